@@ -1,0 +1,37 @@
+"""The `sevens` command."""
+
+from importlib import import_module
+
+import click
+
+COMMANDS = ("serve", "play", "replay", "arena", "loadtest", "openapi")
+"""Each is the function of that name, in the module of that name."""
+
+
+class Commands(click.Group):
+    """Imports a command when it is asked for, so that none pays for another's libraries."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"sevens_cli.{cmd_name}"), cmd_name)
+        return command
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="sevens", prog_name="sevens", message="%(prog)s %(version)s")
+def main() -> None:
+    """Serve, play and study the card game Sevens.
+
+    \b
+    Examples:
+      sevens serve                     start the API and the web table
+      sevens play                      play in the terminal against bots
+      sevens replay game.json          check and show a record
+      sevens arena expert heuristic    find out which bot is better
+
+    Exit codes: 0 for success, 1 for a failure, 2 for wrong usage, 130 after Ctrl-C.
+    """

@@ -1,0 +1,33 @@
+"""The card game Sevens, with no I/O and no dependencies.
+
+>>> match = Match.new(players=4, seed="42")
+>>> match.deal()
+>>> match.turn, match.legal_moves()
+(2, ['7D'])
+"""
+
+from sevens_engine import bots
+from sevens_engine.errors import BadRecord, Illegal, Malformed, SevensError
+from sevens_engine.match import Match
+from sevens_engine.records import record_of, replay
+from sevens_engine.rules import HouseRules
+from sevens_engine.shapes import GameView, Record
+from sevens_engine.views import HOST, SPECTATOR, Occupant, view_of
+
+__all__ = [
+    "HOST",
+    "SPECTATOR",
+    "BadRecord",
+    "GameView",
+    "HouseRules",
+    "Illegal",
+    "Malformed",
+    "Match",
+    "Occupant",
+    "Record",
+    "SevensError",
+    "bots",
+    "record_of",
+    "replay",
+    "view_of",
+]

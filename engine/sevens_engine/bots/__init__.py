@@ -1,0 +1,43 @@
+"""The built-in bots. A bot is one function from a seat's view to a card or `"pass"`."""
+
+from collections.abc import Callable
+from random import getrandbits
+from typing import TypeAlias
+
+from sevens_engine.bots.sight import Sight
+from sevens_engine.bots.simple import best_by_heuristic, pick
+from sevens_engine.cards import Move, name
+from sevens_engine.match import Match
+from sevens_engine.shapes import GameView
+from sevens_engine.shuffle import digest
+
+Bot: TypeAlias = Callable[[GameView], str]
+
+_STRATEGIES: dict[str, Callable[[Sight, int], Move]] = {
+    "random": lambda sight, roll: pick(sight.legal, sight.may_pass, roll),
+    "heuristic": lambda sight, roll: best_by_heuristic(sight.legal, sight.held, roll),
+}
+
+
+def random(view: GameView) -> str:
+    """Any legal move, with equal chances."""
+    return _move_for("random", view)
+
+
+def heuristic(view: GameView) -> str:
+    """The card that does most to free one's own cards, and least to free the others'."""
+    return _move_for("heuristic", view)
+
+
+BUILT_IN: dict[str, Bot] = {"random": random, "heuristic": heuristic}
+
+
+def choose(bot: str, match: Match) -> Move:
+    """A built-in bot's move for the seat on turn. The same seed and position give the same move."""
+    sight = Sight.of_match(match)
+    drawn = digest(f"{match.seed}:bot:{match.hand_number}:{len(sight.history)}")
+    return _STRATEGIES[bot](sight, int.from_bytes(drawn[:4]))
+
+
+def _move_for(bot: str, view: GameView) -> str:
+    return name(_STRATEGIES[bot](Sight.of_view(view), getrandbits(32)))

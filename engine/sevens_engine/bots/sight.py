@@ -1,0 +1,54 @@
+"""All that the seat on turn may know. A built-in bot is given this and nothing else."""
+
+from typing import NamedTuple, Self
+
+from sevens_engine.cards import CardSet, parse_cards, parse_move, to_byte
+from sevens_engine.errors import Illegal
+from sevens_engine.match import Match
+from sevens_engine.shapes import GameView
+
+
+class Sight(NamedTuple):
+    """A seat's view of its turn, as sets of cards."""
+
+    seat: int
+    held: CardSet
+    legal: CardSet
+    may_pass: bool
+    layout: CardSet
+    history: bytes
+    card_counts: tuple[int, ...]
+    voluntary_passes: int
+
+    @classmethod
+    def of_match(cls, match: Match) -> Self:
+        """What the seat on turn can see."""
+        hand = match.hand_in_play()
+        return cls(
+            hand.turn,
+            hand.held[hand.turn],
+            *hand.options(),
+            hand.layout,
+            hand.history,
+            tuple(cards.bit_count() for cards in hand.held),
+            match.rules.voluntary_passes,
+        )
+
+    @classmethod
+    def of_view(cls, view: GameView) -> Self:
+        """The same, from the view of the seat on turn or of the host."""
+        seat = view["turn"]
+        held = None if seat is None else view["seats"][seat]["cards"]
+        if seat is None or held is None:
+            raise Illegal("not_your_turn", "A bot needs the view of the seat that is on turn.")
+        moves = [parse_move(move) for move in view["moves"]]
+        return cls(
+            seat,
+            parse_cards(held),
+            parse_cards(view["legal_moves"]["cards"]),
+            view["legal_moves"]["can_pass"],
+            sum(moves),
+            bytes(map(to_byte, moves)),
+            tuple(other["card_count"] for other in view["seats"]),
+            view["rules"]["voluntary_passes"],
+        )

@@ -1,0 +1,152 @@
+"""A match: hands of Sevens, until one seat has won enough of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, Self, TypeAlias
+
+from sevens_engine import shuffle
+from sevens_engine.cards import PASS, Card, CardSet, Move, names, parse_card, parse_move
+from sevens_engine.errors import Illegal, Malformed
+from sevens_engine.hand import Hand
+from sevens_engine.rules import MAX_PLAYERS, MIN_PLAYERS, HouseRules, check_range
+
+Status: TypeAlias = Literal["waiting", "playing", "hand_over", "finished"]
+
+
+class HandResult(NamedTuple):
+    """How a hand ended. `cards_left` and `points` have an entry for each seat."""
+
+    hand_number: int
+    winner: int
+    last_card: Card
+    cards_left: Sequence[CardSet]
+    points: Sequence[int]
+
+
+@dataclass(slots=True)
+class Match:
+    """A whole game. Start one with `Match.new`. A call that raises has changed nothing."""
+
+    players: int
+    rules: HouseRules
+    seed: str = field(repr=False)
+    seed_is_random: bool
+    dealer: int
+    hands_won: list[int]
+    points: list[int]
+    status: Status = "waiting"
+    hand_number: int = 0
+    hand: Hand | None = field(default=None, repr=False)
+    last_hand: HandResult | None = None
+    finished_hands: list[Hand] = field(default_factory=list, repr=False, compare=False)
+    """Kept for the record alone: play never reads it."""
+
+    @classmethod
+    def new(
+        cls,
+        players: int = 4,
+        *,
+        rules: HouseRules | None = None,
+        seed: str | int | None = None,
+        dealer: int | None = None,
+    ) -> Self:
+        """A match before its first deal. The seed is random, and the dealer cut, unless given."""
+        check_range("players", players, MIN_PLAYERS, MAX_PLAYERS)
+        text = shuffle.random_seed() if seed is None else _seed_text(seed)
+        if dealer is None:
+            dealer = shuffle.cut(text, players)
+        check_range("dealer", dealer, 0, players - 1)
+        house = rules or HouseRules()
+        return cls(players, house, text, seed is None, dealer, [0] * players, [0] * players)
+
+    @property
+    def turn(self) -> int | None:
+        """The seat to move, while a hand is in play."""
+        return self.hand.turn if self.hand and self.status == "playing" else None
+
+    @property
+    def winner(self) -> int | None:
+        """The seat that won the match, once it is finished."""
+        return self.last_hand.winner if self.last_hand and self.status == "finished" else None
+
+    def legal_moves(self) -> list[str]:
+        """What the seat on turn may do: its playable cards, then `pass` if it may."""
+        if self.status != "playing":
+            return []
+        legal, may_pass = self.hand_in_play().options()
+        return names(legal) + ["pass"] * may_pass
+
+    def deal(self, hands: Sequence[Sequence[str]] | None = None) -> None:
+        """Deal the next hand from the seed, or stack it with one list of cards a seat."""
+        self.check_between_hands()
+        dealer = (self.dealer + 1) % self.players if self.hand else self.dealer
+        if hands is None:
+            held = shuffle.seeded_deal(self.seed, self.hand_number + 1, self.players, dealer)
+        else:
+            held = shuffle.stacked_deal(hands, self.players)
+        self.hand = Hand.new(held, dealer, hands is not None, self.rules)
+        self.dealer = dealer
+        self.hand_number += 1
+        self.status = "playing"
+
+    def play(self, card: str, seat: int | None = None) -> None:
+        """Play a card for the seat on turn. `seat`, if given, must be that seat."""
+        self.apply(parse_card(card), seat)
+
+    def pass_turn(self, seat: int | None = None) -> None:
+        """Pass for the seat on turn. `seat`, if given, must be that seat."""
+        self.apply(PASS, seat)
+
+    def move(self, move: str, seat: int | None = None) -> None:
+        """Make a move as a bot gives it: a card, or `pass`."""
+        self.apply(parse_move(move), seat)
+
+    def apply(self, move: Move, seat: int | None = None) -> None:
+        """Make a move that is already parsed."""
+        hand = self.hand_in_play()
+        mover = hand.turn
+        if seat is not None and seat != mover:
+            raise Illegal("not_your_turn", f"It is seat {mover}'s turn. Seat {seat} must wait.")
+        hand.move(move)
+        if not hand.held[mover]:
+            self._score(hand, mover, move)
+
+    def hand_in_play(self) -> Hand:
+        """The hand being played. Raises `Illegal` between hands and after the last."""
+        if self.hand and self.status == "playing":
+            return self.hand
+        self.check_unfinished()
+        raise Illegal("no_hand_in_play", "No hand is in play. Deal first.")
+
+    def check_between_hands(self) -> None:
+        """Raise `Illegal` unless a deal comes next."""
+        self.check_unfinished()
+        if self.status == "playing":
+            raise Illegal("hand_in_play", "A hand is in play. Finish it before the next deal.")
+
+    def check_unfinished(self) -> None:
+        """Raise `Illegal` if the match is over."""
+        if self.status == "finished":
+            raise Illegal(
+                "game_finished", f"The game is over: seat {self.winner} won. Start another."
+            )
+
+    def _score(self, hand: Hand, winner: int, last_card: Card) -> None:
+        points = [self.rules.points_for(cards) for cards in hand.held]
+        self.last_hand = HandResult(self.hand_number, winner, last_card, hand.held, points)
+        self.finished_hands.append(hand)
+        self.points = [total + scored for total, scored in zip(self.points, points, strict=True)]
+        self.hands_won[winner] += 1
+        won = self.hands_won[winner] == self.rules.hands_to_win
+        self.status = "finished" if won else "hand_over"
+
+
+def _seed_text(seed: str | int) -> str:
+    text = str(seed)
+    if type(seed) not in (str, int) or len(text) > shuffle.MAX_SEED_LENGTH:
+        raise Malformed(f"seed must be text of at most {shuffle.MAX_SEED_LENGTH} characters.")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise Malformed("seed holds half of a surrogate pair, which is not text.") from None
+    return text

@@ -1,0 +1,121 @@
+"""Records of finished hands, and their replay against the rules and the seed."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import Any, TypeVar
+
+from sevens_engine import shuffle
+from sevens_engine.cards import move_names, names
+from sevens_engine.errors import BadRecord, SevensError
+from sevens_engine.hand import Hand
+from sevens_engine.match import Match
+from sevens_engine.rules import HouseRules
+from sevens_engine.shapes import HandRecord, Record
+from sevens_engine.views import HOST, Occupant, Viewer, rules_view, visible_seed
+
+FORMAT = 1
+
+T = TypeVar("T")
+
+
+def record_of(match: Match, viewer: Viewer = HOST, occupants: Sequence[Occupant] = ()) -> Record:
+    """The match's finished hands, with the seed if this viewer may see it."""
+    return {
+        "format": FORMAT,
+        "rules": rules_view(match.rules),
+        "seats": [
+            {"name": name, "bot": bot, "open": is_open}
+            for name, bot, is_open in occupants or [Occupant()] * match.players
+        ],
+        "seed": visible_seed(match, viewer),
+        "winner": match.winner,
+        "hands": [_hand_record(hand, match.rules) for hand in match.finished_hands],
+    }
+
+
+def _hand_record(hand: Hand, rules: HouseRules) -> HandRecord:
+    return {
+        "dealer": hand.dealer,
+        "stacked": hand.stacked,
+        "cards": [names(cards) for cards in hand.as_dealt()],
+        "moves": move_names(hand.history),
+        "winner": hand.held.index(0),
+        "points": [rules.points_for(cards) for cards in hand.held],
+    }
+
+
+def replay(record: object) -> Match:
+    """Play a record through, and return the match as it then stands.
+
+    Raises `BadRecord`, naming the hand and the move, at the first thing that the rules or the
+    seed contradict. A record without its seed is checked against the rules alone.
+    """
+    match = _match_for(record)
+    seeded = _field(record, "seed", object) is not None
+    for number, hand in enumerate(_field(record, "hands", list), start=1):
+        _replay_hand(match, hand, seeded, f"Hand {number}")
+    _check_claim("The record", "winner", _field(record, "winner", object), match.winner)
+    return match
+
+
+def _match_for(record: object) -> Match:
+    if (format_ := _field(record, "format", int)) != FORMAT:
+        raise BadRecord(f"The record has format {format_}, and this release reads {FORMAT}.")
+    rules = _field(record, "rules", dict)
+    if unknown := rules.keys() - {field.name for field in fields(HouseRules)}:
+        raise BadRecord(f"The record has an unknown house rule: {min(unknown)!r:.40}.")
+    hands = _field(record, "hands", list)
+    players = len(_field(record, "seats", list))
+    seed: Any = _field(record, "seed", object)
+    dealer = _field(hands[0], "dealer", int, "Hand 1") if hands else None
+    try:
+        return Match.new(players, rules=HouseRules(**rules), seed=seed, dealer=dealer)
+    except SevensError as error:
+        raise BadRecord(f"The record is not of a possible game: {error}") from error
+
+
+def _replay_hand(match: Match, hand: object, seeded: bool, where: str) -> None:
+    cards = _field(hand, "cards", list, where)
+    stacked = _field(hand, "stacked", bool, where)
+    if not all(isinstance(held, list) for held in cards):
+        raise BadRecord(f"{where}: `cards` must hold one list a seat.")
+    try:
+        match.deal(cards)
+    except SevensError as error:
+        raise BadRecord(f"{where}, the deal: {error}") from error
+    dealt = match.hand_in_play()
+    dealt.stacked = stacked
+    _check_claim(where, "dealer", _field(hand, "dealer", int, where), match.dealer)
+    if seeded and not stacked:
+        expected = shuffle.seeded_deal(match.seed, match.hand_number, match.players, match.dealer)
+        if dealt.held != expected:
+            raise BadRecord(f"{where}, the deal: these are not the cards that the seed deals.")
+
+    moves = _field(hand, "moves", list, where)
+    for number, move in enumerate(moves, start=1):
+        if dealt.winner is not None:
+            raise BadRecord(f"{where}, move {number}: seat {dealt.winner} has already gone out.")
+        try:
+            match.move(move)
+        except SevensError as error:
+            raise BadRecord(f"{where}, move {number}, by seat {dealt.turn}: {error}") from error
+    if dealt.winner is None:
+        raise BadRecord(f"{where}, move {len(moves) + 1}: it is missing, and nobody has gone out.")
+
+    outcome = _hand_record(dealt, match.rules)
+    _check_claim(where, "winner", _field(hand, "winner", int, where), outcome["winner"])
+    _check_claim(where, "points", _field(hand, "points", list, where), outcome["points"])
+
+
+def _check_claim(where: str, what: str, claimed: object, actual: object) -> None:
+    if claimed != actual:
+        raise BadRecord(f"{where} gives {claimed!r:.60} as the {what}, but play gives {actual}.")
+
+
+def _field(holder: object, key: str, kind: type[T], where: str = "The record") -> T:
+    if not isinstance(holder, dict) or key not in holder:
+        raise BadRecord(f"{where} has no `{key}`.")
+    value = holder[key]
+    if not isinstance(value, kind):
+        raise BadRecord(f"{where} has a `{key}` that is not of type {kind.__name__}.")
+    return value

@@ -1,0 +1,147 @@
+"""What one viewer may see of a match.
+
+A view is built by naming what the viewer may know, never by deleting from the whole position.
+It shares nothing with the match, so changing it does no harm.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Final, Literal, NamedTuple, TypeAlias
+
+from sevens_engine.cards import CLUBS, DIAMONDS, HEARTS, SPADES, move_names, name, names, suit_names
+from sevens_engine.hand import Hand
+from sevens_engine.match import HandResult, Match
+from sevens_engine.rules import HouseRules
+from sevens_engine.shapes import GameView, HandResultView, LegalMovesView, RulesView, SeatView
+from sevens_engine.shuffle import digest
+
+HOST: Final = "host"
+SPECTATOR: Final = "spectator"
+Viewer: TypeAlias = int | Literal["host", "spectator"]
+"""A seat's number, `HOST` or `SPECTATOR`."""
+
+
+class Occupant(NamedTuple):
+    """Who sits in a seat: a person, a built-in bot, or nobody yet."""
+
+    name: str | None = None
+    bot: str | None = None
+    open: bool = False
+
+
+class Table(NamedTuple):
+    """What a view tells besides the cards. The defaults suit a game with no server."""
+
+    id: str = "local"
+    version: int = 0
+    occupants: Sequence[Occupant] = ()
+    auto_deal: bool = False
+    auto_pass: bool = False
+    turn_seconds: int | None = None
+    metadata: Mapping[str, str] = {}
+    turn_deadline: str | None = None
+    next_game_id: str | None = None
+    created_at: str = "1970-01-01T00:00:00Z"
+    expires_at: str = "9999-12-31T23:59:59Z"
+
+
+_NO_SERVER = Table()
+
+
+def view_of(match: Match, viewer: Viewer, table: Table = _NO_SERVER) -> GameView:
+    """The match as a seat, the host or a spectator sees it."""
+    hand = match.hand
+    layout = hand.layout if hand else 0
+    is_host = viewer == HOST
+    return {
+        "id": table.id,
+        "status": match.status,
+        "version": table.version,
+        "you": viewer if isinstance(viewer, int) else None,
+        "rules": rules_view(match.rules),
+        "auto_deal": table.auto_deal,
+        "auto_pass": table.auto_pass,
+        "turn_seconds": table.turn_seconds,
+        "metadata": dict(table.metadata) if is_host else None,
+        "hand_number": match.hand_number,
+        "dealer": match.dealer,
+        "stacked": hand.stacked if hand else False,
+        "opener": hand.opener if hand else None,
+        "turn": match.turn,
+        "turn_deadline": table.turn_deadline,
+        "layout": {
+            "clubs": [*suit_names(layout & CLUBS)],
+            "diamonds": [*suit_names(layout & DIAMONDS)],
+            "hearts": [*suit_names(layout & HEARTS)],
+            "spades": [*suit_names(layout & SPADES)],
+        },
+        "moves": move_names(hand.history) if hand else [],
+        "seats": _seats(match, hand, viewer, table.occupants or [Occupant()] * match.players),
+        "legal_moves": legal_moves_view(match, viewer),
+        "last_hand": result_view(match.last_hand) if match.last_hand else None,
+        "winner": match.winner,
+        "next_game_id": table.next_game_id,
+        "seed": visible_seed(match, viewer),
+        "seed_sha256": digest(match.seed).hex() if is_host or match.seed_is_random else None,
+        "created_at": table.created_at,
+        "expires_at": table.expires_at,
+    }
+
+
+def legal_moves_view(match: Match, viewer: Viewer) -> LegalMovesView:
+    """The viewer's own options: the turn's for the host, and none off turn."""
+    turn = match.turn
+    if turn is None or viewer not in (HOST, turn):
+        return {"cards": [], "can_pass": False}
+    legal, may_pass = match.hand_in_play().options()
+    return {"cards": names(legal), "can_pass": may_pass}
+
+
+def visible_seed(match: Match, viewer: Viewer) -> str | None:
+    """A chosen seed may be in use at other tables, so only a random one is ever made public."""
+    public = match.seed_is_random and match.status == "finished"
+    return match.seed if public or viewer == HOST else None
+
+
+def rules_view(rules: HouseRules) -> RulesView:
+    """The house rules, which everyone may see."""
+    return {
+        "hands_to_win": rules.hands_to_win,
+        "leftover_points": rules.leftover_points,
+        "opening_card": rules.opening_card,
+        "voluntary_passes": rules.voluntary_passes,
+    }
+
+
+def result_view(result: HandResult) -> HandResultView:
+    """A finished hand's result, which everyone may see."""
+    return {
+        "hand_number": result.hand_number,
+        "winner": result.winner,
+        "last_card": name(result.last_card),
+        "cards_left": [names(cards) for cards in result.cards_left],
+        "points": list(result.points),
+    }
+
+
+def _seats(
+    match: Match, hand: Hand | None, viewer: Viewer, occupants: Sequence[Occupant]
+) -> list[SeatView]:
+    held = hand.held if hand else [0] * match.players
+    passes_left = hand.passes_left if hand else [match.rules.voluntary_passes] * match.players
+    seats: list[SeatView] = []
+    for seat, (occupant_name, bot, is_open) in enumerate(occupants):
+        shown = viewer in (HOST, seat)
+        seats.append(
+            {
+                "seat": seat,
+                "name": occupant_name,
+                "bot": bot,
+                "open": is_open,
+                "card_count": held[seat].bit_count(),
+                "cards": names(held[seat]) if shown else None,
+                "passes_left": passes_left[seat] if shown else None,
+                "hands_won": match.hands_won[seat],
+                "points": match.points[seat],
+            }
+        )
+    return seats
