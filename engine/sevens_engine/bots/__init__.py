@@ -16,6 +16,7 @@ Bot: TypeAlias = Callable[[GameView], str]
 _STRATEGIES: dict[str, Callable[[Sight, int], Move]] = {
     "random": lambda sight, roll: pick(sight.legal, sight.may_pass, roll),
     "heuristic": lambda sight, roll: best_by_heuristic(sight.legal, sight.held, roll),
+    "expert": lambda sight, roll: best_by_heuristic(sight.legal, sight.held, roll),
 }
 
 
@@ -29,7 +30,12 @@ def heuristic(view: GameView) -> str:
     return _move_for("heuristic", view)
 
 
-BUILT_IN: dict[str, Bot] = {"random": random, "heuristic": heuristic}
+def expert(view: GameView) -> str:
+    """The strongest built-in bot. For now it plays as `heuristic` does."""
+    return _move_for("expert", view)
+
+
+BUILT_IN: dict[str, Bot] = {"random": random, "heuristic": heuristic, "expert": expert}
 
 
 def choose(bot: str, match: Match) -> Move:
