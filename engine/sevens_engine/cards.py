@@ -19,6 +19,8 @@ PASS: Move = 0
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = "CDHS"
+BLANKS = " \t\r\n\u00a0"
+"""What may surround a card in input."""
 
 CLUBS: CardSet = 0x1FFF
 DIAMONDS: CardSet = CLUBS << 16
@@ -50,7 +52,7 @@ _SPELLINGS = {
 
 def parse_card(text: str) -> Card:
     """Read a card as people type it: `10H`, `10h`, `TH` and ` 10♥ ` are one card."""
-    card = _SPELLINGS.get(text.strip()) if isinstance(text, str) else None
+    card = _SPELLINGS.get(text.strip(BLANKS)) if isinstance(text, str) else None
     if card is None:
         raise Malformed(f"{text!r:.24} is not a card. Write its rank, then its suit: 7D, 10H, KS.")
     return card
@@ -58,7 +60,7 @@ def parse_card(text: str) -> Card:
 
 def parse_move(text: str) -> Move:
     """Read a card, or the word `pass` in any case."""
-    if isinstance(text, str) and text.strip().lower() == "pass":
+    if isinstance(text, str) and text.strip(BLANKS).lower() == "pass":
         return PASS
     return parse_card(text)
 

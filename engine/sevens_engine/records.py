@@ -11,7 +11,7 @@ from sevens_engine.hand import Hand
 from sevens_engine.match import Match
 from sevens_engine.rules import HouseRules
 from sevens_engine.shapes import HandRecord, Record
-from sevens_engine.views import HOST, Occupant, Viewer, rules_view, visible_seed
+from sevens_engine.views import HOST, Occupant, Viewer, occupant_view, rules_view, visible_seed
 
 FORMAT = 1
 
@@ -23,10 +23,7 @@ def record_of(match: Match, viewer: Viewer = HOST, occupants: Sequence[Occupant]
     return {
         "format": FORMAT,
         "rules": rules_view(match.rules),
-        "seats": [
-            {"name": name, "bot": bot, "open": is_open}
-            for name, bot, is_open in occupants or [Occupant()] * match.players
-        ],
+        "seats": [occupant_view(seated) for seated in occupants or [Occupant()] * match.players],
         "seed": visible_seed(match, viewer),
         "winner": match.winner,
         "hands": [_hand_record(hand, match.rules) for hand in match.finished_hands],

@@ -11,7 +11,14 @@ from sevens_engine.cards import CLUBS, DIAMONDS, HEARTS, SPADES, move_names, nam
 from sevens_engine.hand import Hand
 from sevens_engine.match import HandResult, Match
 from sevens_engine.rules import HouseRules
-from sevens_engine.shapes import GameView, HandResultView, LegalMovesView, RulesView, SeatView
+from sevens_engine.shapes import (
+    GameView,
+    HandResultView,
+    LegalMovesView,
+    OccupantView,
+    RulesView,
+    SeatView,
+)
 from sevens_engine.shuffle import digest
 
 HOST: Final = "host"
@@ -110,6 +117,11 @@ def rules_view(rules: HouseRules) -> RulesView:
         "opening_card": rules.opening_card,
         "voluntary_passes": rules.voluntary_passes,
     }
+
+
+def occupant_view(occupant: Occupant) -> OccupantView:
+    """Who sits in a seat, which everyone may see."""
+    return {"name": occupant.name, "bot": occupant.bot, "open": occupant.open}
 
 
 def result_view(result: HandResult) -> HandResultView:

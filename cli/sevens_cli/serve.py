@@ -1,0 +1,51 @@
+"""`sevens serve`"""
+
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from sevens_service.server import Listening
+
+
+@click.command()
+@click.option("--host", metavar="ADDRESS", help="Where to listen. [SEVENS_HOST, or 127.0.0.1]")
+@click.option("--port", metavar="N", help="0 picks a free one. [SEVENS_PORT, or 8000]")
+@click.option(
+    "--workers", metavar="N", help="Processes. [SEVENS_WORKERS, or one a core with Redis]"
+)
+@click.option(
+    "--redis-url", metavar="URL", help="Keep games in Redis, not SQLite. [SEVENS_REDIS_URL]"
+)
+@click.option("--data-dir", metavar="FOLDER", help="Where the SQLite file goes. [SEVENS_DATA_DIR]")
+def serve(**flags: str | None) -> None:
+    """Serve the API and the web table, until Ctrl-C or SIGTERM.
+
+    \b
+    Examples:
+      sevens serve
+      sevens serve --port 9000 --redis-url redis://localhost:6379
+
+    docs/running.md lists the other settings, such as SEVENS_API_KEYS.
+    """
+    from sevens_service import server
+    from sevens_service.settings import Settings, StartupError
+
+    def announce(listening: "Listening") -> None:
+        if listening.beyond_loopback and not settings.api_keys:
+            click.echo(
+                f"Warning: listening on {settings.host} with no SEVENS_API_KEYS,"
+                " so anyone who can reach it can create games.",
+                err=True,
+            )
+        click.echo(
+            f"Sevens is serving at {listening.url}\n"
+            f"Try the API at {listening.url}/docs\n"
+            f"Games are kept in {listening.store}"
+        )
+
+    try:
+        settings = Settings.load(flags)
+        server.serve(settings, announce)
+    except StartupError as error:
+        raise click.ClickException(str(error)) from None

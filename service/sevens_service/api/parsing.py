@@ -1,0 +1,111 @@
+"""Reads a request's body, query and headers, and refuses what does not fit."""
+
+import json
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NoReturn
+from urllib.parse import parse_qsl
+from wsgiref.types import WSGIEnvironment
+
+from marshmallow import Schema, ValidationError
+
+from sevens_service import limits
+from sevens_service.problems import FieldError, Problem, invalid
+
+MOST_ERRORS = 20
+
+
+def read_body(environ: WSGIEnvironment, schema: Schema) -> dict[str, Any]:
+    """JSON in UTF-8 or UTF-16, whatever the content type says. No body is an empty object."""
+    declared = int(environ.get("CONTENT_LENGTH") or 0)
+    # A chunked body declares no length, so it is read to one byte past the limit.
+    raw = (
+        environ["wsgi.input"].read(limits.BODY_BYTES + 1) if declared <= limits.BODY_BYTES else b""
+    )
+    if max(declared, len(raw)) > limits.BODY_BYTES:
+        raise Problem("body_too_large", f"Send a body of at most {limits.BODY_BYTES // 1024} KiB.")
+    if len(raw) < declared:
+        raise Problem("malformed_json", "The body was cut short. Send it again.")
+    return _load(schema, _decode(raw))
+
+
+def read_query(environ: WSGIEnvironment, schema: Schema) -> dict[str, Any]:
+    """The query. A stray name is refused: a mistyped `as_seat` would show every hand."""
+    if not (query := environ["QUERY_STRING"]):
+        return {}
+    values: dict[str, str] = {}
+    for name, value in parse_qsl(query, keep_blank_values=True):
+        if name in values:
+            raise invalid(_printable(name), "Give this once.")
+        values[name] = value
+    return _load(schema, values)
+
+
+def read_token(environ: WSGIEnvironment) -> str | None:
+    """The bearer token. Any other `Authorization` is a wrong token, never a spectator."""
+    header = environ.get("HTTP_AUTHORIZATION")
+    if header is None:
+        return None
+    scheme, _, token = header.partition(" ")
+    if scheme.lower() != "bearer" or not token:
+        raise Problem("invalid_token", "Write the header as `Authorization: Bearer <token>`.")
+    return str(token.strip())
+
+
+def read_key(environ: WSGIEnvironment, shortest: int) -> str | None:
+    """The idempotency key."""
+    key: str | None = environ.get("HTTP_IDEMPOTENCY_KEY")
+    if key is not None and not shortest <= len(key) <= limits.KEY_LENGTH:
+        raise invalid(
+            "Idempotency-Key",
+            f"Must be {shortest} to {limits.KEY_LENGTH} ASCII characters. Use a random UUID.",
+        )
+    return key
+
+
+def _no_such_number(name: str) -> NoReturn:
+    raise json.JSONDecodeError(f"{name} is not a number", "", 0)
+
+
+_decode_json = json.JSONDecoder(parse_constant=_no_such_number).decode
+
+
+def _decode(raw: bytes) -> object:
+    try:
+        text = raw.decode(json.detect_encoding(raw))
+        return _decode_json(text) if text.strip() else {}
+    except json.JSONDecodeError as error:
+        where = f" at line {error.lineno}, column {error.colno}" if error.doc else ""
+        fault = f"The body is not JSON: {error.msg.removesuffix(' at')}{where}."
+    except UnicodeDecodeError:
+        fault = "The body is not text. Send JSON in UTF-8 or UTF-16."
+    except RecursionError:
+        fault = "The body is nested too deeply. No request needs more than three levels."
+    except ValueError:
+        fault = "The body holds a number with too many digits."
+    raise Problem("malformed_json", fault)
+
+
+def _load(schema: Schema, data: object) -> dict[str, Any]:
+    try:
+        loaded: dict[str, Any] = schema.load(data)  # type: ignore[arg-type]
+    except ValidationError as error:
+        errors = list(islice(_flatten(error.messages, ()), MOST_ERRORS))
+        detail = " ".join(f"{each['field']}: {each['message']}" for each in errors[:3])
+        raise Problem("invalid_request", detail, errors=errors) from None
+    return loaded
+
+
+def _flatten(messages: Any, path: tuple[str, ...]) -> Iterator[FieldError]:
+    """marshmallow's tree of messages, as fields named like `seats.2.name`."""
+    if isinstance(messages, dict):
+        for name, inner in messages.items():
+            yield from _flatten(inner, path if name == "_schema" else (*path, _printable(name)))
+    else:
+        for message in messages:
+            yield {"field": ".".join(path) or "body", "message": message}
+
+
+def _printable(name: object) -> str:
+    """A name that the caller chose, short, and safe to print."""
+    return "".join(char if char.isprintable() else "?" for char in str(name)[:60])

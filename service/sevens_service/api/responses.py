@@ -1,0 +1,34 @@
+"""Answers, as JSON. Tests hold each to its schema, so none is dumped through marshmallow."""
+
+import msgspec
+from flask import Response
+
+from sevens_service.problems import Problem
+
+to_json = msgspec.json.Encoder().encode
+
+
+def answer(body: object, status: int = 200, *, replayed: bool = False) -> Response:
+    """A successful answer."""
+    response = Response(to_json(body), status, content_type="application/json")
+    if replayed:
+        response.headers["Idempotent-Replayed"] = "true"
+    return response
+
+
+def no_content() -> Response:
+    """A success with nothing to say."""
+    response = Response(status=204)
+    del response.headers["Content-Type"]
+    return response
+
+
+def refusal(problem: Problem) -> Response:
+    """An error, with the headers that its status calls for."""
+    body = to_json(problem.view())
+    response = Response(body, problem.status, content_type="application/problem+json")
+    if problem.status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    elif problem.status in (429, 503):
+        response.headers["Retry-After"] = str(problem.retry_after)
+    return response

@@ -1,0 +1,245 @@
+"""Fields that take exactly what JSON Schema says they do.
+
+marshmallow's own take `"4"` for 4 and `"yes"` for true, and let half a surrogate pair through.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar, get_args
+
+from marshmallow import ValidationError, fields
+
+from sevens_engine import Malformed, bots
+from sevens_engine.cards import SEVENS, name, parse_card, parse_move
+from sevens_engine.match import Status
+from sevens_engine.rules import LeftoverPoints
+from sevens_engine.shuffle import MAX_SEED_LENGTH
+from sevens_service import limits
+
+T = TypeVar("T")
+
+ENUMS: dict[str, tuple[str, ...]] = {
+    "Status": get_args(Status),
+    "LeftoverPoints": get_args(LeftoverPoints),
+    "BotName": tuple(bots.BUILT_IN),
+}
+"""Named in the document, since generators make three classes of an inline nullable enum."""
+
+LARGEST = 2**31 - 1
+"""Generated clients hold a whole number in 32 bits."""
+
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
+_BLANKS = r"[ \t\r\n\u00a0]*"
+_SUIT = r"([CDHScdhs]|[♣♦♥♠♧♢♡♤]\ufe0f?)"
+_CARD = f"(10|[2-9ATJQKatjqk]){_SUIT}"
+
+
+class Described(fields.Field[T]):
+    """A field with a description, and a `shape` in JSON Schema."""
+
+    default_error_messages = {"required": "This is required.", "null": "Must not be null."}  # noqa: RUF012
+
+    def __init__(self, description: str | None, shape: dict[str, Any], **options: Any) -> None:
+        super().__init__(metadata={"description": description} if description else {}, **options)
+        self.shape = shape
+
+    def read(self, value: Any) -> T:
+        """The value as the service uses it, or a `ValidationError`."""
+        raise NotImplementedError
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> T:
+        return self.read(value)
+
+
+class Whole(Described[int]):
+    """A whole number. JSON does not tell 4.0 from 4."""
+
+    def __init__(self, description: str, low: int = 0, high: int = LARGEST, **options: Any) -> None:
+        super().__init__(
+            description, {"type": "integer", "minimum": low, "maximum": high}, **options
+        )
+        self.low, self.high = low, high
+
+    def read(self, value: Any) -> int:
+        if type(value) in (int, float) and self.low <= value <= self.high and value == int(value):
+            return int(value)
+        raise ValidationError(f"Must be a whole number from {self.low} to {self.high}.")
+
+
+class QueryWhole(Whole):
+    """A whole number in a query or a header."""
+
+    def read(self, value: Any) -> int:
+        return super().read(int(value) if re.fullmatch("[0-9]{1,10}", value) else None)
+
+
+class QuerySeconds(Described[float]):
+    """A time to wait, in a query."""
+
+    def __init__(self, description: str) -> None:
+        super().__init__(
+            description, {"type": "number", "minimum": 0, "maximum": limits.WAIT_SECONDS}
+        )
+
+    def read(self, value: Any) -> float:
+        is_number = re.fullmatch(r"-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", value[:64])
+        if is_number and len(value) <= 64 and 0 <= float(value) <= limits.WAIT_SECONDS:
+            return float(value)
+        raise ValidationError(f"Must be a number of seconds from 0 to {limits.WAIT_SECONDS}.")
+
+
+class Flag(Described[bool]):
+    """True or false."""
+
+    def __init__(self, description: str, **options: Any) -> None:
+        super().__init__(description, {"type": "boolean"}, **options)
+
+    def read(self, value: Any) -> bool:
+        if not isinstance(value, bool):
+            raise ValidationError("Must be true or false.")
+        return value
+
+
+class Choice(Described[str]):
+    """One value of a named enum."""
+
+    def __init__(self, description: str, enum: str, **options: Any) -> None:
+        super().__init__(description, {"$ref": f"#/components/schemas/{enum}"}, **options)
+        self.values = ENUMS[enum]
+
+    def read(self, value: Any) -> str:
+        if value not in self.values:
+            raise ValidationError(f"Must be one of {', '.join(self.values)}.")
+        return str(value)
+
+
+class Opaque(Described[str]):
+    """An id or a token. One that is wrong in any way is simply not found."""
+
+    def __init__(self, description: str, **options: Any) -> None:
+        super().__init__(description, {"type": "string"}, **options)
+
+    def read(self, value: Any) -> str:
+        if not isinstance(value, str):
+            raise ValidationError("Must be text.")
+        return value
+
+
+class Name(Described[str]):
+    """A player's name: one line, which cannot give orders to a terminal."""
+
+    def __init__(self, description: str) -> None:
+        pattern = r"^[^\u0000-\u001f\u007f-\u009f]*$"
+        shape = {"type": "string", "maxLength": limits.NAME_LENGTH, "pattern": pattern}
+        super().__init__(description, shape, allow_none=True)
+
+    def read(self, value: Any) -> str:
+        if isinstance(value, str) and _CONTROL.search(value):
+            raise ValidationError("Must not hold control characters.")
+        return _text(value, limits.NAME_LENGTH)
+
+
+class Seed(Described[str]):
+    """Text, or a whole number that stands for its digits."""
+
+    def __init__(self, description: str) -> None:
+        shape = {
+            "type": ["string", "integer"],
+            "maxLength": MAX_SEED_LENGTH,
+            "pattern": r"^[^\u0000]*$",
+        }
+        super().__init__(description, shape, allow_none=True)
+
+    def read(self, value: Any) -> str:
+        # Past 2**53 a float has lost the digits that were sent.
+        is_exact = type(value) is float and value.is_integer() and abs(value) <= 2**53
+        return _text(str(int(value)) if is_exact or type(value) is int else value, MAX_SEED_LENGTH)
+
+
+class Metadata(Described[dict[str, str]]):
+    """A few pairs of text."""
+
+    def __init__(self, description: str) -> None:
+        text = {"type": "string", "pattern": r"^[^\u0000]*$"}
+        shape = {"type": "object", "maxProperties": limits.METADATA_PAIRS}
+        super().__init__(description, shape | {"propertyNames": text, "additionalProperties": text})
+
+    def read(self, value: Any) -> dict[str, str]:
+        if not isinstance(value, dict) or len(value) > limits.METADATA_PAIRS:
+            raise ValidationError(f"Must be an object of at most {limits.METADATA_PAIRS} pairs.")
+        if not all(isinstance(text, str) for text in value.values()):
+            raise ValidationError("Every value must be text.")
+        everything = "".join([*value, *value.values()])
+        if len(everything.encode(errors="replace")) > limits.METADATA_BYTES:
+            raise ValidationError(f"Must be at most {limits.METADATA_BYTES} bytes of UTF-8 in all.")
+        _text(everything, limits.METADATA_BYTES)
+        return value
+
+
+class Spelled(Described[T]):
+    """A card or a move, in any of the ways that people type one."""
+
+    def __init__(
+        self, description: str | None, pattern: str, parse: Callable[[str], T], **options: Any
+    ) -> None:
+        shape = {"type": "string", "pattern": f"^{_BLANKS}{pattern}{_BLANKS}$"}
+        super().__init__(description, shape, **options)
+        self.parse = parse
+
+    def read(self, value: Any) -> T:
+        try:
+            return self.parse(value)
+        except Malformed as error:
+            raise ValidationError(str(error)) from None
+
+
+def card(description: str, **options: Any) -> Spelled[int]:
+    """A card, as the engine holds one."""
+    return Spelled(description, _CARD, parse_card, **options)
+
+
+def move(description: str, **options: Any) -> Spelled[int]:
+    """A card or a pass, as the engine holds one."""
+    return Spelled(description, f"({_CARD}|[Pp][Aa][Ss][Ss])", parse_move, **options)
+
+
+def card_name() -> Spelled[str]:
+    """A card, in its short form."""
+    return Spelled(None, _CARD, lambda text: name(parse_card(text)))
+
+
+def seven(description: str) -> Spelled[str]:
+    """A 7, in its short form."""
+
+    def parse(text: str) -> str:
+        if not parse_card(text) & SEVENS:
+            raise Malformed("Must be a 7: 7C, 7D, 7H or 7S.")
+        return name(parse_card(text))
+
+    return Spelled(description, f"7{_SUIT}", parse)
+
+
+class Several(fields.List[T]):
+    """A list, whose length is checked before any of its items are."""
+
+    def __init__(
+        self, item: fields.Field[T], description: str | None, low: int, high: int, **options: Any
+    ) -> None:
+        metadata = {"minItems": low, "maxItems": high}
+        described = {"description": description} if description else {}
+        super().__init__(item, metadata=metadata | described, **options)
+        self.low, self.high = low, high
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> list[T | None]:
+        if not isinstance(value, list) or not self.low <= len(value) <= self.high:
+            raise ValidationError(f"Must be a list of {self.low} to {self.high} entries.")
+        return super()._deserialize(value, attr, data, **kwargs)
+
+
+def _text(value: Any, longest: int) -> str:
+    if not isinstance(value, str) or len(value) > longest:
+        raise ValidationError(f"Must be text of at most {longest} characters.")
+    if _NOT_TEXT.search(value):
+        raise ValidationError("Must not hold NUL, or half of a surrogate pair.")
+    return value

@@ -1,0 +1,171 @@
+"""What callers send. A field that is not listed is refused."""
+
+from typing import Any
+
+from marshmallow import Schema, ValidationError, validates_schema
+from marshmallow.fields import Nested
+
+from sevens_engine.rules import MAX_HANDS_TO_WIN, MAX_PLAYERS, MAX_VOLUNTARY_PASSES, MIN_PLAYERS
+from sevens_service import limits
+from sevens_service.api.schemas import fields
+from sevens_service.api.schemas.fields import Choice, Flag, Name, QueryWhole, Several, Whole
+
+PAGE = 200
+"""Events in a page, unless `limit` says otherwise."""
+
+LAST_SEAT = MAX_PLAYERS - 1
+
+
+class RequestSchema(Schema):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        known = ", ".join(self.fields)
+        self.error_messages["type"] = "Must be a JSON object."
+        self.error_messages["unknown"] = (
+            f"Unknown field. The fields are {known}."
+            if known
+            else "This route takes no such field."
+        )
+
+
+class NothingSchema(RequestSchema):
+    pass
+
+
+class HouseRulesSchema(RequestSchema):
+    hands_to_win = Whole("Hands that win the game. 1 by default.", 1, MAX_HANDS_TO_WIN)
+    leftover_points = Choice(
+        "What a seat scores for the cards that it is left with. `none` by default.",
+        "LeftoverPoints",
+    )
+    opening_card = fields.seven("The 7 that opens. `7D` by default.")
+    voluntary_passes = Whole(
+        "How often in a hand a seat may pass although it could play. 0 by default.",
+        high=MAX_VOLUNTARY_PASSES,
+    )
+
+
+class NewSeatSchema(RequestSchema):
+    name = Name("What others see.")
+    bot = Choice("A built-in bot to play this seat.", "BotName", allow_none=True)
+    open = Flag("Whether anyone may join in this seat. Not with `bot`.")
+
+    @validates_schema
+    def _one_holder(self, seat: dict[str, Any], **_: Any) -> None:
+        if seat.get("bot") and seat.get("open"):
+            raise ValidationError("A seat is either open or a bot's, not both.", "open")
+
+
+class NewGameSchema(RequestSchema):
+    players = Whole("4 by default, or the length of `seats`.", MIN_PLAYERS, MAX_PLAYERS)
+    seats = Several(
+        Nested(NewSeatSchema), "By default, all are the creator's.", MIN_PLAYERS, MAX_PLAYERS
+    )
+    rules = Nested(HouseRulesSchema)
+    seed = fields.Seed(
+        "Decides every deal. Random by default. One that can be guessed gives the deals away."
+    )
+    dealer = Whole("The first dealer's seat. Cut for by default.", high=LAST_SEAT, allow_none=True)
+    auto_deal = Flag("Deal as soon as no seat is open, and again after each hand.")
+    auto_pass = Flag("Pass for a seat that has nothing to play. Not with `voluntary_passes`.")
+    turn_seconds = Whole(
+        "The turn clock. A turn that runs out is played as `heuristic` would play it.",
+        1,
+        limits.TURN_SECONDS,
+        allow_none=True,
+    )
+    metadata = fields.Metadata("Your own ids, shown to the host alone: 2 KiB in all.")
+
+    @validates_schema
+    def _consistent(self, game: dict[str, Any], **_: Any) -> None:
+        players = len(game["seats"]) if "seats" in game else game.get("players", 4)
+        errors = {}
+        if game.get("players", players) != players:
+            errors["players"] = [f"Must be {players}, the length of `seats`, or be left out."]
+            errors["seats"] = [f"Must have an entry for each of the {game['players']} players."]
+        if (game.get("dealer") or 0) >= players:
+            errors["dealer"] = [f"Must be a seat from 0 to {players - 1}."]
+        if game.get("auto_pass") and game.get("rules", {}).get("voluntary_passes"):
+            errors["auto_pass"] = ["Not with `voluntary_passes`: it would expose every bluff."]
+        if errors:
+            raise ValidationError(errors)
+
+
+class VersionedSchema(RequestSchema):
+    expected_version = Whole(
+        "The game's `version` as you last saw it. If it has moved on: `stale_version`.",
+        allow_none=True,
+    )
+
+
+class DealRequestSchema(VersionedSchema):
+    # Loose enough that any honest mistake is a misdeal, which says what is wrong with it.
+    hands = Several(
+        Several(fields.card_name(), None, 0, 104),
+        "Stacks the deal, for the host alone: one list a seat, the whole pack once, in sizes"
+        " within one of each other.",
+        0,
+        52,
+        allow_none=True,
+    )
+
+
+class PassRequestSchema(VersionedSchema):
+    seat = Whole("A check: `not_your_turn` unless it is on turn.", high=LAST_SEAT, allow_none=True)
+
+
+class PlayRequestSchema(PassRequestSchema):
+    card = fields.card("Rank, then suit: `7D`, `10H`. Also `10h`, `TH` and `10♥`.", required=True)
+
+
+class BatchMoveSchema(RequestSchema):
+    game_id = fields.Opaque("The game's `id`.", required=True)
+    token = fields.Opaque("The host's token, or that of the seat on turn.", required=True)
+    move = fields.move("A card, or `pass`.", required=True)
+    expected_version = Whole("The game's `version` as you last saw it.", required=True)
+
+
+class BatchSchema(RequestSchema):
+    moves = Several(
+        Nested(BatchMoveSchema), "At most one for each game.", 0, limits.BATCH_MOVES, required=True
+    )
+
+    @validates_schema
+    def _one_a_game(self, batch: dict[str, Any], **_: Any) -> None:
+        first_for: dict[str, int] = {}
+        for place, move in enumerate(batch["moves"]):
+            if (first := first_for.setdefault(move["game_id"], place)) != place:
+                message = f"Entry {first} is for this game too. Send one move a game."
+                raise ValidationError({"moves": {place: {"game_id": [message]}}})
+
+
+class JoinRequestSchema(RequestSchema):
+    name = Name("What others see.")
+    seat = Whole(
+        "The seat wanted. The lowest open one by default.", high=LAST_SEAT, allow_none=True
+    )
+
+
+class SeatChangeSchema(NewSeatSchema):
+    bot = Choice(
+        "Hands the seat to a bot, or with null, back to a person.", "BotName", allow_none=True
+    )
+    open = Flag("Lets anyone join in this seat. Not during a hand, and not with `bot`.")
+    new_token = Flag("Revokes the seat's token and returns a new one. For the host alone.")
+
+
+class WaitQuerySchema(RequestSchema):
+    wait = fields.QuerySeconds("Seconds to hold the answer. When they run out it is a normal 200.")
+
+
+class GameQuerySchema(WaitQuerySchema):
+    after = QueryWhole("With `wait`: hold the answer until the game's version is past this.")
+    as_seat = QueryWhole("For the host: this seat's view, and not its own.", high=LAST_SEAT)
+
+
+class StreamQuerySchema(RequestSchema):
+    after = QueryWhole("Start after the event with this `seq`. 0 by default.")
+
+
+class EventsQuerySchema(StreamQuerySchema, WaitQuerySchema):
+    limit = QueryWhole(f"The most events to return. {PAGE} by default.", 1, limits.EVENTS_PER_PAGE)

@@ -1,0 +1,134 @@
+"""The parts of the OpenAPI document that belong to no one operation."""
+
+import json
+from typing import Any
+
+import flask_smorest
+from apispec.ext.marshmallow import MarshmallowPlugin
+from flask import Flask
+from marshmallow.fields import Field
+
+from sevens_engine.rules import MAX_PLAYERS
+from sevens_service.api.errors import handle_error
+from sevens_service.api.operation import Json, SeatConverter
+from sevens_service.api.schemas.answers import ProblemSchema
+from sevens_service.api.schemas.examples import EXAMPLES
+from sevens_service.api.schemas.fields import ENUMS, Described
+
+DESCRIPTION = """\
+The card game Sevens (Fan Tan, Parliament), for two to six players.
+
+**A first game.** Call `createGame`, copy the `host_token` into *Authorize*, and the game's `id`
+into `deal`. Then `playCard` one of `legal_moves.cards`, or `passTurn`, until there is a `winner`.
+
+**Callers.** The host's token sees every hand and moves for any seat. A seat's token sees and moves
+for that seat alone. With no token, anyone who knows the game's id can watch.
+
+**Retries.** Send an `Idempotency-Key` and `expected_version` with each write, and it is safe to
+send again after any failure.
+
+**Errors** are `application/problem+json`, with a stable `code` and a `detail` for people.
+Answers may gain fields, and `code`, an event's `type` and `bot` may gain values.
+"""
+
+_SECURITY_SCHEMES = {
+    "token": {
+        "type": "http",
+        "scheme": "bearer",
+        "description": "The host's token, or a seat's. It is good for one game.",
+    },
+    "apiKey": {
+        "type": "apiKey",
+        "in": "header",
+        "name": "X-API-Key",
+        "description": "Needed only on a server that sets `SEVENS_API_KEYS`.",
+    },
+}
+_HEADERS = {
+    "Location": {"description": "The new game's path.", "schema": {"type": "string"}},
+    "IdempotentReplayed": {
+        "description": "`true` if this request was a repeat, and so changed nothing.",
+        "schema": {"type": "string"},
+    },
+    "RetryAfter": {
+        "description": "Seconds to wait before trying again.",
+        "required": True,
+        "schema": {"type": "integer"},
+    },
+}
+_PATH_PARAMETERS = {"game_id": "The game's `id`.", "seat": "The seat's number, from 0."}
+
+
+class SevensApi(flask_smorest.Api):  # type: ignore[misc]
+    """flask-smorest, with our errors and our fields."""
+
+    ERROR_SCHEMA = ProblemSchema
+    DEFAULT_ERROR_RESPONSE_NAME = None  # Each operation lists its own errors.
+
+    def __init__(self, app: Flask) -> None:
+        spec = {
+            "title": "Sevens",
+            "version": "1",
+            "openapi_version": "3.1.0",
+            "info": {"description": DESCRIPTION},
+            "marshmallow_plugin": MarshmallowPlugin(
+                schema_name_resolver=_component_name,
+            ),
+        }
+        super().__init__(app, spec_kwargs=spec)
+        app.register_error_handler(Exception, handle_error)
+        self.register_converter(
+            SeatConverter, lambda _: {"type": "integer", "minimum": 0, "maximum": MAX_PLAYERS - 1}
+        )
+        self.ma_plugin.converter.add_attribute_function(_own_field)
+        components = self.spec.components
+        for name, scheme in _SECURITY_SCHEMES.items():
+            components.security_scheme(name, scheme)
+        for name, header in _HEADERS.items():
+            components.header(name, header)
+        for name, values in ENUMS.items():
+            components.schema(name, {"type": "string", "enum": list(values)})
+
+    def handle_http_exception(self, error: Exception) -> Any:
+        return handle_error(error)
+
+    def document(self) -> str:
+        """The document's text, once every blueprint is registered."""
+        document = self.spec.to_dict()
+        del document["components"]["schemas"]["PaginationMetadata"]  # flask-smorest's, unused.
+        for name, example in EXAMPLES.items():
+            document["components"]["schemas"][name]["examples"] = [example]
+        for path in document["paths"].values():
+            for parameter in path.get("parameters", ()):
+                parameter["description"] = _PATH_PARAMETERS[parameter["name"]]
+        return json.dumps(_without_empty_headers(document), indent=2, ensure_ascii=False) + "\n"
+
+
+def _component_name(schema: Any) -> str:
+    kind = schema if isinstance(schema, type) else type(schema)
+    return kind.__name__.removesuffix("Schema")
+
+
+def _own_field(_converter: object, field: Field[Any], ret: Json, **_: object) -> Json:
+    """Describe one of our own fields by its `shape`."""
+    if not isinstance(field, Described):
+        return {}
+    shape = dict(field.shape)
+    for guessed in ("type", "anyOf"):
+        ret.pop(guessed, None)
+    if field.allow_none and "$ref" in shape:
+        return {"anyOf": [shape, {"type": "null"}]}
+    if field.allow_none:
+        kinds = shape["type"]
+        shape["type"] = [*([kinds] if isinstance(kinds, str) else kinds), "null"]
+    return shape
+
+
+def _without_empty_headers(part: Any) -> Any:
+    if not isinstance(part, dict):
+        return part
+    return {
+        key: _without_empty_headers(value)
+        for key, value in part.items()
+        if (key, value) != ("headers", {})
+    }

@@ -1,0 +1,131 @@
+"""The service's settings, and the only reader of the environment."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from platformdirs import user_data_path
+
+from sevens_service import limits
+
+
+class StartupError(Exception):
+    """Why the service cannot start, in one line that holds no password."""
+
+
+class Rate(NamedTuple):
+    """So many in so many seconds."""
+
+    allowed: int
+    seconds: int
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """Each field is read from the variable `SEVENS_` and its name in capitals."""
+
+    host: str = "127.0.0.1"
+    port: int = 8000
+    workers: int | None = None
+    redis_url: str | None = field(default=None, repr=False)
+    redis_wait_replicas: int = 0
+    data_dir: Path = field(default_factory=lambda: user_data_path("sevens", appauthor=False))
+    game_ttl: int = 604_800
+    api_keys: tuple[str, ...] = field(default=(), repr=False)
+    cors_origins: tuple[str, ...] = ("*",)
+    rate_limit: Rate = field(default=Rate(30_000, 60))
+    trusted_proxies: int = 0
+    max_waiters: int = 4000
+    log_level: str = "info"
+
+    def __post_init__(self) -> None:
+        if not self.redis_url and (self.workers or 1) > 1:
+            raise StartupError(
+                "SQLite serves with one worker. For more, keep games in Redis: pass --redis-url."
+            )
+        if not self.redis_url and self.redis_wait_replicas:
+            raise StartupError("SEVENS_REDIS_WAIT_REPLICAS needs Redis: pass --redis-url.")
+
+    @classmethod
+    def load(cls, flags: Mapping[str, str | None]) -> Self:
+        """Read the command line's flags, then the environment. An empty value counts as unset."""
+        values = {}
+        for name, read in _READERS.items():
+            flag, variable = flags.get(name), f"SEVENS_{name.upper()}"
+            if text := (flag or os.environ.get(variable, "")).strip():
+                try:
+                    values[name] = read(text)
+                except ValueError as error:
+                    source = f"--{name.replace('_', '-')} ({variable})" if flag else variable
+                    raise StartupError(f"{source} must be {error}.") from None
+        return cls(**values)
+
+    @property
+    def worker_count(self) -> int:
+        """As asked, or else one a core with Redis, and one with SQLite."""
+        if self.workers or not self.redis_url:
+            return self.workers or 1
+        if hasattr(os, "sched_getaffinity"):
+            return len(os.sched_getaffinity(0))
+        return os.cpu_count() or 1
+
+
+def _whole(low: int, high: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,10}", text) or not low <= int(text) <= high:
+            raise ValueError(f"a whole number from {low} to {high}, not {text!r:.40}")
+        return int(text)
+
+    return read
+
+
+def _entries(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, (entry.strip() for entry in text.split(","))))
+
+
+def _api_keys(text: str) -> tuple[str, ...]:
+    keys = _entries(text)
+    if not keys or not all(key.isascii() and key.isprintable() for key in keys):
+        raise ValueError("one or more keys of printable ASCII, separated by commas")
+    return keys
+
+
+def _origins(text: str) -> tuple[str, ...]:
+    origins = tuple(origin.lower().rstrip("/") for origin in _entries(text))
+    if not origins or not all(re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[^/*\s]+", o) for o in origins):
+        raise ValueError(f"* or origins such as https://example.com, not {text!r:.80}")
+    return origins
+
+
+def _rate(text: str) -> Rate:
+    found = re.fullmatch(r"([1-9][0-9]{0,11}) */ *(second|minute|hour)", text.lower())
+    if not found:
+        raise ValueError(f"N/second, N/minute or N/hour, with N from 1, not {text!r:.40}")
+    return Rate(int(found[1]), {"second": 1, "minute": 60, "hour": 3600}[found[2]])
+
+
+def _log_level(text: str) -> str:
+    if text.lower() not in ("info", "warning", "error"):
+        raise ValueError(f"info, warning or error, not {text!r:.40}")
+    return text.lower()
+
+
+_READERS: dict[str, Callable[[str], Any]] = {
+    "host": str,
+    "port": _whole(0, 65_535),
+    "workers": _whole(1, 256),
+    "redis_url": str,
+    "redis_wait_replicas": _whole(0, 16),
+    "data_dir": lambda text: Path(text).expanduser().absolute(),
+    "game_ttl": _whole(1, 10 * 365 * 86_400),
+    "api_keys": _api_keys,
+    "cors_origins": _origins,
+    "rate_limit": _rate,
+    "trusted_proxies": _whole(0, 16),
+    # A waiter holds a connection, and the rest are kept for requests that do not wait.
+    "max_waiters": _whole(0, limits.CONNECTIONS - 1000),
+    "log_level": _log_level,
+}

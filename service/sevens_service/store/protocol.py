@@ -1,0 +1,86 @@
+"""What the service needs of a store, and the two ways in which one fails."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import NamedTuple, Protocol
+
+from sevens_service.problems import Problem
+from sevens_service.store.watches import Watch
+
+REVISION_BYTES = 8
+
+
+class Stored(NamedTuple):
+    """A game's state, and the receipt asked for, as of one instant."""
+
+    revision: bytes
+    """Random for each commit, so it is never seen twice, even after a failover."""
+    state: bytes
+    receipt: bytes | None
+
+
+class Commit(NamedTuple):
+    """One write to one game, applied whole or not at all."""
+
+    game_id: str
+    revision: bytes | None
+    """The revision that was loaded, or none for a new game."""
+    state: bytes
+    entries: Sequence[bytes]
+    """To append to the log."""
+    receipt: tuple[bytes, bytes] | None
+    """An idempotency key's digest, and what to remember of its request."""
+
+
+class Store(Protocol):
+    """Calls for many games give each its own `Problem` on failure. The others raise it."""
+
+    location: str
+    """Where games are kept, for people, with no password."""
+
+    def check(self) -> None:
+        """Raise `StartupError` unless the store can be used."""
+
+    def load(self, lookups: Sequence[tuple[str, bytes | None]]) -> list[Stored | Problem | None]:
+        """Each game, with the receipt for a key's digest. None for one that is not there."""
+
+    def commit(self, commits: Sequence[Commit], ttl: int) -> list[bool | Problem]:
+        """Write each game that is still at its revision, renew its expiry and ring its watches."""
+
+    def read_log(self, game_id: str, start: int, count: int) -> list[bytes]:
+        """Up to `count` entries of a game's log, from number `start`, counting from 0."""
+
+    def delete(self, game_id: str) -> None:
+        """Remove all of a game, and ring its watches."""
+
+    def watch(self, game_id: str) -> AbstractContextManager[Watch]:
+        """A watch that rings once it is listening, and then after every change to the game."""
+
+    def count(self, counter: str, seconds: int) -> tuple[int, int]:
+        """Add one to a counter that lasts so many seconds. Its value, and its seconds left."""
+
+    def ping(self) -> None:
+        """Raise unless the store answers."""
+
+    def close(self) -> None:
+        """Let go of connections and threads."""
+
+
+def unavailable(cause: BaseException | None = None) -> Problem:
+    """The store did not answer. The cause is for the log alone."""
+    problem = Problem(
+        "storage_unavailable",
+        "The store of games is not answering. A write may have been applied:"
+        " send it again with the same Idempotency-Key.",
+    )
+    problem.__cause__ = cause
+    return problem
+
+
+def full() -> Problem:
+    """The store refused a write for lack of room."""
+    return Problem(
+        "storage_full",
+        "The store of games is full, and nothing was written. Try again later.",
+        retry_after=5,
+    )

@@ -1,0 +1,97 @@
+"""Gets each command to its server, and follows the replies that say it was not carried out."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from redis import RedisError, exceptions
+
+from sevens_service.store.redis.node import Command, Node, Reply
+from sevens_service.store.redis.scripts import SOURCES
+from sevens_service.store.redis.topology import Cluster, Server
+
+PATIENCE_SECONDS = 2.0
+"""No round trip starts later than this, so that with its time-outs a failure takes under 5 s."""
+REPLICA_WAIT_MS = 1000
+MIGRATION_PAUSE_SECONDS = 0.02
+
+
+@dataclass(slots=True)
+class Call:
+    """A command on its way. It must be safe to repeat, as it is if its connection breaks."""
+
+    key: bytes
+    command: Command
+    reply: Reply = None
+    resent: bool = False
+    """Whether an earlier copy may have run too."""
+    asking: Node | None = None
+    """The server that is taking over the key's slot, and already has the key."""
+
+
+def run(topology: Server, calls: Sequence[Call], replicas: int = 0) -> None:
+    """Fill in the replies, confirmed by so many replicas, in a round trip to each server."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        by_node: dict[Node, list[Call]] = {}
+        for call in calls:
+            by_node.setdefault(call.asking or topology.node_for(call.key), []).append(call)
+        for node, its_calls in by_node.items():
+            _exchange(node, its_calls, replicas, deadline)
+
+        calls = [c for c in calls if isinstance(c.reply, RedisError) and _mend(topology, c)]
+        if not calls or time.monotonic() > deadline:
+            return
+        if any(isinstance(call.reply, exceptions.TryAgainError) for call in calls):
+            time.sleep(MIGRATION_PAUSE_SECONDS)
+
+
+def _exchange(node: Node, calls: list[Call], replicas: int, deadline: float) -> None:
+    commands: list[Command] = []
+    for call in calls:
+        if call.asking:
+            commands.append(("ASKING",))
+        commands.append(call.command)
+    if replicas:
+        commands.append(("WAIT", replicas, REPLICA_WAIT_MS))
+
+    replies = iter(node.exchange(commands, deadline))
+    for call in calls:
+        if call.asking:
+            next(replies)
+        call.reply = next(replies)
+
+    if replicas and not (isinstance(confirmed := next(replies), int) and confirmed >= replicas):
+        for call in calls:
+            if not isinstance(call.reply, RedisError):
+                call.reply = exceptions.TimeoutError(f"Fewer than {replicas} replicas confirmed")
+
+
+def _mend(topology: Server, call: Call) -> bool:
+    """Prepare a failed call to be sent again, and say whether it should be."""
+    error, asked = call.reply, call.asking
+    call.asking = None
+    match error:
+        case exceptions.NoScriptError():
+            _, digest, *arguments = call.command
+            assert isinstance(digest, bytes)
+            call.command, call.asking = ("EVAL", SOURCES[digest], *arguments), asked
+            return True
+        case exceptions.MovedError() if isinstance(topology, Cluster):
+            topology.moved(error.slot_id, error.host, error.port)
+            return True
+        case exceptions.AskError() if isinstance(topology, Cluster):
+            call.asking = topology.node_at(error.host, error.port)
+            return True
+        case exceptions.TryAgainError():
+            return True
+        case exceptions.ReadOnlyError():
+            # A primary has become a replica. A new connection looks its name up again.
+            topology.node_for(call.key).disconnect()
+        case exceptions.ConnectionError() if not call.resent:
+            # An idle connection is often dead, and a new one works.
+            topology.doubt()
+            call.resent = True
+            return True
+    topology.doubt()
+    return False

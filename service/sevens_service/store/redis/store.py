@@ -1,0 +1,163 @@
+"""The store's operations, as Redis commands."""
+
+import math
+import os
+import time
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import Any
+from urllib.parse import urlsplit
+
+from redis import RedisError, exceptions
+from redis.connection import parse_url
+
+from sevens_service.problems import Problem, game_damaged
+from sevens_service.settings import StartupError
+from sevens_service.store.protocol import REVISION_BYTES, Commit, Stored, full, unavailable
+from sevens_service.store.redis import scripts
+from sevens_service.store.redis.node import Command, Reply
+from sevens_service.store.redis.router import Call, run
+from sevens_service.store.redis.scripts import state_key
+from sevens_service.store.redis.subscriptions import Subscriptions
+from sevens_service.store.redis.topology import Cluster, Server
+from sevens_service.store.watches import Watch
+
+
+class RedisStore:
+    """Any number of processes may share one. With `replicas`, a write waits for so many."""
+
+    def __init__(self, url: str, replicas: int = 0) -> None:
+        self._topology, address = _topology_at(url)
+        self.location = f"Redis, at {address}"
+        self._replicas = replicas
+        self._subscriptions = Subscriptions(self._topology)
+
+    def check(self) -> None:
+        [about] = self._topology.first.exchange([("INFO", "cluster")], time.monotonic() + 1)
+        clustered = isinstance(self._topology, Cluster)
+        if isinstance(about, bytes) and (b"cluster_enabled:1" in about) != clustered:
+            scheme = "redis://, as it is no cluster" if clustered else "redis+cluster://"
+            raise StartupError(f"Cannot use {self.location}: the URL must start with {scheme}.")
+        try:
+            if isinstance(about, exceptions.ConnectionError | exceptions.TimeoutError):
+                raise unavailable(about)
+            self.ping()
+        except Problem as problem:
+            reason = str(problem.__cause__).rstrip(".")
+            raise StartupError(f"Cannot reach {self.location}: {reason}.") from None
+
+    def load(self, lookups: Sequence[tuple[str, bytes | None]]) -> list[Stored | Problem | None]:
+        calls = [_load(state_key(game_id), digest) for game_id, digest in lookups]
+        run(self._topology, calls)
+        loaded = [_stored(call.reply) for call in calls]
+        if self._replicas:
+            # A repeat acknowledges its first copy, which the replicas may never have confirmed.
+            for place, stored in enumerate(loaded):
+                if isinstance(stored, Stored) and stored.receipt:
+                    loaded[place] = self._confirm(calls[place].key) or stored
+        return loaded
+
+    def commit(self, commits: Sequence[Commit], ttl: int) -> list[bool | Problem]:
+        calls = []
+        for game_id, loaded, state, entries, receipt in commits:
+            key = state_key(game_id)
+            command: Command = (
+                *(b"EVALSHA", scripts.COMMIT, b"3", key, key + b":log", key + b":keys"),
+                *(self._topology.publish, ttl, loaded or b"", os.urandom(REVISION_BYTES) + state),
+                *(receipt or (b"", b"")),
+                *entries,
+            )
+            calls.append(Call(key, command))
+        run(self._topology, calls, self._replicas)
+        return [_verdict(call) for call in calls]
+
+    def read_log(self, game_id: str, start: int, count: int) -> list[bytes]:
+        log = state_key(game_id) + b":log"
+        entries: list[bytes] = self._ask(Call(log, ("LRANGE", log, start, start + count - 1)))
+        return entries
+
+    def delete(self, game_id: str) -> None:
+        key = state_key(game_id)
+        keys = key, key + b":log", key + b":keys"
+        command = "EVALSHA", scripts.DELETE, 3, *keys, self._topology.publish
+        self._ask(Call(key, command), self._replicas)
+
+    def watch(self, game_id: str) -> AbstractContextManager[Watch]:
+        return self._subscriptions.watch(game_id)
+
+    def count(self, counter: str, seconds: int) -> tuple[int, int]:
+        key = f"sevens:rate:{seconds}:{counter}".encode()
+        value, millis_left = self._ask(Call(key, ("EVALSHA", scripts.COUNT, 1, key, seconds)))
+        return value, max(1, math.ceil(millis_left / 1000))
+
+    def ping(self) -> None:
+        # Unlike PING, a script on a key fails while Redis loads, or a cluster is down.
+        self._ask(_load(state_key("ping"), b"ping"))
+
+    def close(self) -> None:
+        self._subscriptions.close()
+        for node in self._topology.nodes():
+            node.disconnect()
+
+    def _ask(self, call: Call, replicas: int = 0) -> Any:
+        run(self._topology, [call], replicas)
+        if isinstance(call.reply, RedisError):
+            raise _problem(call.reply)
+        return call.reply
+
+    def _confirm(self, key: bytes) -> Problem | None:
+        call = Call(key, ("EVALSHA", scripts.TOUCH, 1, key))
+        run(self._topology, [call], self._replicas)
+        return _problem(call.reply) if isinstance(call.reply, RedisError) else None
+
+
+def _topology_at(url: str) -> tuple[Server, str]:
+    """The servers that a URL names, and the URL without its password or its options."""
+    scheme, _, rest = url.partition("://")
+    plain_scheme = scheme.lower().removesuffix("+cluster")
+    try:
+        parts = urlsplit(f"{plain_scheme}://{rest}")
+        options = parse_url(parts.geturl() if parts.netloc else f"{plain_scheme}://{rest}")
+        # An @ past the host means that the password was cut short, and would be shown.
+        if "@" in parts.path + parts.fragment or not (parts.hostname or "path" in options):
+            raise ValueError
+        if plain_scheme != "unix" and parts.path.strip("/") and "db" not in options:
+            raise ValueError
+        topology = (Server if scheme.lower() == plain_scheme else Cluster)(options)
+    except (ValueError, TypeError, RedisError):
+        raise StartupError(
+            "The Redis URL must be like redis://:password@host:6379/0, or start with rediss://,"
+            " unix:// or redis+cluster://, with known options and a percent-encoded password."
+        ) from None
+    return topology, f"{scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+def _load(key: bytes, digest: bytes | None) -> Call:
+    if digest is None:
+        return Call(key, (b"GET", key))
+    return Call(key, (b"EVALSHA", scripts.LOAD, b"2", key, key + b":keys", digest))
+
+
+def _stored(reply: Reply) -> Stored | Problem | None:
+    if isinstance(reply, RedisError):
+        return _problem(reply)
+    value, receipt = reply if isinstance(reply, list) else (reply, None)
+    if value is None:
+        return None
+    return Stored(value[:REVISION_BYTES], value[REVISION_BYTES:], receipt)
+
+
+def _verdict(call: Call) -> bool | Problem:
+    if isinstance(call.reply, RedisError):
+        problem = _problem(call.reply)
+        return unavailable(call.reply) if call.resent else problem
+    if call.resent and not call.reply:
+        # The first copy may have been applied and then built on. Trying again could double it.
+        return unavailable()
+    return bool(call.reply)
+
+
+def _problem(error: RedisError) -> Problem:
+    if isinstance(error, exceptions.OutOfMemoryError) or "OOM command" in str(error):
+        return full()
+    return game_damaged() if "WRONGTYPE" in str(error) else unavailable(error)

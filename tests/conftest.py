@@ -1,0 +1,58 @@
+"""Real servers, shared by the whole run, and seeded property tests."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.harness")
+
+from tests.harness.api import Api  # noqa: E402
+from tests.harness.processes import Redis, Server  # noqa: E402
+
+settings.register_profile(
+    "sevens",
+    derandomize="FUZZ_SEED" not in os.environ,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("sevens")
+
+
+@pytest.fixture(scope="session")
+def redis_server():
+    with Redis() as redis_server:
+        yield redis_server
+
+
+@pytest.fixture(scope="session")
+def server(redis_server):
+    """`sevens serve` on Redis. Its address is `server.url`."""
+    with Server(redis_url=redis_server.url) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def api(server):
+    with Api(server.url) as api:
+        yield api
+
+
+@pytest.fixture(scope="session")
+def other_api(redis_server):
+    """A second instance, on the same Redis."""
+    with Server(redis_url=redis_server.url) as server, Api(server.url) as api:
+        yield api
+
+
+@pytest.fixture(scope="session")
+def sqlite_api():
+    with Server() as server, Api(server.url) as api:
+        yield api
+
+
+@pytest.fixture(params=["redis", "sqlite"])
+def either_api(request):
+    """An instance on each store in turn."""
+    return request.getfixturevalue("api" if request.param == "redis" else "sqlite_api")

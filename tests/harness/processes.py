@@ -1,0 +1,166 @@
+"""Real servers for tests and benchmarks: on loopback, and ended by whoever started them."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import redis
+
+ROOT = Path(__file__).parents[2]
+SEVENS = [sys.executable, "-m", "sevens_cli"]
+
+_ports_given = set()
+
+
+def free_port():
+    """A free port below the ephemeral range, so that no client takes it during a restart."""
+    while True:
+        port = 10_000 + int.from_bytes(os.urandom(2)) % 20_000
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            if port not in _ports_given:
+                _ports_given.add(port)
+                return port
+
+
+def eventually(condition, seconds=20):
+    """Wait until `condition()` is truthy, and return it."""
+    give_up = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < give_up, f"still not true after {seconds} s"
+        time.sleep(0.02)
+    return result
+
+
+def clean_environment(**settings):
+    """This process's environment, with these settings as the only `SEVENS_` ones."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("SEVENS_")}
+    return kept | {f"SEVENS_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+class Program:
+    """A process with a scratch folder, which can be killed and started again."""
+
+    def __init__(self):
+        self._scratch = tempfile.TemporaryDirectory(prefix="sevens-")
+        self.folder = Path(self._scratch.name)
+        self.port = free_port()
+        self.process = None
+
+    def __enter__(self):
+        try:
+            return self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+
+    def __exit__(self, *_):
+        self.kill()
+        self._scratch.cleanup()
+
+    def start(self):
+        with (self.folder / "output").open("ab") as output:
+            self.process = subprocess.Popen(
+                self.command(),
+                env=self.environment(),
+                cwd=self.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
+        eventually(lambda: self.process.poll() is not None or self.is_up(), seconds=60)
+        assert self.process.poll() is None, self.output()
+        return self
+
+    def environment(self):
+        return None
+
+    def is_up(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+    def family(self):
+        """The process and its children."""
+        try:
+            main = psutil.Process(self.process.pid)
+            return [main, *main.children(recursive=True)]
+        except psutil.NoSuchProcess:
+            return []
+
+    def kill(self):
+        """`kill -9`, children and all."""
+        if self.process and self.process.poll() is None:
+            family = self.family()
+            for member in family:
+                with suppress(psutil.NoSuchProcess):
+                    member.kill()
+            self.process.wait()
+            eventually(lambda: not Program.is_up(self))
+
+    def restart(self):
+        self.kill()
+        return self.start()
+
+    def freeze(self):
+        self.process.send_signal(signal.SIGSTOP)
+
+    def thaw(self):
+        self.process.send_signal(signal.SIGCONT)
+
+    def cpu_seconds(self):
+        return sum(sum(member.cpu_times()[:2]) for member in self.family())
+
+    def output(self):
+        return (self.folder / "output").read_text()
+
+
+class Redis(Program):
+    """A `redis-server`. Options are its own, with underscores for hyphens."""
+
+    def __init__(self, **options):
+        super().__init__()
+        self.options = {"port": self.port, "bind": "127.0.0.1", "save": ""} | options
+        self.url = f"redis://127.0.0.1:{self.port}"
+        self.client = redis.Redis.from_url(self.url, protocol=2, socket_timeout=10)
+
+    def command(self):
+        command = ["redis-server"]
+        for name, value in self.options.items():
+            words = value if isinstance(value, tuple) else (value,)
+            command += [f"--{name.replace('_', '-')}", *map(str, words)]
+        return command
+
+    def is_up(self):
+        try:
+            return self.client.ping()
+        except redis.AuthenticationError:
+            return True
+        except redis.RedisError:
+            return False
+
+
+class Server(Program):
+    """`sevens serve`. Settings are the `SEVENS_` variables in lower case. SQLite by default."""
+
+    def __init__(self, *, program=SEVENS, **settings):
+        super().__init__()
+        self.program = program
+        self.settings = {"port": self.port, "workers": 1, "data_dir": self.folder / "data"}
+        self.settings |= settings
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def command(self):
+        return [*self.program, "serve"]
+
+    def environment(self):
+        return clean_environment(**self.settings) | {"TMPDIR": str(self.folder)}
+
+    def worker(self):
+        """The process that answers requests, of a server with one."""
+        return self.family()[-1]
