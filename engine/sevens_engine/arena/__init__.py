@@ -1,6 +1,13 @@
-"""Matches between bots, with no server."""
+"""Matches between bots, with no server.
 
-from sevens_engine.arena.errors import BadBot
+>>> report = run(["heuristic", "random", "random"], games=300, seed=1)
+>>> report.results[report.lead.leader].bot, report.lead.real
+('heuristic', True)
+"""
+
+from sevens_engine.arena.errors import BadBot, BotFailed, JobLost
 from sevens_engine.arena.loading import load_bot
+from sevens_engine.arena.report import Lead, Report, Result
+from sevens_engine.arena.running import run
 
-__all__ = ["BadBot", "load_bot"]
+__all__ = ["BadBot", "BotFailed", "JobLost", "Lead", "Report", "Result", "load_bot", "run"]

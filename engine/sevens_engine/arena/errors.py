@@ -3,7 +3,8 @@
 import traceback
 from pathlib import Path
 
-from sevens_engine.errors import Malformed
+from sevens_engine.errors import Malformed, SevensError
+from sevens_engine.shapes import GameView
 
 _ENGINE = Path(__file__).parents[1]
 
@@ -12,10 +13,49 @@ class BadBot(Malformed):
     """A bot that cannot be found, loaded or called."""
 
 
+class BotFailed(SevensError):
+    """A bot raised or made an illegal move. Calling it with `view` repeats the position."""
+
+    def __init__(
+        self, bot: str, cause: str, seed: str, game: int, view: GameView, traceback: str
+    ) -> None:
+        super().__init__(bot, cause, seed, game, view, traceback)
+        self.bot = bot
+        self.cause = cause
+        self.seed = seed
+        self.game = game
+        self.view = view
+        self.traceback = traceback
+
+    def __str__(self) -> str:
+        return (
+            f"{self.bot} failed in game {self.game} of seed {self.seed!r}, "
+            f"at move {len(self.view['moves']) + 1} of hand {self.view['hand_number']}. "
+            f"{self.cause}"
+        )
+
+
+class JobLost(SevensError):
+    """One of a run's processes ended without a word, as when a bot crashes the interpreter."""
+
+
 def describe(error: BaseException) -> str:
     """An exception from a user's code, with the last line outside the engine that it crossed."""
     text = type(error).__name__ + (f": {error}" if str(error) else "")
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if not frame.filename.startswith("<") and not Path(frame.filename).is_relative_to(_ENGINE):
-            return f"{text} ({frame.filename}, line {frame.lineno})"
+    if frames := _own_frames(error):
+        return f"{text} ({frames[-1].filename}, line {frames[-1].lineno})"
     return text
+
+
+def own_traceback(error: BaseException) -> str:
+    """The lines of an exception's traceback that are in the user's code."""
+    return "".join(traceback.format_list(_own_frames(error)))
+
+
+def _own_frames(error: BaseException) -> list[traceback.FrameSummary]:
+    return [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not frame.filename.startswith("<frozen")
+        and not Path(frame.filename).is_relative_to(_ENGINE)
+    ]

@@ -6,17 +6,20 @@ from typing import TypeAlias
 
 from sevens_engine.bots.sight import Sight
 from sevens_engine.bots.simple import best_by_heuristic, pick
+from sevens_engine.bots.strong import Expert
 from sevens_engine.cards import Move, name
 from sevens_engine.match import Match
 from sevens_engine.shapes import GameView
 from sevens_engine.shuffle import digest
 
 Bot: TypeAlias = Callable[[GameView], str]
+Strategy: TypeAlias = Callable[[Sight, int], Move]
+"""A built-in bot, from what it sees and a random number below 2**32."""
 
-_STRATEGIES: dict[str, Callable[[Sight, int], Move]] = {
+STRATEGIES: dict[str, Strategy] = {
     "random": lambda sight, roll: pick(sight.legal, sight.may_pass, roll),
     "heuristic": lambda sight, roll: best_by_heuristic(sight.legal, sight.held, roll),
-    "expert": lambda sight, roll: best_by_heuristic(sight.legal, sight.held, roll),
+    "expert": Expert(),
 }
 
 
@@ -31,7 +34,7 @@ def heuristic(view: GameView) -> str:
 
 
 def expert(view: GameView) -> str:
-    """The strongest built-in bot. For now it plays as `heuristic` does."""
+    """Perfect against one opponent. Against more, it reads their hands from their moves."""
     return _move_for("expert", view)
 
 
@@ -42,8 +45,8 @@ def choose(bot: str, match: Match) -> Move:
     """A built-in bot's move for the seat on turn. The same seed and position give the same move."""
     sight = Sight.of_match(match)
     drawn = digest(f"{match.seed}:bot:{match.hand_number}:{len(sight.history)}")
-    return _STRATEGIES[bot](sight, int.from_bytes(drawn[:4]))
+    return STRATEGIES[bot](sight, int.from_bytes(drawn[:4]))
 
 
 def _move_for(bot: str, view: GameView) -> str:
-    return name(_STRATEGIES[bot](Sight.of_view(view), getrandbits(32)))
+    return name(STRATEGIES[bot](Sight.of_view(view), getrandbits(32)))

@@ -1,0 +1,76 @@
+"""The arena's results, in words."""
+
+from math import floor, log10
+
+from sevens_engine.arena import Report, Result
+from sevens_engine.shapes import GameView
+
+
+def printable(text: str) -> str:
+    """A user's text with its control characters spelled out, so that they do nothing."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def labels(report: Report) -> list[str]:
+    """Each entry's name, numbered by its place in the command if it is not the only one."""
+    names = [printable(result.bot) for result in report.results]
+    return [
+        f"{name} #{place}" if names.count(name) > 1 else name
+        for place, name in enumerate(names, start=1)
+    ]
+
+
+def decimals(report: Report) -> int:
+    """Enough decimal places of a percentage to show the margin of error."""
+    return max(1, -floor(log10(50 * report.lead.margin)))
+
+
+def interval(result: Result, places: int) -> str:
+    return f"{result.low:.{places}%} to {result.high:.{places}%}"
+
+
+def heading(report: Report) -> str:
+    games = f"{report.games:,} game{'s' * (report.games != 1)}"
+    return f"{games} at {len(report.results)} seats, seed {printable(report.seed)}"
+
+
+def verdict(report: Report) -> list[str]:
+    """Whether the leader's lead is real, in two sentences."""
+    lead, places, names = report.lead, decimals(report), labels(report)
+    leader, runner_up = names[lead.leader], names[lead.runner_up]
+    gap, margin = (f"{100 * value:.{places}f}" for value in (lead.gap, lead.margin))
+    if not lead.gap:
+        return [f"{leader} and {runner_up} are level, ± {margin} points.", "There is no lead."]
+    fact = f"{leader} leads {runner_up} by {gap} ± {margin} points."
+    if lead.real:
+        return [fact, "The lead is real, with 95% confidence."]
+    if report.results[lead.leader].bot == report.results[lead.runner_up].bot:
+        return [fact, "That is luck: they are the same bot."]
+    return [fact, "That could be luck. Four times the games would halve the margin."]
+
+
+def summary(report: Report) -> str:
+    """The table of win rates, and the verdict."""
+    places = decimals(report)
+    rows = [("Bot", "Wins", "Win rate", "95% interval")] + [
+        (label, f"{result.wins:,}", f"{result.win_rate:.{places}%}", interval(result, places))
+        for label, result in zip(labels(report), report.results, strict=True)
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    table = [
+        "   ".join([label.ljust(widths[0]), *map(str.rjust, figures, widths[1:])])
+        for label, *figures in rows
+    ]
+    pace = f"{report.mean_turns:.1f} turns a game, {report.seconds:.2f} s"
+    return "\n".join([f"{heading(report)}: {pace}", "", *table, "", *verdict(report)])
+
+
+def position(view: GameView) -> list[str]:
+    """What a seat had before it on its turn."""
+    seat = next(seat for seat in view["seats"] if seat["seat"] == view["you"])
+    legal = view["legal_moves"]["cards"] + ["pass"] * view["legal_moves"]["can_pass"]
+    return [
+        f"Seat {seat['seat']} held:  {' '.join(seat['cards'] or [])}",
+        f"Moves so far: {' '.join(view['moves']) or 'none'}",
+        f"Legal moves:  {' '.join(legal)}",
+    ]

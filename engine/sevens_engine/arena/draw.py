@@ -1,0 +1,68 @@
+"""The arena's chance: seatings, deals and rolls, each a function of the seed and a game's number.
+
+It is far cheaper than the service's shuffle, and gives other deals. The numbers have 62 bits and
+every product is masked before it is added to, so compiled code, which wraps, agrees with Python.
+"""
+
+from sevens_engine.cards import CardSet
+from sevens_engine.shuffle import digest
+
+MASK = (1 << 62) - 1
+SEATING, CARDS, ROLLS = range(3)
+
+
+def key_of(seed: str) -> int:
+    """The number that stands for a seed."""
+    return int.from_bytes(digest(f"{seed}:arena")) & MASK
+
+
+def stream(key: int, purpose: int, number: int, hand_number: int) -> int:
+    """The first state of the stream for one purpose, in one hand of one deal or game."""
+    return scramble(scramble(key ^ number) ^ (hand_number << 2 | purpose))
+
+
+def scramble(bits: int) -> int:
+    """SplitMix's finaliser: numbers that are close give numbers that are unrelated."""
+    bits = (bits ^ bits >> 30) * 0x3F58476D1CE4E5B9 & MASK
+    bits = (bits ^ bits >> 27) * 0x14D049BB133111EB & MASK
+    return bits ^ bits >> 31
+
+
+def step(state: int) -> int:
+    """A stream's next state, by Knuth's linear congruence."""
+    return (state * 0x1851F42D4C957F2D & MASK) + 0x14057B7EF767814F & MASK
+
+
+def roll(state: int) -> int:
+    """A state's top 32 bits, which are its good ones."""
+    return state >> 30
+
+
+def seat_bots(key: int, deal: int, order: list[int]) -> None:
+    """Fill `order` with the bots' numbers, shuffled, so that none always follows another."""
+    state = stream(key, SEATING, deal, 0)
+    for bot in range(len(order)):
+        state = step(state)
+        place = roll(state) * (bot + 1) >> 32
+        order[bot] = order[place]
+        order[place] = bot
+
+
+def deal_cards(
+    key: int, deal: int, hand_number: int, held: list[CardSet], seats: list[int]
+) -> None:
+    """Fill `held` with each seat's cards. The last seat deals first. `seats` is room for 52."""
+    players = len(held)
+    seat = (hand_number - 1) % players
+    state = stream(key, CARDS, deal, hand_number)
+    for card in range(52):
+        state = step(state)
+        other = roll(state) * (card + 1) >> 32
+        seats[card] = seats[other]
+        seats[other] = seat
+        seat = seat + 1 if seat + 1 < players else 0
+    for seat in range(players):
+        held[seat] = 0
+    for suit in range(4):
+        for rank in range(13):
+            held[seats[13 * suit + rank]] |= 1 << 16 * suit + rank

@@ -1,0 +1,119 @@
+"""Whole games between built-in bots, in integers and lists alone, so that Numba can compile them.
+
+`table` plays the same games through `Match`, for the bots that need a view.
+"""
+
+from collections.abc import Sequence
+
+from sevens_engine.arena import draw
+from sevens_engine.bots.sets import count, zeros
+from sevens_engine.bots.simple import best_by_heuristic, pick
+from sevens_engine.bots.strong import Network
+from sevens_engine.cards import Card, CardSet, to_byte
+from sevens_engine.rules import MAX_PLAYERS, MAX_VOLUNTARY_PASSES, legal_cards, may_pass
+
+BOTS = ("random", "heuristic", "expert")
+RANDOM, HEURISTIC, EXPERT = range(3)
+# Each round has a card or a voluntary pass in it.
+MAX_TURNS = MAX_PLAYERS * (52 + MAX_PLAYERS * MAX_VOLUNTARY_PASSES)
+
+
+def play_games(
+    key: int,
+    bots: Sequence[int],
+    network: Network | None,
+    opening_card: Card,
+    voluntary_passes: int,
+    hands_to_win: int,
+    start: int,
+    stop: int,
+) -> tuple[int, list[int], list[int]]:
+    """Play the games from `start` up to `stop`, and return a tally's turns, wins and products.
+
+    `network` is None if no bot is `expert`, which spares compiling it.
+    """
+    players = len(bots)
+    turns, wins, products = 0, zeros(players), zeros(players**2)
+    order, deal_wins, hands_won = zeros(players), zeros(players), zeros(players)
+    first_deal, held = zeros(players), zeros(players)
+    seated, passes_left = zeros(players), zeros(players)
+    history, scratch = zeros(MAX_TURNS), zeros(52)
+
+    for deal in range(start // players, (stop + players - 1) // players):
+        draw.seat_bots(key, deal, order)
+        draw.deal_cards(key, deal, 1, first_deal, scratch)
+        for game in range(max(start, deal * players), min(stop, (deal + 1) * players)):
+            rotation = game - deal * players
+            for seat in range(players):
+                seated[seat] = bots[order[seat - rotation]]
+                held[seat] = first_deal[seat]
+                hands_won[seat] = 0
+            hand_number = 1
+            while True:
+                for seat in range(players):
+                    passes_left[seat] = voluntary_passes
+                state = draw.stream(key, draw.ROLLS, game, hand_number)
+                winner, length = play_hand(
+                    held, seated, passes_left, history, network, opening_card, state
+                )
+                turns += length
+                hands_won[winner] += 1
+                if hands_won[winner] == hands_to_win:
+                    break
+                hand_number += 1
+                draw.deal_cards(key, deal, hand_number, held, scratch)
+            deal_wins[order[winner - rotation]] += 1
+        close_deal(deal_wins, wins, products)
+    return turns, wins, products
+
+
+def play_hand(
+    held: list[CardSet],
+    seated: list[int],
+    passes_left: list[int],
+    history: list[int],
+    network: Network | None,
+    opening_card: Card,
+    state: int,
+) -> tuple[int, int]:
+    """Play until a seat goes out. Returns that seat, and the number of turns."""
+    players = len(held)
+    seat = layout = turn = 0
+    for other in range(players):
+        seat += other * (held[other] & opening_card != 0)
+    while True:
+        state = draw.step(state)
+        cards = held[seat]
+        legal = legal_cards(cards, layout, opening_card)
+        if seated[seat] == RANDOM:
+            # A forced pass needs no place in the draw: with no cards, `pick` passes anyway.
+            by_choice = passes_left[seat] > 0 and may_pass(legal, layout, passes_left[seat])
+            move = pick(legal, by_choice, draw.roll(state))
+            if by_choice and legal and not move:
+                passes_left[seat] -= 1
+        elif network is not None and seated[seat] == EXPERT and count(legal) > 1:
+            counts = zeros(players)
+            for after in range(players):
+                counts[after] = count(held[(seat + after) % players])
+            move = network(legal, cards, history[:turn], counts)
+        else:
+            move = best_by_heuristic(legal, cards, draw.roll(state))
+        if network is not None:
+            history[turn] = to_byte(move)
+        turn += 1
+        if cards == move:
+            return seat, turn
+        held[seat] = cards ^ move
+        layout |= move
+        seat = seat + 1 if seat + 1 < players else 0
+
+
+def close_deal(deal_wins: list[int], wins: list[int], products: list[int]) -> None:
+    """Move one deal's wins into a tally's sums."""
+    players = len(wins)
+    for bot in range(players):
+        wins[bot] += deal_wins[bot]
+        for other in range(players):
+            products[bot * players + other] += deal_wins[bot] * deal_wins[other]
+    for bot in range(players):
+        deal_wins[bot] = 0

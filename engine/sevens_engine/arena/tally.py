@@ -1,0 +1,69 @@
+"""The sums that a run keeps, and what they say about each bot's true win rate.
+
+The games of one deal are not independent, so a deal is the unit of every error estimate.
+"""
+
+from dataclasses import dataclass
+from math import sqrt
+from statistics import NormalDist
+from typing import Self
+
+Z = NormalDist().inv_cdf(0.975)
+CAUTION = 2.0
+"""Imagined luck, in squared wins, so that a few deals that happen to agree prove nothing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """Whole numbers, so tallies add up to the same in any order, and of one size for any run."""
+
+    turns: int
+    wins: list[int]
+    products: list[int]
+    """For each pair of bots, row by row: one's wins in a deal times the other's, over all deals."""
+
+    @classmethod
+    def empty(cls, players: int) -> Self:
+        return cls(0, [0] * players, [0] * players**2)
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(
+            self.turns + other.turns,
+            [a + b for a, b in zip(self.wins, other.wins, strict=True)],
+            [a + b for a, b in zip(self.products, other.products, strict=True)],
+        )
+
+    @property
+    def games(self) -> int:
+        return sum(self.wins)
+
+    def interval(self, bot: int) -> tuple[float, float]:
+        """A 95% interval for the bot's win rate.
+
+        It is Wilson's, for the number of independent games that would be as telling as these.
+        """
+        rate = self.wins[bot] / self.games
+        if_independent = self.games * rate * (1 - rate)
+        games = self.games * (if_independent + CAUTION) / (self._spread({bot: 1}) + CAUTION)
+        middle = rate + Z**2 / (2 * games)
+        half = Z * sqrt(rate * (1 - rate) / games + (Z / (2 * games)) ** 2)
+        low, high = ((middle + side * half) / (1 + Z**2 / games) for side in (-1, 1))
+        return max(0.0, min(low, rate)), min(1.0, max(high, rate))
+
+    def gap(self, bot: int, other: int) -> tuple[float, float]:
+        """How far one bot's win rate is above the other's, and the 95% margin of error on that."""
+        gap = (self.wins[bot] - self.wins[other]) / self.games
+        return gap, Z * sqrt(self._spread({bot: 1, other: -1}) + 2 * CAUTION) / self.games
+
+    def _spread(self, signs: dict[int, int]) -> float:
+        """The variance of a signed sum of bots' wins, from how it differs between deals."""
+        players = len(self.wins)
+        mean = sum(sign * self.wins[bot] for bot, sign in signs.items()) / self.games
+        # A deal's wins add up to its games, so this is right for a deal cut short, too.
+        weights = [signs.get(bot, 0) - mean for bot in range(players)]
+        squares = (
+            weights[bot] * weights[other] * self.products[bot * players + other]
+            for bot in range(players)
+            for other in range(players)
+        )
+        return max(0.0, sum(squares))
