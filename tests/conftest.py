@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 pytest.register_assert_rewrite("tests.harness")
 
 from tests.harness.api import Api  # noqa: E402
+from tests.harness.cluster import Cluster  # noqa: E402
 from tests.harness.processes import Redis, Server  # noqa: E402
 
 settings.register_profile(
@@ -56,3 +57,9 @@ def sqlite_api():
 def either_api(request):
     """An instance on each store in turn."""
     return request.getfixturevalue("api" if request.param == "redis" else "sqlite_api")
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    with Cluster() as cluster:
+        yield cluster

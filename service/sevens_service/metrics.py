@@ -25,6 +25,7 @@ class Metrics:
 
         self.games_started = counter("games_started", "Games created, rematches included.")
         self.commit_conflicts = counter("commit_conflicts", "Writes that lost a race and retried.")
+        self.waits = counter("waits", "Long polls and streams that have been held.")
         self.waiters = Gauge(
             "sevens_waiters",
             "Long polls and streams being held.",

@@ -26,7 +26,7 @@ class WaitingRoom:
     def __init__(self, games: Games, capacity: int, metrics: Metrics) -> None:
         self._games = games
         self._places = threading.Semaphore(capacity)
-        self._gauge = metrics.waiters
+        self._metrics = metrics
         self._watches: set[Watch] = set()
         self._closing = False
 
@@ -92,7 +92,11 @@ class WaitingRoom:
                 "too_many_waiters", "This server has no room for another waiter. Try again soon."
             )
         try:
-            with self._games.store.watch(game_id) as watch, self._gauge.track_inprogress():
+            with (
+                self._games.store.watch(game_id) as watch,
+                self._metrics.waiters.track_inprogress(),
+            ):
+                self._metrics.waits.inc()
                 self._watches.add(watch)
                 try:
                     yield watch

@@ -2,12 +2,13 @@
 
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import httpx
 import jsonschema_rs
 
-from tests.harness.processes import ROOT
+from tests.harness.processes import ROOT, eventually
 
 SPEC = json.loads((ROOT / "openapi/openapi.json").read_text(encoding="utf-8"))
 
@@ -62,6 +63,10 @@ def code(response):
 
 def first_legal(view):
     return next(iter(view["legal_moves"]["cards"]), "pass")
+
+
+def batch_entry(caller, move, version):
+    return {"game_id": caller.id, "token": caller.token, "move": move, "expected_version": version}
 
 
 def events_in(stream):
@@ -178,3 +183,17 @@ class Caller:
         while view["status"] == "playing" and view["hand_number"] == number:
             view = ok(self.move(first_legal(view)))
         return view
+
+
+def parked(api, request):
+    """Make a request on a thread, and return its future once the server is holding it."""
+
+    def arrivals():
+        return api.metric("sevens_waits_total")
+
+    before, pool = arrivals(), ThreadPoolExecutor(1)
+    future = pool.submit(request)
+    pool.shutdown(wait=False)
+    eventually(lambda: future.done() or arrivals() > before)
+    assert not future.done(), future.result()
+    return future

@@ -1,0 +1,139 @@
+"""One suite, which every store must pass."""
+
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from sevens_service.store import Commit
+from sevens_service.store.redis import RedisStore
+from sevens_service.store.sqlite import SqliteStore
+from tests.harness.processes import eventually
+
+
+@pytest.fixture(params=["sqlite", "redis", "cluster"])
+def store(request, tmp_path):
+    if request.param == "sqlite":
+        store = SqliteStore(tmp_path)
+    else:
+        name = "redis_server" if request.param == "redis" else "cluster"
+        store = RedisStore(request.getfixturevalue(name).url)
+    store.check()
+    yield store
+    store.close()
+
+
+def load(store, game_id, key=None):
+    [stored] = store.load([(game_id, key)])
+    return stored
+
+
+def write(store, game_id, state=b"next", entries=(), receipt=None, ttl=60):
+    stored = load(store, game_id)
+    commit = Commit(game_id, stored and stored.revision, state, entries, receipt)
+    assert store.commit([commit], ttl) == [True]
+
+
+def new_game(store, **options):
+    game_id = secrets.token_hex(11)
+    write(store, game_id, b"first", **options)
+    return game_id
+
+
+def test_what_is_committed_is_loaded(store):
+    game_id = new_game(store, entries=[b"a", b"\0\xff"], receipt=(b"key", b"receipt"))
+    assert load(store, game_id, b"key")[1:] == (b"first", b"receipt")
+    assert load(store, game_id, b"other")[1:] == (b"first", None)
+    assert store.read_log(game_id, 0, 10) == [b"a", b"\0\xff"]
+
+
+def test_a_game_that_is_not_there(store):
+    assert store.load([("nothing", None), ("nothing", b"key")]) == [None, None]
+    assert store.read_log("nothing", 0, 10) == []
+    assert store.commit([Commit("nothing", b"12345678", b"state", [b"a"], None)], 60) == [False]
+
+
+def test_a_commit_on_an_old_revision_writes_nothing(store):
+    game_id = new_game(store)
+    old = load(store, game_id)
+    write(store, game_id)
+    for revision in (old.revision, None):
+        stale = Commit(game_id, revision, b"stale", [b"entry"], (b"key", b"receipt"))
+        assert store.commit([stale], 60) == [False]
+    assert load(store, game_id, b"key")[1:] == (b"next", None)
+    assert store.read_log(game_id, 0, 10) == []
+
+
+def test_of_many_commits_on_one_revision_one_wins(store):
+    game_id = new_game(store)
+    commit = Commit(game_id, load(store, game_id).revision, b"next", [b"entry"], None)
+    with ThreadPoolExecutor(40) as pool:
+        verdicts = list(pool.map(lambda _: store.commit([commit], 60)[0], range(40)))
+    assert sorted(verdicts) == [False] * 39 + [True]
+    assert store.read_log(game_id, 0, 10) == [b"entry"]
+
+
+def test_each_of_many_games_gets_its_own_verdict(store):
+    ids = [new_game(store) for _ in range(30)]
+    loaded = store.load([(game_id, None) for game_id in ids])
+    write(store, ids[7], b"moved on")
+    commits = [
+        Commit(game_id, stored.revision, game_id.encode(), [], None)
+        for game_id, stored in zip(ids, loaded, strict=True)
+    ]
+    assert store.commit(commits, 60) == [place != 7 for place in range(30)]
+    states = [stored.state for stored in store.load([(game_id, None) for game_id in ids])]
+    assert states == [b"moved on" if each == ids[7] else each.encode() for each in ids]
+
+
+def test_a_long_log_is_read_in_slices(store):
+    entries = [b"%d" % number for number in range(20_000)]
+    game_id = new_game(store, entries=entries[:5])
+    write(store, game_id, entries=entries[5:])
+    assert store.read_log(game_id, 3, 4) == entries[3:7]
+    assert store.read_log(game_id, 19_999, 10) == entries[-1:]
+
+
+def test_deleting_takes_all_of_a_game(store):
+    game_id = new_game(store, entries=[b"a"], receipt=(b"key", b"receipt"))
+    store.delete(game_id)
+    assert load(store, game_id) is None
+    write(store, game_id)
+    assert (load(store, game_id, b"key").receipt, store.read_log(game_id, 0, 10)) == (None, [])
+
+
+def test_all_of_a_game_expires_unless_it_is_written_to(store):
+    renewed = new_game(store, entries=[b"a"], receipt=(b"key", b"receipt"), ttl=2)
+    write(store, renewed, ttl=60)
+    left_alone = new_game(store, entries=[b"a"], receipt=(b"key", b"receipt"), ttl=2)
+    eventually(lambda: load(store, left_alone) is None)
+    assert (load(store, renewed, b"key").receipt, store.read_log(renewed, 0, 9)) == (
+        b"receipt",
+        [b"a"],
+    )
+    write(store, left_alone)
+    assert (load(store, left_alone, b"key").receipt, store.read_log(left_alone, 0, 9)) == (None, [])
+
+
+def test_a_watch_rings_once_it_listens_and_then_for_its_own_game(store):
+    game_id, other = new_game(store), new_game(store)
+    with store.watch(game_id) as watch:
+        assert watch.wait(10)
+        write(store, other)
+        assert not watch.wait(0.1)
+        write(store, game_id)
+        assert watch.wait(10)
+        with store.watch(game_id) as second:
+            assert second.wait(10)
+            store.delete(game_id)
+            assert second.wait(10)
+        assert watch.wait(10)
+
+
+def test_a_counter_counts_until_its_window_ends(store):
+    name = secrets.token_hex(8)
+    assert [store.count(name, 60)[0] for _ in range(3)] == [1, 2, 3]
+    assert 50 < store.count(name, 60)[1] <= 60
+    brief = secrets.token_hex(8)
+    assert store.count(brief, 1) == (1, 1)
+    eventually(lambda: store.count(brief, 1)[0] == 1)
