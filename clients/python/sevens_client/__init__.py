@@ -1,1 +1,46 @@
-"""A Python client for the Sevens service."""
+"""A Python client for the Sevens service.
+
+    game = Sevens(url).create_game(seats=[{}, {"bot": "expert"}], auto_deal=True)
+    final_view = game.seat(0).run(bot)
+
+`AsyncSevens` has the same methods, to await. `sevens_client.generated` has the bare operations.
+"""
+
+from sevens_client.aio.game import AsyncGame
+from sevens_client.aio.sevens import AsyncSevens
+from sevens_client.errors import (
+    Conflict,
+    ConnectionFailed,
+    Forbidden,
+    InvalidRequest,
+    NotFound,
+    RateLimited,
+    SevensError,
+    Unauthorized,
+    Unavailable,
+)
+from sevens_client.generated.sync.game import Game
+from sevens_client.generated.sync.sevens import Sevens
+from sevens_client.shapes import AsyncBot, Bot, GameEvent, GameRecord, GameView, MoveResult
+
+__all__ = [
+    "AsyncBot",
+    "AsyncGame",
+    "AsyncSevens",
+    "Bot",
+    "Conflict",
+    "ConnectionFailed",
+    "Forbidden",
+    "Game",
+    "GameEvent",
+    "GameRecord",
+    "GameView",
+    "InvalidRequest",
+    "MoveResult",
+    "NotFound",
+    "RateLimited",
+    "Sevens",
+    "SevensError",
+    "Unauthorized",
+    "Unavailable",
+]

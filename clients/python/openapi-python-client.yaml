@@ -1,0 +1,5 @@
+literal_enums: true
+post_hooks: [] # generate.py formats everything at once.
+class_overrides:
+  # A model named after one of its own fields fails type checks.
+  Turn: { class_name: CurrentTurn, module_name: current_turn }

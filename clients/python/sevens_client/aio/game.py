@@ -1,0 +1,256 @@
+"""One caller's handle on one game."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+from copy import copy
+from dataclasses import dataclass
+from math import inf
+from time import monotonic
+from typing import Any, Unpack, cast
+from uuid import uuid4
+
+from sevens_client.aio.connection import AsyncConnection, Request
+from sevens_client.errors import Conflict, NotFound, Unauthorized, Unavailable
+from sevens_client.generated.api.events import get_record, list_events
+from sevens_client.generated.api.games import deal, delete_game, get_game, rematch
+from sevens_client.generated.api.moves import get_legal_moves, pass_turn, play_card
+from sevens_client.generated.api.seats import update_seat
+from sevens_client.generated.models import DealRequest, PassRequest, PlayRequest
+from sevens_client.generated.shapes import EventPage, Rematch, SeatChange, Seating, Turn
+from sevens_client.generated.types import UNSET
+from sevens_client.retries import PAUSE, is_crowded
+from sevens_client.shapes import AsyncBot, GameEvent, GameRecord, GameView
+from sevens_client.twins import async_ask, async_sleep
+
+LONGEST_WAIT = 30
+"""The most seconds that a server holds one request."""
+
+
+@dataclass(slots=True)
+class _Seen:
+    version: int
+
+
+class AsyncGame:
+    """A game as its host, one of its seats or a spectator acts on it: `token` decides which."""
+
+    def __init__(
+        self,
+        connection: AsyncConnection,
+        view: GameView,
+        token: str | None,
+        seat_tokens: Sequence[str | None] = (),
+    ) -> None:
+        self.id = view["id"]
+        self.token = token
+        self.you = view["you"]
+        """This handle's seat. None for the host and for a spectator."""
+        self.seat_tokens = list(seat_tokens) or [None] * len(view["seats"])
+        """The tokens that the host was given. None for a bot, and for someone else's seat."""
+        self._connection = connection
+        self._seen = _Seen(view["version"])
+
+    def __repr__(self) -> str:
+        role = "host" if self.token else "spectator"
+        return f"<AsyncGame {self.id} as {role if self.you is None else f'seat {self.you}'}>"
+
+    @property
+    def version(self) -> int:
+        """The latest version seen, here or by a handle that `seat` made. Moves send it."""
+        return self._seen.version
+
+    def seat(self, seat: int) -> "AsyncGame":
+        """The handle for one of the host's seats, which sees that seat's cards alone."""
+        held = [number for number, token in enumerate(self.seat_tokens) if token]
+        if seat not in held:
+            raise LookupError(f"This handle has no token for seat {seat!r}, only for seats {held}.")
+        handle = copy(self)
+        handle.token, handle.you = self.seat_tokens[seat], seat
+        handle.seat_tokens = [None] * len(self.seat_tokens)
+        return handle
+
+    # Looking
+
+    async def view(self, *, as_seat: int | None = None) -> GameView:
+        """The game as it is now. The host may look through one seat's eyes."""
+        seat = UNSET if as_seat is None else as_seat
+        return await self._view_from(get_game._get_kwargs(self.id, as_seat=seat))
+
+    async def legal_moves(self) -> Turn:
+        """What this caller may do now, as `cards` and `can_pass`."""
+        turn: Turn = await self._send(get_legal_moves._get_kwargs(self.id))
+        self._saw(turn["version"])
+        return turn
+
+    async def wait(self, *, after: int | None = None, timeout: float | None = None) -> GameView:
+        """The game once this caller can move or deal, or it is finished.
+
+        With `after`, the game once its version is past that. When `timeout` seconds have gone by,
+        the game as it is.
+        """
+        give_up = monotonic() + (inf if timeout is None else timeout)
+        while True:
+            seconds = round(min(max(give_up - monotonic(), 0), LONGEST_WAIT), 3)
+            request = get_game._get_kwargs(
+                self.id, wait=seconds, after=UNSET if after is None else after
+            )
+            not_before = monotonic() + PAUSE
+            try:
+                view = await self._view_from(request)
+            except Unavailable as error:
+                if not is_crowded(error):
+                    raise
+                not_before = monotonic() + (error.retry_after or PAUSE)
+            else:
+                arrived = self._is_ready(view) if after is None else view["version"] > after
+                if arrived or monotonic() >= give_up:
+                    return view
+            await async_sleep(max(min(not_before, give_up) - monotonic(), 0))
+
+    async def events(self, *, after: int = 0) -> AsyncIterator[GameEvent]:
+        """The events so far, past `after`."""
+        while True:
+            page: EventPage = await self._send(list_events._get_kwargs(self.id, after=after))
+            for event in page["events"]:
+                self._saw(event["seq"])
+                yield event
+            if not page["has_more"]:
+                return
+            after = page["next_after"]
+
+    async def stream(self, *, after: int = 0) -> AsyncIterator[GameEvent]:
+        """The events past `after` as they happen, to the game's end, with no gap or repeat."""
+        async for event in self._connection.follow(self.id, self.token, after):
+            self._saw(event["seq"])
+            yield event
+
+    async def record(self) -> GameRecord:
+        """The finished hands, as `sevens replay` reads them."""
+        return cast(GameRecord, await self._send(get_record._get_kwargs(self.id)))
+
+    # Playing
+
+    async def deal(
+        self, hands: Sequence[Sequence[str]] | None = None, *, expected_version: int | None = None
+    ) -> GameView:
+        """Deal the next hand. The host may stack it, with one list of cards a seat."""
+        stacked = None if hands is None else [list(hand) for hand in hands]
+        body = DealRequest(expected_version=expected_version, hands=stacked)
+        return await self._view_from(
+            deal._get_kwargs(self.id, body=body, idempotency_key=new_key())
+        )
+
+    async def play(
+        self, card: str, *, wait: float = 0, expected_version: int | None = None
+    ) -> GameView:
+        """Play a card. With `wait`, the answer takes up to that long, until you can act again."""
+        body = PlayRequest(card=card, expected_version=self._or_last_seen(expected_version))
+        return await self._view_from(
+            play_card._get_kwargs(self.id, body=body, wait=wait or UNSET, idempotency_key=new_key())
+        )
+
+    async def pass_turn(self, *, wait: float = 0, expected_version: int | None = None) -> GameView:
+        """Pass. The options are those of `play`."""
+        body = PassRequest(expected_version=self._or_last_seen(expected_version))
+        return await self._view_from(
+            pass_turn._get_kwargs(self.id, body=body, wait=wait or UNSET, idempotency_key=new_key())
+        )
+
+    async def move(
+        self, move: str, *, wait: float = 0, expected_version: int | None = None
+    ) -> GameView:
+        """Make a move as a bot gives it: a card, or `"pass"`."""
+        if move.strip().lower() == "pass":
+            return await self.pass_turn(wait=wait, expected_version=expected_version)
+        return await self.play(move, wait=wait, expected_version=expected_version)
+
+    async def run(self, bot: AsyncBot) -> GameView:
+        """Let a bot play this seat to the end of the game, and return the last view.
+
+        It waits for the other players, and deals when a deal is due. On the host's handle it
+        plays every seat that has no built-in bot, and sees one seat's view at a time.
+        """
+        if self.token is None:
+            raise Unauthorized("token_required", "A spectator cannot play. Join, or use a token.")
+        view = await self.view()
+        while view["status"] != "finished":
+            try:
+                view = await self._advance(view, bot)
+            except Conflict as conflict:
+                # Another seat dealt first, or the clock ran out while the bot was thinking.
+                if conflict.code != "stale_version":
+                    raise
+                view = await self.view()
+        return view
+
+    # The table
+
+    async def update_seat(self, seat: int, **change: Unpack[SeatChange]) -> GameView:
+        """Rename a seat, or hand it over. A seat that gives itself up watches from then on."""
+        request = update_seat._get_kwargs(self.id, seat, idempotency_key=new_key())
+        seating: Seating = await self._send(request | {"json": change})
+        if self.you is None:
+            self.seat_tokens[seat] = seating["token"]
+        else:
+            self.token, self.you = seating["token"], seating["game"]["you"]
+        self._saw(seating["game"]["version"])
+        return seating["game"]
+
+    async def rematch(self) -> "AsyncGame":
+        """This caller's handle on the one game that follows a finished one."""
+        request = rematch._get_kwargs(self.id)
+        called: Rematch = await self._send(request)
+        game = AsyncGame(self._connection, called["game"], called["token"])
+        for seat, token in enumerate(self.seat_tokens):
+            # A seat that has changed hands is no longer the host's to play.
+            with suppress(Unauthorized, Conflict):
+                if token:
+                    game.seat_tokens[seat] = (await self._connection.send(request, token))["token"]
+        return game
+
+    async def delete(self) -> None:
+        """Delete the game, as its host. One that is already gone is no error."""
+        try:
+            await self._send(delete_game._get_kwargs(self.id))
+        except NotFound as error:
+            if error.code != "game_not_found":
+                raise
+
+    async def _advance(self, view: GameView, bot: AsyncBot) -> GameView:
+        version = view["version"]
+        if not self._is_ready(view):
+            return await self.wait()
+        if view["status"] != "playing":
+            return await self.deal(expected_version=version)
+        if self.you is None:
+            view = await self.view(as_seat=view["turn"])
+            if view["version"] != version:
+                return await self.view()
+        move = await async_ask(bot, view)
+        return await self.move(move, wait=LONGEST_WAIT, expected_version=version)
+
+    def _is_ready(self, view: GameView) -> bool:
+        """Whether this caller has nothing to wait for."""
+        if view["status"] == "playing":
+            return view["legal_moves"]["can_pass"] or bool(view["legal_moves"]["cards"])
+        seated = not any(seat["open"] for seat in view["seats"])
+        return view["status"] == "finished" or (seated and self.token is not None)
+
+    async def _view_from(self, request: Request) -> GameView:
+        view: GameView = await self._send(request)
+        self._saw(view["version"])
+        return view
+
+    async def _send(self, request: Request) -> Any:
+        return await self._connection.send(request, self.token)
+
+    def _saw(self, version: int) -> None:
+        self._seen.version = max(self._seen.version, version)
+
+    def _or_last_seen(self, version: int | None) -> int:
+        return self.version if version is None else version
+
+
+def new_key() -> str:
+    """An `Idempotency-Key`."""
+    return str(uuid4())

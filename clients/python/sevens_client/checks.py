@@ -1,0 +1,25 @@
+"""Checks on what a caller configures, for mistakes that would otherwise fail obscurely."""
+
+import re
+from contextlib import suppress
+
+import httpx
+
+_FITS_A_HEADER = re.compile(r"[!-~]([ -~]*[!-~])?")
+
+
+def server_url(url: str) -> str:
+    """The address with no slash at its end. Raises `ValueError` unless it is a web address."""
+    with suppress(httpx.InvalidURL):
+        parsed = httpx.URL(url)
+        is_web = parsed.scheme in ("http", "https") and parsed.host and (parsed.port or 0) < 2**16
+        if is_web and not parsed.query and not parsed.fragment:
+            return url.rstrip("/")
+    raise ValueError("The server's URL must look like http://127.0.0.1:8000.")
+
+
+def secret(what: str, value: str | None) -> str | None:
+    """A token or a key, checked here because httpx would quote a bad one in its error."""
+    if value is not None and not _FITS_A_HEADER.fullmatch(value):
+        raise ValueError(f"The {what} must be printable ASCII, with no space or newline around it.")
+    return value

@@ -1,0 +1,75 @@
+"""Contains all the data models used in inputs/outputs"""
+
+from .batch import Batch
+from .batch_move import BatchMove
+from .batch_results import BatchResults
+from .bot_name import BotName
+from .created_game import CreatedGame
+from .current_turn import CurrentTurn
+from .deal_request import DealRequest
+from .event import Event
+from .event_page import EventPage
+from .field_error import FieldError
+from .game import Game
+from .game_metadata_type_0 import GameMetadataType0
+from .hand_record import HandRecord
+from .hand_result import HandResult
+from .health import Health
+from .house_rules import HouseRules
+from .join_request import JoinRequest
+from .layout import Layout
+from .leftover_points import LeftoverPoints
+from .legal_moves import LegalMoves
+from .move_result import MoveResult
+from .new_game import NewGame
+from .new_game_metadata import NewGameMetadata
+from .new_seat import NewSeat
+from .occupant import Occupant
+from .pass_request import PassRequest
+from .play_request import PlayRequest
+from .problem import Problem
+from .record import Record
+from .rematch import Rematch
+from .rules import Rules
+from .seat import Seat
+from .seat_change import SeatChange
+from .seating import Seating
+from .status import Status
+
+__all__ = (
+    "Batch",
+    "BatchMove",
+    "BatchResults",
+    "BotName",
+    "CreatedGame",
+    "CurrentTurn",
+    "DealRequest",
+    "Event",
+    "EventPage",
+    "FieldError",
+    "Game",
+    "GameMetadataType0",
+    "HandRecord",
+    "HandResult",
+    "Health",
+    "HouseRules",
+    "JoinRequest",
+    "Layout",
+    "LeftoverPoints",
+    "LegalMoves",
+    "MoveResult",
+    "NewGame",
+    "NewGameMetadata",
+    "NewSeat",
+    "Occupant",
+    "PassRequest",
+    "PlayRequest",
+    "Problem",
+    "Record",
+    "Rematch",
+    "Rules",
+    "Seat",
+    "SeatChange",
+    "Seating",
+    "Status",
+)

@@ -1,0 +1,77 @@
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from attrs import define as _attrs_define
+
+from ..models.leftover_points import LeftoverPoints, check_leftover_points
+from ..types import UNSET, Unset
+
+T = TypeVar("T", bound="HouseRules")
+
+
+@_attrs_define
+class HouseRules:
+    """
+    Attributes:
+        hands_to_win (int | Unset): Hands that win the game. 1 by default.
+        leftover_points (LeftoverPoints | Unset):
+        opening_card (str | Unset): The 7 that opens. `7D` by default.
+        voluntary_passes (int | Unset): How often in a hand a seat may pass although it could play. 0 by default.
+    """
+
+    hands_to_win: int | Unset = UNSET
+    leftover_points: LeftoverPoints | Unset = UNSET
+    opening_card: str | Unset = UNSET
+    voluntary_passes: int | Unset = UNSET
+
+    def to_dict(self) -> dict[str, Any]:
+        hands_to_win = self.hands_to_win
+
+        leftover_points: str | Unset = UNSET
+        if not isinstance(self.leftover_points, Unset):
+            leftover_points = self.leftover_points
+
+        opening_card = self.opening_card
+
+        voluntary_passes = self.voluntary_passes
+
+        field_dict: dict[str, Any] = {}
+
+        field_dict.update({})
+        if hands_to_win is not UNSET:
+            field_dict["hands_to_win"] = hands_to_win
+        if leftover_points is not UNSET:
+            field_dict["leftover_points"] = leftover_points
+        if opening_card is not UNSET:
+            field_dict["opening_card"] = opening_card
+        if voluntary_passes is not UNSET:
+            field_dict["voluntary_passes"] = voluntary_passes
+
+        return field_dict
+
+    @classmethod
+    def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        d = dict(src_dict)
+        hands_to_win = d.pop("hands_to_win", UNSET)
+
+        _leftover_points = d.pop("leftover_points", UNSET)
+        leftover_points: LeftoverPoints | Unset
+        if isinstance(_leftover_points, Unset):
+            leftover_points = UNSET
+        else:
+            leftover_points = check_leftover_points(_leftover_points)
+
+        opening_card = d.pop("opening_card", UNSET)
+
+        voluntary_passes = d.pop("voluntary_passes", UNSET)
+
+        house_rules = cls(
+            hands_to_win=hands_to_win,
+            leftover_points=leftover_points,
+            opening_card=opening_card,
+            voluntary_passes=voluntary_passes,
+        )
+
+        return house_rules

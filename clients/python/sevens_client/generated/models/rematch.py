@@ -1,0 +1,75 @@
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from attrs import define as _attrs_define
+from attrs import field as _attrs_field
+
+if TYPE_CHECKING:
+    from ..models.game import Game
+
+
+T = TypeVar("T", bound="Rematch")
+
+
+@_attrs_define
+class Rematch:
+    """
+    Attributes:
+        token (str): Yours for the next game: the host's, or the same seat's.
+        game (Game):
+    """
+
+    token: str
+    game: Game
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        token = self.token
+
+        game = self.game.to_dict()
+
+        field_dict: dict[str, Any] = {}
+        field_dict.update(self.additional_properties)
+        field_dict.update(
+            {
+                "token": token,
+                "game": game,
+            }
+        )
+
+        return field_dict
+
+    @classmethod
+    def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.game import Game  # noqa: PLC0415
+
+        d = dict(src_dict)
+        token = d.pop("token")
+
+        game = Game.from_dict(d.pop("game"))
+
+        rematch = cls(
+            token=token,
+            game=game,
+        )
+
+        rematch.additional_properties = d
+        return rematch
+
+    @property
+    def additional_keys(self) -> list[str]:
+        return list(self.additional_properties.keys())
+
+    def __getitem__(self, key: str) -> Any:
+        return self.additional_properties[key]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self.additional_properties[key] = value
+
+    def __delitem__(self, key: str) -> None:
+        del self.additional_properties[key]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.additional_properties

@@ -1,0 +1,100 @@
+# Generated from aio/connection.py by scripts/generate. Do not edit.
+"""Sending requests: time-outs, retries, errors, and streams that resume."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, TypeAlias
+
+import httpx
+
+from sevens_client import errors
+from sevens_client.errors import SevensError
+from sevens_client.generated.api.events import stream_events
+from sevens_client.retries import PAUSE, Backoff, is_crowded
+from sevens_client.shapes import GameEvent
+from sevens_client.twins import sleep
+
+Request: TypeAlias = dict[str, Any]
+"""httpx's arguments, as a generated operation makes them."""
+
+HEARTBEAT_SECONDS = 10
+"""A live stream is never silent for longer."""
+
+
+class Connection:
+    """The way to one server, shared by all its games."""
+
+    def __init__(self, http: httpx.Client, url: str, timeout: float, retries: int) -> None:
+        self._http = http
+        self._url = url
+        self._timeout = timeout
+        self.retries = retries
+
+    def send(self, request: Request, token: str | None = None) -> Any:
+        """The answer's body. A retry is the very same request, so its key makes it harmless."""
+        backoff = Backoff(self.retries)
+        while True:
+            try:
+                return self.send_once(request, token)
+            except SevensError as error:
+                sleep(backoff.delay_after(error))
+
+    def send_once(self, request: Request, token: str | None = None) -> Any:
+        """The answer's body, with no retry."""
+        held_for = request.get("params", {}).get("wait", 0)
+        try:
+            response = self._http.request(**self._complete(request, token, held_for))
+        except httpx.RequestError as failure:
+            raise errors.from_failure(failure) from None
+        if response.status_code == httpx.codes.NO_CONTENT:
+            return None
+        if response.is_success:
+            with suppress(ValueError):
+                return response.json()
+        raise errors.from_response(response)
+
+    def follow(self, game_id: str, token: str | None, after: int) -> Iterator[GameEvent]:
+        """A game's events to its end, over as many connections as that takes."""
+        backoff = Backoff(self.retries)
+        while True:
+            request = stream_events._get_kwargs(game_id, after=after)
+            arguments = self._complete(request, token, HEARTBEAT_SECONDS)
+            try:
+                with self._http.stream(**arguments) as response:
+                    if response.status_code == httpx.codes.NO_CONTENT:
+                        return
+                    if "text/event-stream" not in response.headers.get("Content-Type", ""):
+                        response.read()
+                        raise errors.from_response(response)
+                    backoff = Backoff(self.retries)
+                    for event in _events_in(response):
+                        after = event["seq"]
+                        yield event
+                        if event["type"] == "game_ended":
+                            return
+                delay = PAUSE
+            except httpx.RequestError as failure:
+                delay = backoff.delay_after(errors.from_failure(failure))
+            except SevensError as error:
+                crowded = is_crowded(error)
+                delay = (error.retry_after or PAUSE) if crowded else backoff.delay_after(error)
+            sleep(delay)
+
+    def _complete(self, request: Request, token: str | None, held_for: float) -> Request:
+        credentials = {"Authorization": f"Bearer {token}"} if token else {}
+        return request | {
+            "url": self._url + request["url"],
+            "headers": request.get("headers", {}) | credentials,
+            "timeout": httpx.Timeout(self._timeout, read=self._timeout + max(held_for, 0)),
+        }
+
+
+def _events_in(response: httpx.Response) -> Iterator[GameEvent]:
+    # Not httpx's lines, which also end at the U+2028 that a player's name may hold.
+    unfinished = b""
+    for chunk in response.iter_bytes():
+        *lines, unfinished = (unfinished + chunk).split(b"\n")
+        for line in lines:
+            if line.startswith(b"data:"):
+                yield json.loads(line.removeprefix(b"data:"))
