@@ -52,7 +52,9 @@ def run(
     check_range("first_game", first_game, 1, MAX_GAMES)
     check_range("save_limit", save_limit, 1, MAX_GAMES)
     check_range("jobs", jobs, 1, MAX_JOBS)
-    # A match checks the seed and the rules, as it will in every game.
+    if not isinstance(rules, HouseRules | None):
+        raise Malformed("rules must be a HouseRules, such as HouseRules(hands_to_win=3).")
+    # A match checks the seed, as it will in every game.
     match = Match.new(len(bots), rules=rules, seed=secrets.token_hex(4) if seed is None else seed)
     entries, names = zip(*map(_entry, bots), strict=True)
     numbers = range(first_game - 1, first_game - 1 + games)

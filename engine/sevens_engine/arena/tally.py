@@ -53,7 +53,11 @@ class Tally:
     def gap(self, bot: int, other: int) -> tuple[float, float]:
         """How far one bot's win rate is above the other's, and the 95% margin of error on that."""
         gap = (self.wins[bot] - self.wins[other]) / self.games
-        return gap, Z * sqrt(self._spread({bot: 1, other: -1}) + 2 * CAUTION) / self.games
+        # As in Wilson's interval, the variance is the one that a gap at the margin would imply.
+        # So under four deals tell nothing, however they fall.
+        weight = self.games**2 - Z**2 * sum(self.products)
+        spread = self._spread({bot: 1, other: -1}) + CAUTION
+        return gap, min(1.0, Z * sqrt(spread / weight)) if weight > 0 else 1.0
 
     def _spread(self, signs: dict[int, int]) -> float:
         """The variance of a signed sum of bots' wins, from how it differs between deals."""

@@ -169,10 +169,11 @@ def _key_shares(first: CardSet, blockers: CardSet) -> dict[Card, int]:
     Cards that are alike share a digit of the key, wide enough to count them all. So two positions
     have one key exactly when they hold as many of each kind, and no key reaches 2**53.
     """
-    kinds: dict[Card, Hashable] = {}
+    # A shape says who holds a card and each one beyond it. A spare card's kind is just its holder.
+    shapes: dict[Card, tuple[Hashable, ...]] = {}
     for card in _FROM_THE_ENDS:
-        rest = tuple(kinds[freed] for freed in each(_FREED[card])) if card & blockers else ()
-        kinds[card] = (card & first != 0, rest)
+        shapes[card] = (card & first != 0, *(shapes[freed] for freed in each(_FREED[card])))
+    kinds = {card: shape if card & blockers else shape[:1] for card, shape in shapes.items()}
     digits, digit = {}, 2
     for kind, number in Counter(kinds.values()).items():
         digits[kind] = digit
