@@ -1,0 +1,45 @@
+"""What Locust's own statistics do not count."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass
+class Tally:
+    """One process's counts, or the sum of the workers'."""
+
+    games_started: int = 0
+    games: int = 0
+    moves: int = 0
+    records_checked: int = 0
+    wins: Counter[str] = field(default_factory=Counter)
+    seats: Counter[str] = field(default_factory=Counter)
+    """How often each bot sat in a game that finished."""
+    errors: Counter[str] = field(default_factory=Counter)
+    first_details: dict[str, str] = field(default_factory=dict)
+    """For each error code, what its first error said."""
+    cpu_share: float = 0
+    """How much of a core the busiest process used."""
+    cut_short: str | None = None
+    """Why the run cannot go on."""
+
+    def take(self) -> dict[str, Any]:
+        """The counts as a message for the master. This tally starts again from nothing."""
+        counts = dict(vars(self))
+        vars(self).update(vars(Tally()))
+        return counts
+
+    def add(self, counts: dict[str, Any]) -> None:
+        """Add what a worker's `take` gave."""
+        other = Tally(**counts)
+        self.games_started += other.games_started
+        self.games += other.games
+        self.moves += other.moves
+        self.records_checked += other.records_checked
+        self.wins.update(other.wins)
+        self.seats.update(other.seats)
+        self.errors.update(other.errors)
+        self.first_details = other.first_details | self.first_details
+        self.cpu_share = max(self.cpu_share, other.cpu_share)
+        self.cut_short = self.cut_short or other.cut_short
