@@ -1,0 +1,32 @@
+/**
+ * A TypeScript client for the Sevens service, for Node and browsers.
+ *
+ *     const sevens = new Sevens(url);
+ *     const game = await sevens.createGame({ seats: [{}, { bot: "expert" }], auto_deal: true });
+ *     const finalView = await game.seat(0).run(bot);
+ *
+ * `sevens-client/generated` has the bare operations.
+ */
+
+export type { MoveResult } from "./batch.js";
+export type { Cancellable } from "./connection.js";
+export {
+  Conflict,
+  ConnectionFailed,
+  Forbidden,
+  InvalidRequest,
+  NotFound,
+  RateLimited,
+  SevensError,
+  Unauthorized,
+  Unavailable,
+} from "./errors.js";
+export { type Bot, Game, type MoveOptions } from "./game.js";
+export type {
+  Event as GameEvent,
+  Game as GameView,
+  NewGame,
+  Record as GameRecord,
+  SeatChange,
+} from "./generated/index.js";
+export { Sevens, type SevensOptions } from "./sevens.js";
