@@ -1,22 +1,24 @@
-"""One HTTP connection to the service, by the client under Locust's `FastHttpUser`.
+"""One HTTP connection to the service, read by the parser under Locust's `FastHttpUser`.
 
-Using it directly costs less CPU, and follows no redirect that would carry a key elsewhere.
+That client's pool checks sockets with `select`, so past 1,024 it reconnects for every request.
 """
 
 import re
 import ssl
+import time
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, TypeVar
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 import gevent
 import msgspec
-from geventhttpclient.client import HTTPClient
-from geventhttpclient.response import HTTPParseError
+from gevent import socket
+from geventhttpclient.response import HTTPParseError, HTTPSocketResponse
 
 T = TypeVar("T")
 
+IDLE_SECONDS = 0.5
 NO_ANSWER = 0
 """The status of a request that got none."""
 
@@ -54,8 +56,9 @@ class Connection:
 
     def __init__(self, url: str) -> None:
         self._url = urlsplit(url)
-        self._prefix = re.sub("/+", "/", self._url.path).rstrip("/")
-        self._client: HTTPClient | None = None
+        self._prefix = self._url.path.rstrip("/")
+        self._socket: socket.socket | None = None
+        self._used_at = 0.0
         self.bytes_read = 0
         """The size of the latest answer's body."""
 
@@ -69,12 +72,13 @@ class Connection:
         headers: Mapping[str, str] = {},
     ) -> T:
         """The answer, if it is a success of this shape and comes in time. Raises `Failure`."""
-        self.bytes_read = 0
-        payload = b"" if body is None else msgspec.json.encode(body)
+        request = self._request(method, path, body, headers)
         try:
             with gevent.Timeout(seconds, TimeoutError):
-                response = self._open().request(method, self._prefix + path, payload, dict(headers))
-                content = bytes(response.read())
+                line = self._open()
+                line.sendall(request)
+                response = HTTPSocketResponse(line, block_size=65_536, method=method)
+                content = response.read()
         except BaseException as error:
             self.close()  # Its answer may yet come, and pass for the next request's.
             if isinstance(error, TimeoutError):
@@ -82,7 +86,9 @@ class Connection:
             if isinstance(error, OSError | HTTPParseError):
                 raise Failure(NO_ANSWER, "connection_failed", _cause(error)) from None
             raise
-        self.bytes_read = len(content)
+        if response.should_close():
+            self.close()
+        self._used_at, self.bytes_read = time.monotonic(), len(content)
         status = response.get_code()
         if status >= 300:
             raise _refusal(status, content, str(response.get("retry-after", "")))
@@ -92,28 +98,50 @@ class Connection:
             raise Failure(status, "bad_answer", f"The answer is not the API's: {error}.") from None
 
     def close(self) -> None:
-        if self._client:
-            self._client.close()
-            self._client = None
+        if self._socket:
+            self._socket.close()
+            self._socket = None
 
-    def _open(self) -> HTTPClient:
-        if not self._client:
-            forever = 86_400  # `send` keeps the time, over the whole request.
-            self._client = HTTPClient(
-                self._url.hostname or "",
-                self._url.port,
-                headers={"Content-Type": "application/json", "User-Agent": "sevens-loadtest"},
-                block_size=65_536,
-                connection_timeout=forever,
-                network_timeout=forever,
-                ssl=self._url.scheme == "https",
-                ssl_context_factory=_trust,
+    def _request(self, method: str, path: str, body: object, headers: Mapping[str, str]) -> bytes:
+        payload = b"" if body is None else msgspec.json.encode(body)
+        lines = [
+            f"{method} {self._prefix}{path} HTTP/1.1",
+            f"Host: {self._url.netloc}",
+            "User-Agent: sevens-loadtest",
+            *(f"{name}: {value}" for name, value in headers.items()),
+        ]
+        if payload:
+            lines += "Content-Type: application/json", f"Content-Length: {len(payload)}"
+        return "\r\n".join(lines).encode() + b"\r\n\r\n" + payload
+
+    def _open(self) -> socket.socket:
+        was_idle = time.monotonic() - self._used_at > IDLE_SECONDS
+        if self._socket and was_idle and _has_hung_up(self._socket):
+            self.close()  # A server may do that to an idle connection, and it is no error.
+        if not self._socket:
+            host, is_tls = self._url.hostname, self._url.scheme == "https"
+            self._socket = socket.create_connection(
+                (host, self._url.port or (443 if is_tls else 80))
             )
-        return self._client
+            self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            if is_tls:
+                self._socket = _trust().wrap_socket(self._socket, server_hostname=host)
+        return self._socket
+
+
+def _has_hung_up(line: socket.socket) -> bool:
+    line.setblocking(False)
+    try:
+        line.recv(1)
+    except OSError as error:
+        return not isinstance(error, BlockingIOError | ssl.SSLWantReadError)
+    finally:
+        line.setblocking(True)
+    return True
 
 
 @cache
-def _trust(**_: Any) -> ssl.SSLContext:
+def _trust() -> ssl.SSLContext:
     """The system's certificates, or `SSL_CERT_FILE`'s. Loading them is too slow to repeat."""
     return ssl.create_default_context()
 

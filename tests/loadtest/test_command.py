@@ -1,0 +1,71 @@
+"""What the command settles before it plays."""
+
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from sevens_cli.loadtest import loadtest
+from tests.harness.processes import free_port
+from tests.loadtest.runs import finish, run, running
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--url localhost:8000", "must look like http://"),
+        ("--url http://127.0.0.1:99999", "must look like http://"),
+        ("--url http://[::1", "must look like http://"),
+        ("--url http://me:hush@127.0.0.1", "cannot hold a password"),
+        ("--url http://127.0.0.1/?key=hush", "cannot hold a password"),
+        ("--api-key hushé", "printable ASCII"),
+        ("--tables 0", "--tables"),
+        ("--seconds 0", "--seconds"),
+        ("--seconds inf", "not a number"),
+        ("--max-p99-ms nan", "not a number"),
+        ("--players 7", "--players"),
+        ("--batch-size 501", "--batch-size"),
+        ("--players 2 --bot random --bot random --bot random", "3 bots for 2 seats"),
+        ("--html no/such/folder/report.html", "there is no folder"),
+    ],
+)
+def test_wrong_usage_names_its_cause_and_no_secret(options, cause, monkeypatch):
+    monkeypatch.setitem(sys.modules, "locust", None)
+
+    result = CliRunner().invoke(loadtest, options.split(), env={"SEVENS_API_KEY": None})
+
+    assert result.exit_code == 2
+    assert cause in result.stderr
+    assert "hush" not in result.output
+
+
+def test_an_unknown_bot_is_wrong_usage():
+    done = run(f"http://127.0.0.1:{free_port()}", "--bot=genius")
+
+    assert done.returncode == 2
+    assert "'genius' is not a bot" in done.stderr
+
+
+def test_help_imports_neither_locust_nor_gevent():
+    program = (
+        "import sys; from sevens_cli import main;"
+        "main(['loadtest', '--help'], standalone_mode=False);"
+        "print({'locust', 'gevent'} & sys.modules.keys())"
+    )
+
+    output = subprocess.check_output([sys.executable, "-c", program], text=True)
+
+    assert "--scenario" in output
+    assert output.endswith("set()\n")
+
+
+def test_without_the_extra_it_says_how_to_install_it():
+    program = "import sys; sys.modules['locust'] = None; from sevens_cli import main; main()"
+
+    with running([sys.executable, "-c", program, "loadtest"]) as process:
+        done = finish(process)
+
+    assert done.returncode == 1
+    [line] = done.stderr.splitlines()
+    assert 'pip install ".[load]"' in line

@@ -1,0 +1,98 @@
+"""Each scenario plays whole games, and counts them as the service does."""
+
+import json
+
+import pytest
+
+from tests.loadtest.proxy import proxy
+from tests.loadtest.runs import Counters, report, run
+
+NOSY_BOT = """
+def choose(view):
+    print("thinking")
+    hands = [seat["seat"] for seat in view["seats"] if seat["cards"] is not None]
+    assert hands == [view["you"]] == [view["turn"]] and view["seed"] is None
+    move = (view["legal_moves"]["cards"] or ["pass"])[0]
+    view["legal_moves"]["cards"].clear()
+    view.clear()
+    return move.lower()
+"""
+
+
+def routes(found):
+    return {route["route"]: route for route in found["routes"]}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--scenario=host --players=2 --hands-to-win=2",
+        "--scenario=seats --players=3 --workers=2",
+        "--scenario=batch --tables=30 --batch-size=20",
+    ],
+)
+def test_a_users_bot_sees_only_its_seat_and_every_move_is_counted(service, tmp_path, options):
+    (tmp_path / "nosy.py").write_text(NOSY_BOT)
+    counters = Counters(service)
+
+    found = report(
+        service.url, f"{options} --timeout=60 --bot=nosy.py:choose --bot=heuristic", cwd=tmp_path
+    )
+
+    assert (found["games"], found["moves"]) == counters.games_and_moves()
+    assert found["games"] >= found["tables"]
+    assert found["errors"] == found["unfinished_games"] == 0
+    assert found["wins_by_bot"].keys() == {"nosy.py:choose", "heuristic"}
+    assert sum(found["wins_by_bot"].values()) == found["games"]
+    assert sum(found["seats_by_bot"].values()) == found["games"] * found["players"]
+    assert found["records_checked"] >= 1
+    assert 0 < found["p50_ms"] <= found["p99_ms"] <= found["max_ms"]
+    if found["scenario"] == "batch":
+        assert 2 < found["moves"] / routes(found)["POST /v1/moves"]["requests"] <= 20
+
+
+def test_the_servers_bots_moves_count_too(service):
+    counters = Counters(service)
+
+    found = report(service.url, "--scenario=server-bots --server-bot=random --hands-to-win=2")
+
+    assert (found["games"], found["moves"]) == counters.games_and_moves()
+    assert found["moves"] > 2 * found["requests"]
+    assert found["seats_by_bot"] == {
+        "random": found["games"],
+        "random (server)": 3 * found["games"],
+    }
+
+
+def test_by_default_the_host_plays_one_hand_at_four_seats_with_keys_and_versions(service):
+    with proxy(service, prefix="/sevens") as relay:
+        done = run(f"{relay.url}/", "--timeout=60")
+
+    assert done.returncode == 0
+    assert done.stdout.startswith("2 tables of 4 at ")
+    assert done.stdout.endswith("Passed.\n")
+    writes = [request for request in relay.requests if request.body]
+    creations = [write for write in writes if write.path == "/sevens/v1/games"]
+    moves = [write for write in writes if write not in creations]
+    assert creations[0].body["rules"] == {"hands_to_win": 1}
+    assert len({write.headers["Idempotency-Key"] for write in writes}) == len(writes)
+    assert all(move.body["expected_version"] >= 1 for move in moves)
+    assert ["Moves", f"{len(moves):,}"] in [line.split() for line in done.stdout.splitlines()]
+
+
+def test_the_wait_for_a_turn_is_not_latency_and_games_left_in_play_are_counted(service):
+    counters = Counters(service)
+    # Five others think for at least 0.3 s each, so every seat waits 1.5 s or more for its turn.
+    done = run(
+        service.url,
+        "--json --scenario=seats --players=6 --think-ms=600 --tables=6 --seconds=1.5 --timeout=3",
+    )
+
+    found = json.loads(done.stdout)
+    assert (found["games"], found["moves"]) == counters.games_and_moves()
+    assert (found["unfinished_games"], found["errors"]) == (6, 0)
+    waits = routes(found)["POST /v1/games/{game_id}/play?wait"]
+    assert waits["long_poll"]
+    assert waits["p50_ms"] < 1500
+    assert "timed from the move that ended its wait" in found["notes"][0]
+    assert "1 of 1.5 s: 0 games" in done.stderr

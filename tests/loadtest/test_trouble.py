@@ -1,0 +1,127 @@
+"""A run ends by itself, and says why, whatever goes wrong."""
+
+import json
+import os
+import signal
+from itertools import count
+
+import psutil
+import pytest
+
+from tests.harness.processes import Server, eventually, free_port
+from tests.loadtest.proxy import proxy
+from tests.loadtest.runs import Counters, finish, report, run, start
+
+
+def test_an_unreachable_url_is_one_line():
+    url = f"http://127.0.0.1:{free_port()}"
+
+    done = run(url, "--json")
+
+    assert (done.returncode, done.stdout) == (1, "")
+    assert done.stderr == f"Error: Cannot reach {url}. Connection refused.\n"
+
+
+def test_a_url_that_is_not_the_services_root_is_one_line(service):
+    done = run(f"{service.url}/v1")
+
+    assert done.returncode == 1
+    assert done.stderr.startswith(f"Error: {service.url}/v1 is not the root of a Sevens service")
+
+
+def test_a_service_that_wants_a_key_gets_it_and_no_report_shows_it(tmp_path):
+    key, page = "a-key-to-keep-secret", tmp_path / "report.html"
+    with Server(api_keys=key, rate_limit="2/hour") as service:
+        without = run(service.url, "--seconds=600")
+        done = run(service.url, f"--json --tables=3 --max-errors=5 --html={page}", api_key=key)
+
+    assert without.returncode == 1
+    assert without.stderr.endswith("The service wants an API key. Put one in SEVENS_API_KEY.\n")
+    found = json.loads(done.stdout)
+    assert (done.returncode, found["games"]) == (0, 2)
+    assert found["errors_by_code"].keys() == {"rate_limited"}
+    assert "SEVENS_RATE_LIMIT" in found["notes"][-1]
+    assert key not in done.stdout + done.stderr + page.read_text("utf-8")
+
+
+@pytest.mark.parametrize("scenario", ["host", "batch"])
+def test_a_lost_answer_is_an_error_but_its_move_is_made_and_counted_once(service, scenario):
+    writes = count()
+
+    def lose_three(request, answer):
+        return None if request.body and next(writes) in (0, 4, 9) else answer
+
+    counters = Counters(service)
+    with proxy(service, lose_three) as relay:
+        found = report(relay.url, f"--scenario={scenario}", exit_code=1)
+
+    assert found["errors_by_code"] == {"connection_failed": 3}
+    assert (found["games"], found["moves"]) == counters.games_and_moves()
+    assert found["unfinished_games"] == 0
+
+
+def test_a_false_record_and_each_missed_threshold_fail_the_run(service):
+    def drop_a_move(request, answer):
+        if request.path.endswith("/record"):
+            del answer["hands"][0]["moves"][0]
+        return answer
+
+    limits = "--max-errors=99 --max-p50-ms=0 --max-p99-ms=0.001 --min-moves-per-second=1e9"
+    with proxy(service, drop_a_move) as relay:
+        found = report(relay.url, f"--scenario=server-bots {limits}", exit_code=1)
+
+    assert "Hand 1, move 1" in found["error_details"]["bad_record"]
+    assert [failure.partition(":")[0] for failure in found["failures"]] == [
+        "A record did not replay as its game was played.",
+        "Latency at p50",
+        "Latency at p99",
+        "Moves a second",
+    ]
+    assert not found["passed"]
+
+
+def test_a_bot_that_fails_stops_the_run_and_is_named(service, tmp_path):
+    (tmp_path / "bot.py").write_text("def choose(view):\n    return 1 / 0\n")
+
+    found = report(
+        service.url, "--scenario=seats --seconds=600 --bot=bot.py:choose", 1, cwd=tmp_path
+    )
+
+    assert found["failures"][0].startswith("The bot bot.py:choose raised ZeroDivisionError")
+
+
+def test_it_gives_up_on_a_service_that_freezes_and_one_that_dies():
+    options = "--json --seconds=600 --timeout=2"
+    with Server() as frozen, Server() as dead:
+        counters = Counters(frozen), Counters(dead)
+        with (
+            start(frozen.url, options) as one,
+            start(dead.url, f"{options} --scenario=seats") as two,
+        ):
+            for counted in counters:
+                counted.wait_for_play()
+            frozen.worker().suspend()
+            dead.kill()
+            ends = {"timeout": finish(one), "connection_failed": finish(two)}
+
+    for code, done in ends.items():
+        found = json.loads(done.stdout)
+        assert done.returncode == 1
+        assert found["errors_by_code"][code] >= 2
+        assert found["failures"][0].startswith("Every request failed for 4 s.")
+
+
+def test_ctrl_c_reports_what_was_played_and_leaves_no_worker(service):
+    counters = Counters(service)
+    with start(service.url, "--json --quiet --seconds=600 --workers=2") as process:
+        counters.wait_for_play()
+        workers = psutil.Process(process.pid).children()
+        os.killpg(process.pid, signal.SIGINT)
+        done = finish(process)
+
+    found = json.loads(done.stdout)
+    assert (done.returncode, done.stderr) == (130, "")
+    assert found["interrupted"]
+    assert (found["games"], found["moves"]) == counters.games_and_moves()
+    assert len(workers) == 2
+    eventually(lambda: not any(worker.is_running() for worker in workers))
