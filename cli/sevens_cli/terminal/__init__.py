@@ -1,0 +1,1 @@
+"""What `sevens play` and `sevens replay` are made of."""

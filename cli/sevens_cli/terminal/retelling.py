@@ -1,0 +1,61 @@
+"""A replayed match as lines of plain text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+from sevens_cli.terminal import drawing
+from sevens_cli.terminal.drawing import columns, counted, face, faces
+from sevens_engine import HOST, HouseRules, Match, view_of
+from sevens_engine.cards import move_names, names
+from sevens_engine.hand import Hand
+
+
+def story(match: Match, seats: Sequence[str]) -> Iterator[str]:
+    """The rules, then each hand's deal, moves and result, then the score."""
+    plain = asdict(HouseRules())
+    changed = [f"{rule} {to}" for rule, to in asdict(match.rules).items() if to != plain[rule]]
+    yield f"{match.players} players. House rules: {', '.join(changed) or 'none'}."
+    for number, hand in enumerate(match.finished_hands, start=1):
+        yield ""
+        yield f"Hand {number}, {'stacked and ' * hand.stacked}dealt by {seats[hand.dealer]}:"
+        yield from _holdings(hand.as_dealt(), seats)
+        yield ""
+        yield from _rounds(hand, seats)
+        yield ""
+        yield f"{seats[hand.held.index(0)]} goes out, leaving:"
+        yield from _holdings(hand.held, seats)
+    yield ""
+    yield from drawing.scores(view_of(match, HOST), seats)
+
+
+def verdict(match: Match, seats: Sequence[str]) -> Iterator[str]:
+    """Who won, and exactly how much was checked."""
+    hands = match.finished_hands
+    yield "The game is unfinished." if match.winner is None else f"{seats[match.winner]} wins."
+    if not hands:
+        yield "The record has no finished hand to check."
+        return
+    moves = sum(len(hand.history) for hand in hands)
+    yield f"The record follows the rules: {counted(len(hands), 'hand')}, {moves} moves."
+    stacked = [str(number) for number, hand in enumerate(hands, start=1) if hand.stacked]
+    if match.seed_is_random:  # The replay drew one, for want of the record's own.
+        yield "It has no seed, so the shuffle was not checked."
+    elif stacked:
+        yield f"Stacked, and so not checked against the seed: hand {', '.join(stacked)}."
+    else:
+        yield f'Every deal follows from the seed "{match.seed}".'
+
+
+def _holdings(held: Sequence[int], seats: Sequence[str]) -> Iterator[str]:
+    pairs = zip(seats, held, strict=True)
+    return columns([[seat, faces(names(cards))] for seat, cards in pairs if cards])
+
+
+def _rounds(hand: Hand, seats: Sequence[str]) -> Iterator[str]:
+    """A column a seat, from the opener. Each line starts with the number of its first move."""
+    players = len(seats)
+    moves = [face(move) for move in move_names(hand.history)]
+    moves += [""] * (-len(moves) % players)
+    heading = ["Move", *seats[hand.opener :], *seats[: hand.opener]]
+    rounds = [[f"{n + 1:>4}", *moves[n : n + players]] for n in range(0, len(moves), players)]
+    return columns([heading, *rounds])
