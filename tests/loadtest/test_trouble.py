@@ -3,6 +3,8 @@
 import json
 import os
 import signal
+import ssl
+import subprocess
 from itertools import count
 
 import psutil
@@ -11,6 +13,15 @@ import pytest
 from tests.harness.processes import Server, eventually, free_port
 from tests.loadtest.proxy import proxy
 from tests.loadtest.runs import Counters, finish, report, run, start
+
+SLOW_TO_START = """
+import time
+from sevens_engine.bots import heuristic
+
+def choose(view):
+    time.sleep(2 if len(view["moves"]) < 4 else 0)
+    return heuristic(view)
+"""
 
 
 def test_an_unreachable_url_is_one_line():
@@ -42,6 +53,25 @@ def test_a_service_that_wants_a_key_gets_it_and_no_report_shows_it(tmp_path):
     assert found["errors_by_code"].keys() == {"rate_limited"}
     assert "SEVENS_RATE_LIMIT" in found["notes"][-1]
     assert key not in done.stdout + done.stderr + page.read_text("utf-8")
+
+
+def test_https_is_verified_and_a_hang_up_on_an_idle_connection_is_no_error(
+    service, tmp_path, monkeypatch
+):
+    pem = tmp_path / "own.pem"
+    make = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=own -keyout - -addext"
+    pem.write_bytes(subprocess.check_output([*make.split(), "subjectAltName=IP:127.0.0.1"]))
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(pem)
+    (tmp_path / "bot.py").write_text(SLOW_TO_START)
+
+    with proxy(service, tls=tls, idle_seconds=1) as relay:
+        untrusted = run(relay.url)
+        monkeypatch.setenv("SSL_CERT_FILE", str(pem))
+        found = report(relay.url, "--scenario=server-bots --bot=bot.py:choose", cwd=tmp_path)
+
+    assert "Its certificate is not trusted" in untrusted.stderr
+    assert (found["games"], found["errors"]) == (2, 0)
 
 
 @pytest.mark.parametrize("scenario", ["host", "batch"])

@@ -14,7 +14,7 @@ import locust.stats
 from locust import User, constant, task
 from locust.env import Environment
 from locust.rpc import Message
-from locust.runners import STATE_MISSING, MasterRunner, Runner, WorkerRunner
+from locust.runners import STATE_INIT, STATE_MISSING, MasterRunner, Runner, WorkerRunner
 
 from sevens_cli.loadtest.plan import API_KEY_VARIABLE, BadPlan, Plan, checked_api_key
 from sevens_cli.loadtest.room import HURRY_SECONDS, Room
@@ -63,12 +63,15 @@ class Node:
         events.quitting.add_listener(lambda **_: self.close(hurry=True))
         events.reset_stats.add_listener(self._reset)
         events.spawning_complete.add_listener(self._on_ramped_up)
-        events.worker_report.add_listener(lambda data, **_: self.tally.add(data["sevens"]))
+        events.worker_report.add_listener(lambda data, **_: self.tally.add(data.get("sevens", {})))
         events.report_to_master.add_listener(
             lambda data, **_: data.update(sevens=self.tally.take())
         )
         self.runner.register_message(_CLOSE, self._on_close, concurrent=True)
         self.runner.register_message(_CLOSED, self._on_closed)
+        # A worker connects before it can listen for events, so a quick master may have begun.
+        if isinstance(self.runner, WorkerRunner) and self.runner.worker_state != STATE_INIT:
+            self._start()
 
     @property
     def is_running(self) -> bool:

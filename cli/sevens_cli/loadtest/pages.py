@@ -14,7 +14,9 @@ from sevens_cli.loadtest.report import Report
 
 _ROOT = '<div id="root">'
 _STYLE = """
-#sevens { font: 15px/1.5 system-ui, sans-serif; max-width: 1152px; margin: auto; padding: 24px }
+#sevens { font-size: 15px; max-width: 1200px; margin: auto; padding: 24px 24px 0 }
+#sevens h1 { font-size: 48px; margin: 0 }
+#sevens p { margin: 12px 0; overflow-wrap: anywhere }
 #sevens div { display: flex; flex-wrap: wrap; gap: 16px 56px; align-items: start }
 #sevens table { border-collapse: collapse }
 #sevens th, #sevens td { padding: 4px 12px; border-bottom: 1px solid #8884; text-align: right }

@@ -107,7 +107,7 @@ def _route_report(entry: StatsEntry) -> RouteReport:
 def _percentiles(entry: StatsEntry) -> dict[str, float | None]:
     timed = entry.num_requests > entry.num_none_requests
     return {
-        name: round(entry.get_response_time_percentile(share), 2) if timed else None
+        name: entry.get_response_time_percentile(share) if timed else None
         for name, share in {"p50_ms": 0.5, "p90_ms": 0.9, "p99_ms": 0.99, "max_ms": 1}.items()
     }
 

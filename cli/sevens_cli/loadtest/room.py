@@ -51,7 +51,7 @@ class Room:
     def count_answer(self, route: Route, seconds: float | None, size: int) -> None:
         """Count a request that succeeded. One that says nothing of speed has no `seconds`."""
         self._down_since = None
-        self._tell_locust(route, None if seconds is None else seconds * 1000, size, None)
+        self._tell_locust(route, None if seconds is None else round(seconds * 1000, 2), size, None)
 
     def count_failure(self, route: Route, failure: Failure) -> None:
         """Count a request that failed, and give up on a service that stays down."""
