@@ -5,7 +5,7 @@ Three things keep the search small, and none of them can change its answer:
 - Positions that differ only in which arm is which share a key, and so do those that differ only
   in where a seat's spare cards lie. A card is spare if it holds up none of the other seat's.
 - A line ends as soon as only one seat holds up the other, or neither does.
-- The likeliest cards are tried first.
+- A card already known to win is looked for first, and then the likeliest are tried first.
 """
 
 from collections import Counter
@@ -17,8 +17,8 @@ from sevens_engine.bots.sets import before, beyond, count
 from sevens_engine.cards import PACK, PASS, SEVENS, Card, CardSet, Move, each, from_byte
 from sevens_engine.rules import playable
 
-MAX_POSITIONS = 1_000_000
-"""The most positions that the search visits in one hand, for both seats together."""
+MAX_POSITIONS = 500_000
+"""The most positions that the search works out in one hand, for both seats together."""
 
 Ranked: TypeAlias = int
 """A set of cards with a bit for each by its promise, so that the lowest is the one to try first."""
@@ -66,7 +66,11 @@ def wins(
     if len(known) >= cap:
         return False
 
-    legal = mine & fitting
+    legal = untried = mine & fitting
+    while untried:
+        if not known.get((key - effects[2 * count((untried & -untried) - 1) + 1]) ^ 1, True):
+            return True
+        untried &= untried - 1
     won = not legal and not wins(
         theirs, mine, fitting, key ^ 1, blockers, keepers, effects, known, cap
     )
@@ -150,17 +154,17 @@ class Solver:
 
 
 def _promise(card: Card, own: CardSet) -> int:
-    """A guess at how good a card is, which decides only how soon the search is over."""
+    """A guess at how good a card is. It was tuned for a short search, and decides nothing else."""
     way = _BEYOND[card]
     if not way & ~own:
         return 0
     if not way & own:
         return -100 - count(way)
-    given = way & ~own & ~beyond(way & own)
-    if not _FREED[card] & ~own:
-        return 100 + count(way & ~own & before(own)) - count(way & ~own & ~before(own))
-    regained = way & own & ~beyond(way & ~own & ~given)
-    return 2 * (count(regained) - count(given)) + 1
+    theirs = way & ~own
+    needed, given = theirs & before(own), theirs & ~beyond(way & own)
+    regained = way & own & beyond(theirs)
+    gain = 5 * count(needed) + 4 * count(regained)
+    return gain - 5 * count(given) - 5 * count(_FREED[card] & theirs) - count(theirs ^ needed)
 
 
 def _key_shares(first: CardSet, blockers: CardSet) -> dict[Card, int]:
