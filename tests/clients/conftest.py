@@ -1,0 +1,50 @@
+from contextlib import ExitStack
+
+import pytest
+from anyio.from_thread import start_blocking_portal
+
+from sevens_client import AsyncSevens, Sevens
+from tests.clients.blocking import Blocking
+from tests.clients.proxy import Proxy
+from tests.harness.processes import Server
+
+
+@pytest.fixture
+def proxy(server):
+    with Proxy(server) as proxy:
+        yield proxy
+
+
+@pytest.fixture(scope="session")
+def strict_server(redis_server):
+    """It wants an API key, allows a key one game a second, and has no room for a waiter."""
+    settings = {"api_keys": "sesame,hasty", "rate_limit": "1/second", "max_waiters": 0}
+    with Server(redis_url=redis_server.url, **settings) as server:
+        yield server
+
+
+@pytest.fixture(params=["sync", "async"])
+def connect(request):
+    """`Sevens`, and then `AsyncSevens` made to look like it."""
+    with ExitStack() as stack:
+        if request.param == "sync":
+            yield lambda url, **options: stack.enter_context(Sevens(url, **options))
+            return
+        portal = stack.enter_context(start_blocking_portal())
+
+        def connect(url, **options):
+            entered = portal.wrap_async_context_manager(AsyncSevens(url, **options))
+            return Blocking(stack.enter_context(entered), portal)
+
+        yield connect
+
+
+@pytest.fixture
+def sevens(connect, proxy):
+    return connect(proxy.url)
+
+
+@pytest.fixture
+def game(sevens):
+    """Four seats, just dealt. Seat 2 holds the 7 of diamonds."""
+    return sevens.create_game(seed=42, auto_deal=True)
