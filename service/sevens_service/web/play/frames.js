@@ -1,0 +1,87 @@
+/**
+ * Bots move inside the request that makes them due, so one answer can be many moves on.
+ * This rebuilds the positions in between, from the events.
+ */
+
+import { movesBy, sorted, suitOf } from "./cards.js";
+
+/** @import { Game, GameEvent } from "../client/types.js" */
+/** @typedef {{game: Game, event?: GameEvent}} Frame A position, and what led to it. */
+
+/**
+ * A frame for each event. The last holds `latest` itself, and is the only one to offer moves.
+ * @param {Game | undefined} before
+ * @param {GameEvent[]} events
+ * @param {Game} latest
+ * @returns {Frame[]}
+ */
+export function framesBetween(before, events, latest) {
+  // Only the latest deal can be rebuilt: a view tells nothing of your cards in an earlier one.
+  const deals = events.filter((event) => event.type === "dealt");
+  if (!before || !events.length || deals.length > 1) return [{ game: latest }];
+
+  let game = before;
+  return events.map((event) => {
+    game = event.seq === latest.version ? latest : after(event, game, latest);
+    return { game, event };
+  });
+}
+
+/**
+ * @param {GameEvent} event
+ * @param {Game} before
+ * @param {Game} latest
+ */
+function after(event, before, latest) {
+  const game = structuredClone(event.type === "dealt" ? latest : before);
+  const seat = game.seats[event.seat];
+  game.version = event.seq;
+  game.legal_moves = { cards: [], can_pass: false };
+  game.turn_deadline = null;
+
+  switch (event.type) {
+    case "seat_changed":
+      Object.assign(seat, event.occupant);
+      break;
+    case "dealt":
+      takeBackMoves(game, before);
+      break;
+    case "played":
+    case "passed":
+      if (event.card) {
+        game.layout[suitOf(event.card)].push(event.card);
+        seat.cards &&= seat.cards.filter((card) => card !== event.card);
+        seat.card_count--;
+      }
+      game.moves.push(event.card ?? "pass");
+      game.turn = seat.card_count ? (event.seat + 1) % game.seats.length : null;
+      break;
+    case "hand_ended":
+      seat.hands_won++;
+      for (const each of game.seats) each.points += event.result.points[each.seat];
+      game.last_hand = event.result;
+      game.status = seat.hands_won < game.rules.hands_to_win ? "hand_over" : "finished";
+      break;
+  }
+  return game;
+}
+
+/**
+ * Turns a hand back to its deal, with the score from before it.
+ * @param {Game} game
+ * @param {Game} before
+ */
+function takeBackMoves(game, before) {
+  for (const seat of game.seats) {
+    const played = movesBy(game, seat.seat).filter((move) => move !== "pass");
+    seat.cards &&= sorted([...seat.cards, ...played]);
+    seat.card_count += played.length;
+    seat.hands_won = before.seats[seat.seat].hands_won;
+    seat.points = before.seats[seat.seat].points;
+  }
+  game.status = "playing";
+  game.turn = game.opener;
+  game.moves = [];
+  game.layout = { clubs: [], diamonds: [], hearts: [], spades: [] };
+  game.last_hand = before.last_hand;
+}

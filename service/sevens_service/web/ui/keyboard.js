@@ -1,0 +1,46 @@
+/** Play without a pointer: the focus goes to what is due, and the arrow keys choose. */
+
+/** @type {Record<string, number>} */
+const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
+
+const isBusyElsewhere = () => Boolean(document.querySelector("dialog[open], input:focus"));
+
+/**
+ * @param {ParentNode} root
+ * @param {string} selector
+ * @returns {HTMLElement[]}
+ */
+const visible = (root, selector) =>
+  [.../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll(selector))].filter(
+    (element) => element.offsetParent,
+  );
+
+/**
+ * Focuses the first match, unless the player has put the focus somewhere useful.
+ * @param {ParentNode} root
+ * @param {string} selector
+ */
+export function offerFocus(root, selector) {
+  const hasChosen = document.activeElement?.matches(`${selector}, :is(nav, .sheet) :focus-visible`);
+  if (hasChosen || isBusyElsewhere()) return;
+  visible(root, selector)[0]?.focus({ preventScroll: true });
+}
+
+/**
+ * @param {string} selector
+ * @param {AbortSignal} signal
+ */
+export function moveFocusWithArrows(selector, signal) {
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    // A key held down must not play the next turn too.
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+    const step = STEPS[event.key];
+    const choices = visible(document, selector);
+    if (!step || !choices.length || event.altKey || event.metaKey || isBusyElsewhere()) return;
+    event.preventDefault();
+    const current = choices.findIndex((choice) => choice === document.activeElement);
+    choices.at(current < 0 ? 0 : (current + step) % choices.length)?.focus();
+  }
+  addEventListener("keydown", onKey, { signal });
+}

@@ -1,0 +1,76 @@
+/** The form for a table of your own: seats, house rules and the clock. */
+
+import { savedName, saveName } from "../client/storage.js";
+import { startGame } from "../play/create.js";
+import { drawCard } from "./card.js";
+import { find, fromTemplate, html, whileBusy } from "./dom.js";
+import { report } from "./notices.js";
+import { showScreen } from "./screens.js";
+import { botName, BOTS } from "./words.js";
+
+export function showSetup() {
+  const screen = fromTemplate("setup");
+  const form = find("form", screen);
+  form.player.value = savedName() ?? "";
+  find(".seat-choices", form).append(...[1, 2, 3, 4, 5].map(seatChoice));
+  for (const seven of form.opening_card) seven.after(drawCard(seven.value));
+
+  form.oninput = () => keepConsistent(form);
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    saveName(form.player.value.trim() || null);
+    whileBusy(find(".primary", form), () => startGame(chosenGame(form)).catch(report));
+  };
+  keepConsistent(form);
+  showScreen(screen, "Set up a table · Sevens");
+}
+
+/** @param {number} seat */
+function seatChoice(seat) {
+  const bots = BOTS.map((bot) => new Option(botName(bot), bot));
+  const select = html(
+    "select",
+    { name: "seat", id: `seat-${seat}` },
+    new Option("A friend", "open"),
+    ...bots,
+  );
+  select.value = seat === 1 ? "open" : "heuristic";
+  return html(
+    "div",
+    { class: "field" },
+    html("label", { for: select.id }, `Seat ${seat + 1}`),
+    select,
+  );
+}
+
+/** @param {HTMLFormElement} form */
+function keepConsistent(form) {
+  [...form.seat].forEach((select, place) => {
+    select.disabled = select.parentElement.hidden = place + 1 >= Number(form.players.value);
+  });
+  // Automatic passes would give away every pass that is a bluff.
+  form.auto_pass.disabled = Number(form.voluntary_passes.value) > 0;
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @returns {import("../client/types.js").NewGame}
+ */
+function chosenGame(form) {
+  const fields = new FormData(form);
+  const others = fields.getAll("seat").map(String);
+  return {
+    seats: [
+      { name: savedName() },
+      ...others.map((bot) => (bot === "open" ? { open: true } : { bot })),
+    ],
+    rules: {
+      hands_to_win: Number(fields.get("hands_to_win")),
+      leftover_points: String(fields.get("leftover_points")),
+      opening_card: String(fields.get("opening_card")),
+      voluntary_passes: Number(fields.get("voluntary_passes")),
+    },
+    turn_seconds: Number(fields.get("turn_seconds")) || null,
+    auto_pass: fields.has("auto_pass"),
+  };
+}
