@@ -1,0 +1,117 @@
+"""A person at the web table, and the deals that the tests give them."""
+
+import json
+
+from playwright.sync_api import expect
+
+DESKTOP = {"width": 1100, "height": 700}
+PLAIN_HTTP_HOST = "sevens.test"
+"""Leads to loopback, but a browser does not trust it as it trusts localhost."""
+
+RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
+
+# The table pauses between moves for people's sake. Most tests need not sit through that.
+_HURRY = (
+    "{ const wait = setTimeout; window.setTimeout = (f, ms) => wait(f, ms > 5000 ? ms : ms / 20) }"
+)
+
+
+def suits(letters):
+    return [rank + suit for suit in letters for rank in RANKS]
+
+
+def red_against_black(api, other=None, **options):
+    """A dealt game of two, as its host. Seat 0 holds every red card, and so opens."""
+    game = api.create(seats=[{"name": "North"}, other or {"name": "South"}], **options)
+    assert game.deal(hands=[suits("DH"), suits("CS")]).is_success
+    return game
+
+
+class Player:
+    def __init__(self, profile, url, *, hurried):
+        self.profile, self.url = profile, url
+        self.faults, self.requests = [], []
+        if hurried:
+            profile.add_init_script(_HURRY)
+        profile.on("weberror", lambda error: self.faults.append(error.error.message))
+        profile.on("console", self._note_message)
+        profile.on("request", self._note_request)
+        self.page = profile.new_page()
+
+    def _note_message(self, message):
+        # Chromium logs every 4xx and every lost connection, which tests cause on purpose.
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            self.faults.append(message.text)
+
+    def _note_request(self, request):
+        self.requests.append(request)
+        if not request.url.startswith((f"{self.url}/", "data:")):
+            self.faults.append(f"An outside request: {request.url}")
+
+    def open(self, path=""):
+        self.page.goto(f"{self.url}/{path}")
+        return self
+
+    def watch(self, game):
+        self.open(f"#game={game.id}")
+        expect(self.page.locator(".table[data-status]")).to_be_visible()
+        return self
+
+    def sit(self, game, seat=0, *, as_creator=False):
+        """Arrive with the tokens that this browser would have kept."""
+        tokens = {"seat": game.seat_tokens[seat]} | ({"host": game.token} if as_creator else {})
+        self.open("web/icon.svg").page.evaluate(
+            "([key, value]) => localStorage.setItem(key, value)",
+            [f"sevens.game.{game.id}", json.dumps(tokens)],
+        )
+        return self.watch(game)
+
+    @property
+    def game_id(self):
+        expect(self.page.locator(".table[data-status]")).to_be_visible()
+        return self.page.url.partition("#game=")[2]
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def heading(self, name):
+        return self.page.get_by_role("heading", name=name)
+
+    def seat(self, seat):
+        return self.page.locator(f".seat[data-seat='{seat}']")
+
+    def laid(self, card):
+        return self.page.locator(f".layout [data-card='{card}']")
+
+    @property
+    def hand(self):
+        return self.page.get_by_role("region", name="Your hand").get_by_role("button")
+
+    @property
+    def notice(self):
+        return self.page.locator("#notice")
+
+    @property
+    def connection(self):
+        return self.page.locator("#connection")
+
+    def cards(self, within):
+        cards = self.page.locator(f"{within} [data-card]")
+        return set(cards.evaluate_all("cards => cards.map(card => card.dataset.card)"))
+
+    def play(self, name):
+        """Click a card by its corner, which is all that shows in a fan."""
+        self.button(name).click(position={"x": 14, "y": 20})
+
+    def catch_up(self, version):
+        expect(self.page.locator(".table")).to_have_attribute("data-version", str(version))
+
+
+def play_hand(game, players):
+    """Each seat's player makes its first legal move, by keyboard, until the hand is over."""
+    while (view := game.view())["status"] == "playing":
+        player = players[view["turn"]]
+        player.catch_up(view["version"])
+        player.page.keyboard.press("Enter")
+        assert game.view(after=view["version"], wait=30)["version"] > view["version"]
+    return view
