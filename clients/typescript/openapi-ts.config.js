@@ -1,5 +1,5 @@
 export default {
   input: "../../openapi/openapi.json",
-  output: { path: "src/generated", module: { extension: ".js" } },
+  output: { path: process.env.GENERATE_INTO ?? "src/generated", module: { extension: ".js" } },
   logs: { level: "silent", file: false },
 };

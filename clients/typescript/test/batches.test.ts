@@ -1,0 +1,44 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import type { Game, MoveResult } from "sevens-client";
+import { dealt, plan, problem, sent, sevens } from "./harness.js";
+
+const threeGames = () => Promise.all([dealt(), dealt(), dealt()]);
+
+async function makeMoves(games: Game[], ...moves: string[]): Promise<string[]> {
+  const results = await sevens.makeMoves(games.map((game, place) => [game, moves[place] ?? "7D"]));
+  const summary = ({ view, error }: MoveResult) => `${view?.moves ?? "no view"}: ${error?.code}`;
+  return games.map((game) => summary(results.get(game)!).replace("undefined", "ok"));
+}
+
+test("each move has its own result", async () => {
+  const games = await threeGames();
+  await games[2].delete();
+  const results = await makeMoves(games, "7D", "pass", "7D");
+  assert.deepEqual(results, ["7D: ok", ": must_play", "no view: game_not_found"]);
+  assert.deepEqual(await makeMoves([games[0]], "pass"), ["7D,pass: ok"]);
+});
+
+test("after a lost reply, moves that were made are successes", async () => {
+  const games = await threeGames();
+  await games[1].play("7D");
+  await (await sevens.game(games[2].id, games[2].token)).updateSeat(0, { name: "North" });
+  await plan({ fault: "lose_reply", on: "/v1/moves" });
+  const results = await makeMoves(games, "7d", "pass", "7D");
+  assert.deepEqual(results, ["7D: ok", "7D,pass: ok", ": stale_version"]);
+});
+
+test("only the moves that were put off are sent again", async () => {
+  const games = await threeGames();
+  const errors = [problem(429, "rate_limited"), problem(404, "gone"), problem(503, "storage_full")];
+  const body = { results: errors.map((error) => ({ game: null, error })) };
+  await plan({ fault: "answer", on: "/v1/moves", status: 200, body });
+  assert.deepEqual(await makeMoves(games), ["7D: ok", "no view: gone", "7D: ok"]);
+});
+
+test("more moves than a request holds are split", async () => {
+  const games = [];
+  while (games.length < 501) games.push(...(await threeGames()));
+  assert.deepEqual(await makeMoves(games), Array(501).fill("7D: ok"));
+  assert.equal((await sent("/v1/moves")).length, 2);
+});

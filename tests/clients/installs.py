@@ -1,0 +1,68 @@
+"""Each client, installed outside the checkout as docs/clients.md says. Once a run, on demand."""
+
+import atexit
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from tests.harness.processes import ROOT, clean_environment
+
+PYTHON_CLIENT = ROOT / "clients/python"
+TYPESCRIPT_CLIENT = ROOT / "clients/typescript"
+
+
+def run(*command, cwd=None, url="", **variables):
+    """The output of a command that must succeed."""
+    environment = clean_environment(url=url) | variables
+    environment.pop("PYTHONPATH", None)
+    done = subprocess.run(
+        command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8", timeout=300
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def code_blocks(page, language):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    blocks = re.findall(rf"^```{language}\n(.*?)^```$", text, re.M | re.S)
+    assert blocks
+    return blocks
+
+
+@cache
+def python_with_client():
+    """A Python that has the client and its dependencies, and nothing else."""
+    folder = _scratch()
+    python = folder / "bin/python"
+    run(sys.executable, "-m", "venv", "--without-pip", folder)
+    pip = (sys.executable, "-m", "pip", "--python", python)
+    run(*pip, "install", "--no-compile", "--constraint", ROOT / "constraints.txt", PYTHON_CLIENT)
+    return python
+
+
+@cache
+def node_project():
+    """A project with the client, and its tests, examples and docs compiled against it."""
+    folder = _scratch()
+    (folder / "package.json").write_text(json.dumps({"type": "module"}))
+    run("npm", "install", "--install-links", "--offline", TYPESCRIPT_CLIENT, cwd=folder)
+
+    shutil.copytree(TYPESCRIPT_CLIENT / "test", folder, dirs_exist_ok=True)
+    for example in (ROOT / "examples").glob("*.mts"):
+        shutil.copy(example, folder)
+    for number, code in enumerate(code_blocks("docs/clients.md", "ts")):
+        (folder / f"docs-{number}.mts").write_text(code, encoding="utf-8")
+    tools = TYPESCRIPT_CLIENT / "node_modules"
+    run(tools / ".bin/tsc", "--noEmit", "false", "--typeRoots", tools / "@types", cwd=folder)
+    return folder
+
+
+def _scratch():
+    folder = tempfile.mkdtemp(prefix="sevens-client-")
+    atexit.register(shutil.rmtree, folder)
+    return Path(folder)
