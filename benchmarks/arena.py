@@ -21,9 +21,9 @@ from sevens_engine.cards import PACK, names, parse_cards
 
 LIMIT = Path(__file__).parent / "peers" / "limit.c"
 HARD_HAND = parse_cards(
-    "2C 3C 4C 6C 8C 9C 10C KC AD 5D 6D 7D 8D 10D JD KD 2H 4H 5H 7H 8H KH AS 3S 6S 7S".split()  # noqa: SIM905
+    "2C 3C 6C 7C 8C 9C 10C KC AD 6D 7D 8D JD KD 3H 5H 6H 7H 8H QH KH AS 5S 6S 7S QS".split()  # noqa: SIM905
 )
-"""Found by swapping cards for as long as that made the search longer. It reaches the cap."""
+"""Found by swapping cards whenever that made the search longer. It all but reaches the cap."""
 
 
 @click.group(help=__doc__)
@@ -74,7 +74,7 @@ def speed(games: int, rounds: int) -> None:
 
 
 @main.command()
-@click.option("--games", default=1_200_000, show_default=True, help="A hundredth for two players.")
+@click.option("--games", default=1_200_000, show_default=True, help="A fiftieth for two players.")
 @click.option("--seed", default="strength", show_default=True)
 @click.option("--jobs", default=os.cpu_count(), show_default=True)
 @click.option("--voluntary-passes", default=0, show_default=True)
@@ -84,7 +84,7 @@ def strength(games: int, seed: str, jobs: int, voluntary_passes: int) -> None:
     for bot, opponent in (("heuristic", "random"), ("expert", "random"), ("expert", "heuristic")):
         for players in range(2, 7):
             table = [bot, *[opponent] * (players - 1)]
-            length = max(1, games // 100) if players == 2 else games
+            length = max(1, games // 50) if players == 2 else games
             result = run(table, length, seed=seed, jobs=jobs, rules=rules).results[0]
             show(
                 f"{bot} v {players - 1} {opponent}",
@@ -112,7 +112,7 @@ def expert(matches: int, deals: int) -> None:
 
     hard = Match.new(2, seed="hard")
     hard.deal([names(HARD_HAND), names(PACK ^ HARD_HAND)])
-    show("a deal that reaches the cap", f"{play_out(hard):.2f} s")
+    show("a deal built to be hard", f"{play_out(hard):.2f} s")
 
     sizes = sorted(positions_searched(f"size-{number}") for number in range(deals))
     show(

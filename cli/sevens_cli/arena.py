@@ -15,12 +15,12 @@ import click
 from sevens_cli.arena_chart import chart
 from sevens_cli.arena_text import position, printable, summary
 from sevens_engine.arena import BotFailed, JobLost, run
-from sevens_engine.arena.running import GAMES, MAX_GAMES, MAX_JOBS, SAVED_GAMES
+from sevens_engine.arena.running import GAMES, MAX_JOBS, SAVED_GAMES
 from sevens_engine.errors import Malformed
 from sevens_engine.rules import MAX_HANDS_TO_WIN, MAX_VOLUNTARY_PASSES, HouseRules
 
 PLAIN_GAME = HouseRules()
-GAME_COUNT = click.IntRange(1, MAX_GAMES)
+GAME_COUNT = click.IntRange(min=1)
 
 
 def _cores() -> int:
@@ -39,11 +39,14 @@ def _check_chart(_: click.Context, __: click.Parameter, path: Path | None) -> Pa
 
 @click.command(context_settings={"show_default": True})
 @click.argument("bots", nargs=-1, required=True, metavar="BOT BOT [BOT]...")
-@click.option("--games", type=GAME_COUNT, default=GAMES, help="How many games to play.")
+@click.option(
+    "--games", type=GAME_COUNT, metavar="N", default=GAMES, help="How many games to play."
+)
 @click.option("--seed", metavar="TEXT", show_default="random", help="Decides every deal and roll.")
 @click.option(
     "--jobs",
     type=click.IntRange(1, MAX_JOBS),
+    metavar="N",
     default=_cores,
     show_default="one a core, up to 8",
     help="How many processes play.",
@@ -51,6 +54,7 @@ def _check_chart(_: click.Context, __: click.Parameter, path: Path | None) -> Pa
 @click.option(
     "--hands-to-win",
     type=click.IntRange(1, MAX_HANDS_TO_WIN),
+    metavar="N",
     default=PLAIN_GAME.hands_to_win,
     help="A game goes to the first seat to win this many hands.",
 )
@@ -66,6 +70,7 @@ def _check_chart(_: click.Context, __: click.Parameter, path: Path | None) -> Pa
 @click.option(
     "--voluntary-passes",
     type=click.IntRange(0, MAX_VOLUNTARY_PASSES),
+    metavar="N",
     default=PLAIN_GAME.voluntary_passes,
     help="How often in a hand a seat may pass although it could play.",
 )
@@ -86,9 +91,15 @@ def _check_chart(_: click.Context, __: click.Parameter, path: Path | None) -> Pa
     help="Save games there, as records for `sevens replay`.",
 )
 @click.option(
-    "--save-limit", type=GAME_COUNT, default=SAVED_GAMES, help="Save at most this many games."
+    "--save-limit",
+    type=GAME_COUNT,
+    metavar="N",
+    default=SAVED_GAMES,
+    help="Save at most this many games.",
 )
-@click.option("--first-game", type=GAME_COUNT, default=1, help="Start at this game of the seed.")
+@click.option(
+    "--first-game", type=GAME_COUNT, metavar="N", default=1, help="Start at this game of the seed."
+)
 @click.option(
     "--compile/--no-compile",
     "compiled",

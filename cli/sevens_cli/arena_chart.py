@@ -45,7 +45,11 @@ def chart(report: Report) -> str:
 
     for place, (name, result) in enumerate(zip(names, report.results, strict=True)):
         y = TOP + ROW * (place + 0.5)
-        fill = LEADER if report.lead.real and place == report.lead.leader else OTHER
+        fill = (
+            LEADER
+            if report.lead and report.lead.real and result.bot == report.lead.leader
+            else OTHER
+        )
         low, high = x(result.low), x(result.high)
         figures = f"{result.win_rate:.{places}%} ({interval(result, places)})"
         draw("text", name, x=left - 12, y=y + 5, text_anchor="end")

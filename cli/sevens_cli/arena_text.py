@@ -22,7 +22,8 @@ def labels(report: Report) -> list[str]:
 
 def decimals(report: Report) -> int:
     """Enough decimal places of a percentage to show the margin of error."""
-    return max(1, -floor(log10(50 * report.lead.margin)))
+    narrowest = min(result.high - result.low for result in report.results)
+    return max(1, -floor(log10(30 * narrowest)))
 
 
 def interval(result: Result, places: int) -> str:
@@ -36,16 +37,20 @@ def heading(report: Report) -> str:
 
 def verdict(report: Report) -> list[str]:
     """Whether the leader's lead is real, in two sentences."""
-    lead, places, names = report.lead, decimals(report), labels(report)
-    leader, runner_up = names[lead.leader], names[lead.runner_up]
+    lead, places = report.lead, decimals(report)
+    if not lead:
+        return ["Every seat has the same bot.", "Any lead is luck."]
+    copies = [result.bot for result in report.results].count
+    leader, runner_up = (
+        printable(bot) + f" (mean of {copies(bot)})" * (copies(bot) > 1)
+        for bot in (lead.leader, lead.runner_up)
+    )
     gap, margin = (f"{100 * value:.{places}f}" for value in (lead.gap, lead.margin))
     if not lead.gap:
         return [f"{leader} and {runner_up} are level, ± {margin} points.", "There is no lead."]
     fact = f"{leader} leads {runner_up} by {gap} ± {margin} points."
     if lead.real:
         return [fact, "The lead is real, with 95% confidence."]
-    if report.results[lead.leader].bot == report.results[lead.runner_up].bot:
-        return [fact, "That is luck: they are the same bot."]
     return [fact, "That could be luck. Four times the games would halve the margin."]
 
 

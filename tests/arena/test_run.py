@@ -179,6 +179,12 @@ def test_a_built_in_function_is_the_same_entry_as_its_name():
     assert outcome([bots.heuristic, bots.random], 50, seed=1) == by_name
 
 
+def test_different_functions_of_one_name_are_told_apart():
+    one, other = (lambda view: first(view)), (lambda view: legal(view)[-1])
+    names = [result.bot for result in run([one, other, one], 3).results]
+    assert names == ["<lambda>", "<lambda> (2)", "<lambda>"]
+
+
 def test_memory_does_not_grow_with_the_games():
     def peak(games):
         tracemalloc.start()

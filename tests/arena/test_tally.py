@@ -8,11 +8,11 @@ from sevens_engine.arena.kernel import close_deal
 from sevens_engine.arena.tally import Tally
 
 
-def report_of(deals):
+def report_of(deals, names="abcdef"):
     tally = Tally.empty(len(deals[0]))
     for wins in deals:
         close_deal(list(wins), tally.wins, tally.products)
-    return Report.of(tally, "abcdef"[: len(tally.wins)], "seed", 0)
+    return Report.of(tally, names[: len(tally.wins)], "seed", 0)
 
 
 def deals_of(chance, rates, count, repeat):
@@ -52,8 +52,22 @@ def test_deals_that_decide_their_games_narrow_the_interval():
 
 def test_a_small_steady_lead_is_real_and_one_deal_proves_nothing():
     lead = report_of([[1, 1]] * 980 + [[0, 2]] * 20).lead
-    assert (lead.leader, lead.runner_up, lead.gap, lead.real) == (1, 0, 0.02, True)
+    assert (lead.leader, lead.runner_up, lead.gap, lead.real) == (
+        "b",
+        "a",
+        pytest.approx(0.02),
+        True,
+    )
     assert not report_of([[4, 0, 0, 0]]).lead.real
+
+
+def test_copies_of_a_bot_are_one_rival():
+    deals = list(deals_of(Random(3), [0.22, 0.26, 0.26, 0.26], 2000, 0))
+    report = report_of(deals, "abbb")
+    assert (report.lead.leader, report.lead.runner_up, report.lead.real) == ("b", "a", True)
+    rate = report.results[0].win_rate
+    assert report.lead.gap == pytest.approx((1 - rate) / 3 - rate)
+    assert report_of(deals, "bbbb").lead is None
 
 
 def test_no_wins_is_not_certainty():

@@ -1,7 +1,7 @@
 """Matches between bots, with no server.
 
 >>> report = run(["heuristic", "random", "random"], games=300, seed=1)
->>> report.results[report.lead.leader].bot, report.lead.real
+>>> report.lead.leader, report.lead.real
 ('heuristic', True)
 """
 

@@ -22,11 +22,11 @@ class Result:
 class Lead:
     """How far the leader's win rate is above the runner-up's, give or take a 95% margin.
 
-    `leader` and `runner_up` index the results. The lead is `real` if it is more than its margin.
+    Copies of a bot count as one, at their mean. The lead is `real` if it is more than its margin.
     """
 
-    leader: int
-    runner_up: int
+    leader: str
+    runner_up: str
     gap: float
     margin: float
     real: bool
@@ -41,7 +41,8 @@ class Report:
     seconds: float
     mean_turns: float
     results: list[Result]
-    lead: Lead
+    lead: Lead | None
+    """None if one bot has every seat."""
 
     @classmethod
     def of(cls, tally: Tally, names: Sequence[str], seed: str, seconds: float) -> Self:
@@ -50,8 +51,15 @@ class Report:
             Result(name, wins, wins / games, *tally.interval(bot))
             for bot, (name, wins) in enumerate(zip(names, tally.wins, strict=True))
         ]
-        # A two-sided test of the top two stays valid although they are picked after the fact.
-        leader, runner_up, *_ = sorted(range(len(names)), key=lambda bot: -tally.wins[bot])
-        gap, margin = tally.gap(leader, runner_up)
-        lead = Lead(leader, runner_up, gap, margin, gap > margin)
-        return cls(games, seed, seconds, tally.turns / games, results, lead)
+        return cls(games, seed, seconds, tally.turns / games, results, _lead(tally, names))
+
+
+def _lead(tally: Tally, names: Sequence[str]) -> Lead | None:
+    copies = {name: [bot for bot, other in enumerate(names) if other == name] for name in names}
+    if len(copies) == 1:
+        return None
+    # A two-sided test of the top two stays valid although they are picked after the fact.
+    leader, runner_up, *_ = sorted(copies, key=lambda name: -tally.rate(copies[name]))
+    gap = tally.rate(copies[leader]) - tally.rate(copies[runner_up])
+    margin = tally.margin(copies[leader], copies[runner_up])
+    return Lead(leader, runner_up, gap, margin, gap > margin)

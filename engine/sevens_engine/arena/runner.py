@@ -21,8 +21,8 @@ def fits_kernel(plan: Plan) -> bool:
 def worth_compiling(plan: Plan) -> bool:
     """Whether compiling would save more time than it takes, by rough costs in plain Python."""
     hands = len(plan.games) * (2 * plan.rules.hands_to_win - 1)
-    if "expert" in plan.bots:
-        return hands >= (400 if plan.players == 2 else 3_000)
+    if experts := plan.bots.count("expert"):
+        return hands >= (1_000 if plan.players == 2 else 3_000 / experts)
     return fits_kernel(plan) and hands >= 30_000
 
 
@@ -57,7 +57,7 @@ class Runner:
         plan = self._plan
         sums = self._play_games(
             draw.key_of(plan.seed),
-            [kernel.BOTS.index(name) for name in plan.names],
+            [kernel.BOTS.index(bot) for bot in plan.bots],
             self._network if "expert" in plan.bots else None,
             CARDS[plan.rules.opening_card],
             plan.rules.voluntary_passes,

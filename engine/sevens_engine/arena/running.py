@@ -56,7 +56,8 @@ def run(
         raise Malformed("rules must be a HouseRules, such as HouseRules(hands_to_win=3).")
     # A match checks the seed, as it will in every game.
     match = Match.new(len(bots), rules=rules, seed=secrets.token_hex(4) if seed is None else seed)
-    entries, names = zip(*map(_entry, bots), strict=True)
+    entries = tuple(map(_entry, bots))
+    names = _names(entries)
     numbers = range(first_game - 1, first_game - 1 + games)
     folder = None if save_to is None else Path(save_to)
     saved = numbers[: save_limit if folder else 0]
@@ -68,16 +69,28 @@ def run(
     return Report.of(tally, names, plan.seed, seconds)
 
 
-def _entry(bot: str | Bot) -> tuple[str | Bot, str]:
-    """The bot as a plan keeps it, and its name in the results."""
+def _entry(bot: str | Bot) -> str | Bot:
+    """The bot, checked. A built-in goes by its name, which lets it be compiled."""
     if isinstance(bot, str):
         load_bot(bot)
-        return bot, bot
-    for name, function in BUILT_IN.items():
-        if bot is function:
-            return name, name
-    name = getattr(bot, "__name__", type(bot).__name__)
-    return checked_bot(bot, name), name
+        return bot
+    built_in = (name for name, function in BUILT_IN.items() if bot is function)
+    return next(built_in, None) or checked_bot(bot, _name(bot))
+
+
+def _name(bot: str | Bot) -> str:
+    return bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
+
+
+def _names(bots: Sequence[str | Bot]) -> tuple[str, ...]:
+    """Copies share a name, but two bots that are only called alike, as lambdas are, must not."""
+    names: list[str] = []
+    for place, bot in enumerate(bots):
+        if (first := bots.index(bot)) < place:
+            names.append(names[first])
+        else:
+            names.append(_name(bot) + (f" ({place + 1})" if _name(bot) in names else ""))
+    return tuple(names)
 
 
 def _should_compile(plan: Plan, asked: bool | None, notice: Callable[[str], None]) -> bool:

@@ -13,11 +13,14 @@ from sevens_engine.arena.plan import Plan
 from sevens_engine.arena.tally import Tally
 from sevens_engine.bots import Strategy
 from sevens_engine.bots.sight import Sight
-from sevens_engine.cards import names
+from sevens_engine.cards import Move, names
 from sevens_engine.errors import Illegal, Malformed
 from sevens_engine.match import Match
 from sevens_engine.records import record_of
 from sevens_engine.views import SPECTATOR, Occupant, Table, view_of
+
+NAME_LENGTH = 40
+"""The longest name that the API gives a seat."""
 
 
 class MatchTable:
@@ -31,8 +34,8 @@ class MatchTable:
         ]
         self._functions = [load_bot(bot) if isinstance(bot, str) else bot for bot in plan.bots]
         self._occupants = [
-            Occupant(name[-40:], name if strategy else None)
-            for name, strategy in zip(plan.names, self._strategies, strict=True)
+            Occupant(name[-NAME_LENGTH:], str(bot) if strategy else None)
+            for name, bot, strategy in zip(plan.names, plan.bots, self._strategies, strict=True)
         ]
 
     def play(self, games: range) -> Tally:
@@ -69,7 +72,7 @@ class MatchTable:
             while (seat := match.turn) is not None:
                 state = draw.step(state)
                 if strategy := self._strategies[seated[seat]]:
-                    match.apply(strategy(Sight.of_match(match), draw.roll(state)))
+                    match.apply(_choice(strategy, match, draw.roll(state)))
                 else:
                     self._ask(seated[seat], seat, match, table, game)
         if plan.save_to and game in plan.saved_games:
@@ -98,3 +101,9 @@ class MatchTable:
             ) from None
         except Illegal as error:
             raise failure(f"It made the illegal move {move.strip()}. {error}") from None
+
+
+def _choice(strategy: Strategy, match: Match, roll: int) -> Move:
+    legal, may_pass = match.hand_in_play().options()
+    # A third of all turns leave no choice, and those need no sight.
+    return strategy(Sight.of_match(match), roll) if legal.bit_count() + may_pass > 1 else legal

@@ -3,6 +3,7 @@
 The games of one deal are not independent, so a deal is the unit of every error estimate.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import sqrt
 from statistics import NormalDist
@@ -42,7 +43,7 @@ class Tally:
 
         It is Wilson's, for the number of independent games that would be as telling as these.
         """
-        rate = self.wins[bot] / self.games
+        rate = self.rate([bot])
         if_independent = self.games * rate * (1 - rate)
         games = self.games * (if_independent + CAUTION) / (self._spread({bot: 1}) + CAUTION)
         middle = rate + Z**2 / (2 * games)
@@ -50,21 +51,25 @@ class Tally:
         low, high = ((middle + side * half) / (1 + Z**2 / games) for side in (-1, 1))
         return max(0.0, min(low, rate)), min(1.0, max(high, rate))
 
-    def gap(self, bot: int, other: int) -> tuple[float, float]:
-        """How far one bot's win rate is above the other's, and the 95% margin of error on that."""
-        gap = (self.wins[bot] - self.wins[other]) / self.games
+    def rate(self, bots: Sequence[int]) -> float:
+        """The mean win rate of these bots."""
+        return sum(self.wins[bot] for bot in bots) / (len(bots) * self.games)
+
+    def margin(self, bots: Sequence[int], others: Sequence[int]) -> float:
+        """The 95% margin of error on the gap between the mean win rates of two sets of bots."""
+        shares = {bot: 1 / len(bots) for bot in bots} | {bot: -1 / len(others) for bot in others}
         # As in Wilson's interval, the variance is the one that a gap at the margin would imply.
         # So under four deals tell nothing, however they fall.
         weight = self.games**2 - Z**2 * sum(self.products)
-        spread = self._spread({bot: 1, other: -1}) + CAUTION
-        return gap, min(1.0, Z * sqrt(spread / weight)) if weight > 0 else 1.0
+        spread = self._spread(shares) + CAUTION
+        return min(1.0, Z * sqrt(spread / weight)) if weight > 0 else 1.0
 
-    def _spread(self, signs: dict[int, int]) -> float:
-        """The variance of a signed sum of bots' wins, from how it differs between deals."""
+    def _spread(self, shares: dict[int, float]) -> float:
+        """The variance of a weighted sum of bots' wins, from how it differs between deals."""
         players = len(self.wins)
-        mean = sum(sign * self.wins[bot] for bot, sign in signs.items()) / self.games
+        mean = sum(share * self.wins[bot] for bot, share in shares.items()) / self.games
         # A deal's wins add up to its games, so this is right for a deal cut short, too.
-        weights = [signs.get(bot, 0) - mean for bot in range(players)]
+        weights = [shares.get(bot, 0) - mean for bot in range(players)]
         squares = (
             weights[bot] * weights[other] * self.products[bot * players + other]
             for bot in range(players)

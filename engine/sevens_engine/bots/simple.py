@@ -14,18 +14,17 @@ def pick(cards: CardSet, may_pass: bool, roll: int) -> Move:
 
 def outlook(way: CardSet, next_card: Card, held: CardSet, needed: CardSet) -> int:
     """What opening the way along one arm is worth. `needed` is what the held cards wait for."""
+    if not way & held:
+        return -5 * count(way) - 10
     others = way & ~held
-    between, farther = count(others & needed), count(others & ~needed)
-    holds_next = way & held & next_card != 0
-    holds_none = (way != 0) & (way == others)
-    return 10 * between - 5 * farther + 10 * holds_next - 10 * holds_none
+    return 10 * count(others & needed) - 5 * count(others & ~needed) + 10 * (next_card & held != 0)
 
 
 def score(card: Card, held: CardSet, needed: CardSet) -> int:
     """High for a card that leads to more of one's own, low for one that only frees others'."""
     ways = beyond(card)
-    up = outlook(ways & ABOVE_SEVEN, card << 1, held, needed)
-    down = outlook(ways & BELOW_SEVEN, card >> 1, held, needed)
+    up = outlook(ways & ABOVE_SEVEN, card << 1, held, needed) if ways & ABOVE_SEVEN else 0
+    down = outlook(ways & BELOW_SEVEN, card >> 1, held, needed) if ways & BELOW_SEVEN else 0
     return up + down
 
 
