@@ -12,7 +12,7 @@ import pytest
 
 from tests.harness.processes import Server, eventually, free_port
 from tests.loadtest.proxy import proxy
-from tests.loadtest.runs import Counters, finish, report, run, start
+from tests.loadtest.runs import Counters, finish, locust, report, run, start
 
 SLOW_TO_START = """
 import time
@@ -118,6 +118,14 @@ def test_a_bot_that_fails_stops_the_run_and_is_named(service, tmp_path):
     )
 
     assert found["failures"][0].startswith("The bot bot.py:choose raised ZeroDivisionError")
+
+
+def test_the_locustfile_stops_and_fails_when_it_cannot_play(service, tmp_path):
+    with locust(f"--headless --run-time 600 --host {service.url} --players 9", tmp_path) as process:
+        done = finish(process)
+
+    assert done.returncode == 1
+    assert "Failed. --players must be from 2 to 6." in done.stderr
 
 
 def test_it_gives_up_on_a_service_that_freezes_and_one_that_dies():

@@ -76,9 +76,11 @@ def stop_when_cut_short(node: Node, headless: bool) -> None:
         gevent.sleep(0.2)
         if node.is_running and node.tally.cut_short:
             logging.error(node.tally.cut_short)
-            node.environment.process_exit_code = 1
-            stop = node.runner.quit if headless else node.runner.stop
-            stop()
+            if headless:
+                node.environment.process_exit_code = 1
+                node.runner.quit()
+            else:
+                node.runner.stop()
 
 
 events.init_command_line_parser.add_listener(add_options)
