@@ -34,6 +34,15 @@ def write_operations(folder: Path) -> None:
     )
 
 
+def hide_tokens(folder: Path) -> None:
+    """attrs shows every field in a repr, so a class that can hold a token gets none."""
+    for file in folder.rglob("*.py"):
+        code = file.read_text(encoding="utf-8")
+        if re.search(r"^    (\w*tokens?|content): ", code, re.MULTILINE):
+            code = re.sub(r"^@\w*define$", r"\g<0>(repr=False)", code, flags=re.MULTILINE)
+            file.write_text(code, encoding="utf-8")
+
+
 def write_shapes(file: Path) -> None:
     run(
         "datamodel_code_generator",
@@ -60,6 +69,7 @@ def generate(target: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "generated")
         write_operations(folder)
+        hide_tokens(folder)
         write_shapes(folder / "shapes.py")
         write_sync_client(folder / "sync")
         plainly = ("--isolated", "--no-cache", "--quiet", "--line-length=100", folder)

@@ -8,7 +8,7 @@ from attrs import define as _attrs_define
 T = TypeVar("T", bound="BatchMove")
 
 
-@_attrs_define
+@_attrs_define(repr=False)
 class BatchMove:
     """
     Attributes:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 T = TypeVar("T", bound="CreatedGame")
 
 
-@_attrs_define
+@_attrs_define(repr=False)
 class CreatedGame:
     """
     Attributes:

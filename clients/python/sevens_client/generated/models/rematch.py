@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 T = TypeVar("T", bound="Rematch")
 
 
-@_attrs_define
+@_attrs_define(repr=False)
 class Rematch:
     """
     Attributes:
