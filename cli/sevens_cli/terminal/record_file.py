@@ -19,7 +19,12 @@ def read_record(file: BinaryIO) -> Any:
     if len(saved) > LIMIT_MIB << 20:
         raise BadRecord(f"It is over {LIMIT_MIB} MiB, which is too large for a record.")
     try:
-        record = json.loads(saved, object_pairs_hook=_without_repeats, parse_int=_small_int)
+        record = json.loads(
+            saved,
+            object_pairs_hook=_without_repeats,
+            parse_int=_small_int,
+            parse_float=_whole_if_it_is,
+        )
     except UnicodeDecodeError as error:
         if error.end == len(error.object):
             raise BadRecord("It is cut off in the middle of a character. Save it again.") from None
@@ -67,3 +72,9 @@ def _small_int(digits: str) -> int:
     if len(digits) > 128:
         raise BadRecord(f"It holds a number of {len(digits)} digits, which no record does.")
     return int(digits)
+
+
+def _whole_if_it_is(text: str) -> int | float:
+    """To JSON, and to the tools that write it so, 1.0 is 1."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
