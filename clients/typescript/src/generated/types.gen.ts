@@ -680,7 +680,7 @@ export type CreateGameErrors = {
      */
     429: Problem;
     /**
-     * `internal_error`: Internal error.
+     * `internal_error`: Internal error. `game_unreadable`: The stored game cannot be read.
      */
     500: Problem;
     /**
