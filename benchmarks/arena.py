@@ -74,7 +74,7 @@ def speed(games: int, rounds: int) -> None:
 
 
 @main.command()
-@click.option("--games", default=1_200_000, show_default=True, help="A fiftieth for two players.")
+@click.option("--games", default=600_000, show_default=True, help="A fiftieth for two players.")
 @click.option("--seed", default="strength", show_default=True)
 @click.option("--jobs", default=os.cpu_count(), show_default=True)
 @click.option("--voluntary-passes", default=0, show_default=True)
