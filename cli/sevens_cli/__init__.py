@@ -20,6 +20,12 @@ class Commands(click.Group):
         command: click.Command = getattr(import_module(f"sevens_cli.{cmd_name}"), cmd_name)
         return command
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(130)
+
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="sevens", prog_name="sevens", message="%(prog)s %(version)s")

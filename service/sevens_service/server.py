@@ -27,6 +27,7 @@ from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
 from sevens_service import limits
+from sevens_service.crowding import CrowdControl
 from sevens_service.settings import Settings, StartupError
 from sevens_service.store import open_store
 
@@ -145,7 +146,7 @@ def _start_worker(settings: Settings, metrics_folder: str | None) -> WSGIApplica
     signal.set_wakeup_fd(wakeup.detach())
     watch = partial(_watch_for_the_end, signals, service.waiting_room.close, metrics_folder)
     threading.Thread(target=watch, name="shutdown", daemon=True).start()
-    return create_app(service)
+    return CrowdControl(create_app(service))
 
 
 def _watch_for_the_end(

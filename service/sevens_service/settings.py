@@ -38,7 +38,7 @@ class Settings:
     cors_origins: tuple[str, ...] = ("*",)
     rate_limit: Rate = field(default=Rate(30_000, 60))
     trusted_proxies: int = 0
-    max_waiters: int = 4000
+    max_waiters: int = 3000
     log_level: str = "info"
 
     def __post_init__(self) -> None:

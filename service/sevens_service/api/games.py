@@ -25,7 +25,12 @@ def links_to(*operation_ids: str, game_id: str) -> Json:
 def play_links(game: str = "") -> Json:
     """The links from an answer that holds a game to what a player does next."""
     links = links_to("getLegalMoves", "deal", "playCard", "passTurn", game_id=f"{game}/id")
-    links["playCard"]["requestBody"] = {"card": f"$response.body#{game}/legal_moves/cards/0"}
+    field = f"$response.body#{game}/"
+    version = {"expected_version": f"{field}version"}
+    move = version | {"seat": f"{field}turn"}
+    links["deal"]["requestBody"] = version | {"hands": None}
+    links["passTurn"]["requestBody"] = move
+    links["playCard"]["requestBody"] = move | {"card": f"{field}legal_moves/cards/0"}
     return links
 
 
@@ -61,7 +66,7 @@ def play_links(game: str = "") -> Json:
             ),
         )
     },
-    errors="rate_limited",
+    errors="rate_limited game_unreadable",
 )
 def create_game(call: Call) -> Response:
     """Create a game.

@@ -3,7 +3,6 @@
 import math
 import secrets
 import sqlite3
-import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from sevens_service.problems import Problem
 from sevens_service.settings import StartupError
+from sevens_service.store.pool import Pool
 from sevens_service.store.protocol import REVISION_BYTES, Commit, Stored, full, unavailable
 from sevens_service.store.watches import Watch, Watches
 
@@ -42,15 +42,14 @@ COMMIT;
 
 
 class SqliteStore:
-    """One connection behind one lock: a connection a thread meets "database is locked"."""
+    """One connection, taken in turns: one for each thread meets "database is locked"."""
 
     def __init__(self, folder: Path) -> None:
         path = folder / "games.sqlite3"
         self.location = f"SQLite, in {path}"
-        self._lock = threading.Lock()
         self._watches = Watches()
         try:
-            self._db = _connect(path)
+            self._pool = Pool([_connect(path)])
         except (OSError, sqlite3.Error) as error:
             reason = error.strerror if isinstance(error, OSError) else error
             raise StartupError(f"Cannot keep games in {path}: {reason}.") from None
@@ -112,20 +111,22 @@ class SqliteStore:
             db.execute("SELECT 1 FROM games LIMIT 1").fetchall()
 
     def close(self) -> None:
-        with self._lock:
-            self._db.close()
+        with self._connection() as db:
+            db.close()
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
-        if not self._lock.acquire(timeout=3):
+        if (db := self._pool.take()) is None:
             raise unavailable()
         try:
-            yield self._db
+            yield db
         except sqlite3.Error as error:
-            is_full = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
-            raise (full() if is_full else unavailable()) from error
+            code = getattr(error, "sqlite_errorcode", None)
+            if code == sqlite3.SQLITE_BUSY:
+                self._pool.note_stall()
+            raise (full() if code == sqlite3.SQLITE_FULL else unavailable()) from error
         finally:
-            self._lock.release()
+            self._pool.give_back(db)
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:

@@ -4,14 +4,13 @@ redis-py's clients are left out. They cost more for a command than the rest of a
 some resend a command whose reply was lost without saying so, which can apply a move twice.
 """
 
-import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from queue import Empty, SimpleQueue
 from typing import Any, TypeAlias
 
 import hiredis
 from redis import Connection, RedisError, ResponseError, exceptions
+
+from sevens_service.store.pool import Pool
 
 Command: TypeAlias = tuple[bytes | str | int, ...]
 Reply: TypeAlias = Any
@@ -36,26 +35,21 @@ class Node:
         self._kind = self._options.pop("connection_class", Connection)
         if "path" in options:
             del self._options["socket_keepalive"]
-        self._idle: SimpleQueue[Connection] = SimpleQueue()
-        for _ in range(CONNECTIONS):
-            self._idle.put(self.new_connection())
+        self._pool = Pool(self.new_connection() for _ in range(CONNECTIONS))
 
     def new_connection(self) -> Connection:
         """A connection, which connects when it is first used."""
         connection: Connection = self._kind(**self._options)
         return connection
 
-    def exchange(self, commands: Sequence[Command], deadline: float) -> list[Reply]:
-        """Send commands in one round trip, if a connection is free before the deadline."""
-        try:
-            if (patience := deadline - time.monotonic()) <= 0:
-                raise Empty
-            connection = self._idle.get(timeout=patience)
-        except Empty:
-            return [exceptions.TimeoutError("No connection was free in time")] * len(commands)
+    def exchange(self, commands: Sequence[Command]) -> list[Reply]:
+        """Send commands in one round trip."""
+        connection = self._pool.take()
+        if connection is None:
+            return [not_answering()] * len(commands)
         replies: list[Reply] = []
         try:
-            connection.send_packed_command(pack(commands), False)
+            connection.send_packed_command(pack(commands), check_health=False)
             for _ in commands:
                 try:
                     replies.append(connection.read_response())
@@ -63,16 +57,21 @@ class Node:
                     replies.append(error)
         except RedisError as error:
             replies += [error] * (len(commands) - len(replies))
+            if isinstance(error, exceptions.TimeoutError):
+                self._pool.note_stall()
             connection.disconnect()
             self.disconnect()  # What broke one connection has most likely broken them all.
         finally:
-            self._idle.put(connection)
+            self._pool.give_back(connection)
         return replies
 
     def disconnect(self) -> None:
         """Close the idle connections. Each opens again when it is needed."""
-        for _ in range(self._idle.qsize()):
-            with suppress(Empty):
-                connection = self._idle.get_nowait()
-                connection.disconnect()
-                self._idle.put(connection)
+        for connection in self._pool.take_idle():
+            connection.disconnect()
+            self._pool.give_back(connection)
+
+
+def not_answering() -> RedisError:
+    """The reply to a command that was not sent, because others before it had timed out."""
+    return exceptions.TimeoutError("Not sent, after a time-out")

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from redis import RedisError, exceptions
 
-from sevens_service.store.redis.node import Command, Node, Reply
+from sevens_service.store.redis.node import Command, Node, Reply, not_answering
 from sevens_service.store.redis.scripts import SOURCES
 from sevens_service.store.redis.topology import Cluster, Server
 
 PATIENCE_SECONDS = 2.0
-"""No round trip starts later than this, so that with its time-outs a failure takes under 5 s."""
+"""After a failure, no round trip starts later than this. With its time-outs, that is under 5 s."""
 REPLICA_WAIT_MS = 1000
 MIGRATION_PAUSE_SECONDS = 0.02
 
@@ -36,8 +36,14 @@ def run(topology: Server, calls: Sequence[Call], replicas: int = 0) -> None:
         by_node: dict[Node, list[Call]] = {}
         for call in calls:
             by_node.setdefault(call.asking or topology.node_for(call.key), []).append(call)
+        stalled = False
         for node, its_calls in by_node.items():
-            _exchange(node, its_calls, replicas, deadline)
+            if stalled and time.monotonic() > deadline:
+                for call in its_calls:
+                    call.reply = not_answering()
+            else:
+                _exchange(node, its_calls, replicas)
+                stalled |= isinstance(its_calls[-1].reply, exceptions.TimeoutError)
 
         calls = [c for c in calls if isinstance(c.reply, RedisError) and _mend(topology, c)]
         if not calls or time.monotonic() > deadline:
@@ -46,7 +52,7 @@ def run(topology: Server, calls: Sequence[Call], replicas: int = 0) -> None:
             time.sleep(MIGRATION_PAUSE_SECONDS)
 
 
-def _exchange(node: Node, calls: list[Call], replicas: int, deadline: float) -> None:
+def _exchange(node: Node, calls: list[Call], replicas: int) -> None:
     commands: list[Command] = []
     for call in calls:
         if call.asking:
@@ -55,7 +61,7 @@ def _exchange(node: Node, calls: list[Call], replicas: int, deadline: float) -> 
     if replicas:
         commands.append(("WAIT", replicas, REPLICA_WAIT_MS))
 
-    replies = iter(node.exchange(commands, deadline))
+    replies = iter(node.exchange(commands))
     for call in calls:
         if call.asking:
             next(replies)

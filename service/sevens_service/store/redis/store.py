@@ -2,7 +2,6 @@
 
 import math
 import os
-import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Any
@@ -33,7 +32,7 @@ class RedisStore:
         self._subscriptions = Subscriptions(self._topology)
 
     def check(self) -> None:
-        [about] = self._topology.first.exchange([("INFO", "cluster")], time.monotonic() + 1)
+        [about] = self._topology.first.exchange([("INFO", "cluster")])
         clustered = isinstance(self._topology, Cluster)
         if isinstance(about, bytes) and (b"cluster_enabled:1" in about) != clustered:
             scheme = "redis://, as it is no cluster" if clustered else "redis+cluster://"
@@ -119,7 +118,7 @@ def _topology_at(url: str) -> tuple[Server, str]:
         parts = urlsplit(f"{plain_scheme}://{rest}")
         options = parse_url(parts.geturl() if parts.netloc else f"{plain_scheme}://{rest}")
         # An @ past the host means that the password was cut short, and would be shown.
-        if "@" in parts.path + parts.fragment or not (parts.hostname or "path" in options):
+        if rest.count("@") > parts.netloc.count("@") or not (parts.hostname or "path" in options):
             raise ValueError
         if plain_scheme != "unix" and parts.path.strip("/") and "db" not in options:
             raise ValueError

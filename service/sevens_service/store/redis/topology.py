@@ -75,7 +75,7 @@ class Cluster(Server):
             nodes = self.nodes()
             random.shuffle(nodes)
             for node in nodes:
-                [ranges] = node.exchange([("CLUSTER", "SLOTS")], time.monotonic() + 1)
+                [ranges] = node.exchange([("CLUSTER", "SLOTS")])
                 if ranges and isinstance(ranges, list):
                     self._learn(ranges)
                     break
