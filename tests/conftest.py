@@ -1,6 +1,6 @@
 """Real servers, shared by the whole run, and seeded property tests."""
 
-import os
+import secrets
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -13,12 +13,26 @@ from tests.harness.processes import Redis, Server  # noqa: E402
 
 settings.register_profile(
     "sevens",
-    derandomize="FUZZ_SEED" not in os.environ,
+    derandomize=True,
     database=None,
     deadline=None,
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("sevens")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--long", action="store_true", help="the long fuzz and fault runs")
+    parser.addoption("--seed", type=int, help="their seed: 7, or a fresh one with --long")
+
+
+def pytest_configure(config):
+    if config.option.seed is None:
+        config.option.seed = secrets.randbelow(10**9) if config.option.long else 7
+
+
+def pytest_report_header(config):
+    return f"fuzz and fault seed: --seed {config.option.seed}"
 
 
 @pytest.fixture(scope="session")

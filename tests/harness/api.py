@@ -97,7 +97,9 @@ class Api(httpx.Client):
     def create(self, key=None, **options):
         """A new game, as its host."""
         headers = {"Idempotency-Key": key} if key else {}
-        created = ok(self.post("/v1/games", json=options, headers=headers))
+        return self.host_of(ok(self.post("/v1/games", json=options, headers=headers)))
+
+    def host_of(self, created):
         return Caller(self, created["game"]["id"], created["host_token"], created["seat_tokens"])
 
     def metric(self, name):

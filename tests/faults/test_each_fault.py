@@ -1,0 +1,166 @@
+"""One fault at a time, and what a caller must see during it and after."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from sevens_service.store.redis.scripts import COMMIT
+from tests.harness.api import Api, batch_entry, code, events_in, ok, parked
+from tests.harness.disk import small_disk
+from tests.harness.processes import Redis, Server, eventually
+from tests.harness.proxy import Proxy
+
+
+@pytest.fixture
+def redis():
+    with Redis(appendonly="yes", appendfsync="always") as redis:
+        yield redis
+
+
+@pytest.fixture
+def proxy(redis):
+    with Proxy(redis.port) as proxy:
+        yield proxy
+
+
+@pytest.fixture
+def api(proxy):
+    with Server(redis_url=f"redis://127.0.0.1:{proxy.port}") as server, Api(server.url) as api:
+        yield api
+
+
+@pytest.fixture
+def host(api):
+    """Of a game in which a pass made twice would be legal twice."""
+    host = api.create(auto_deal=True, rules={"voluntary_passes": 10})
+    ok(host.move("7D"))
+    return host
+
+
+@pytest.mark.parametrize(("fault", "repair"), [("kill", "start"), ("freeze", "thaw")])
+def test_while_redis_is_away_every_request_is_told_within_5_seconds(
+    redis, api, host, fault, repair
+):
+    def refused(send):
+        started = time.monotonic()
+        response = send()
+        return code(response), response.headers["Retry-After"], time.monotonic() - started < 5
+
+    requests = [
+        host.get,
+        lambda: host.get(wait=30, after=9),
+        lambda: host.get("/stream"),
+        lambda: host.move("pass", key="k"),
+        lambda: api.post("/v1/games"),
+        lambda: api.post("/v1/moves", json={"moves": [batch_entry(host, "pass", 2)]}),
+        lambda: api.get("/readyz"),
+    ]
+    with host.stream(after=2) as stream, ThreadPoolExecutor(70) as pool:
+        waiting = parked(api, lambda: host.get(wait=30, after=2))
+        getattr(redis, fault)()
+        answers = pool.map(refused, requests * 10)
+        ok(api.get("/healthz"))
+        assert set(answers) == {("storage_unavailable", "1", True)}
+        assert code(waiting.result(15)) == "storage_unavailable"
+
+        getattr(redis, repair)()
+        ok(api.get("/readyz"))
+        assert ok(host.move("pass", key="k"))["moves"] == ["7D", "pass"]
+        assert next(events_in(stream))["type"] == "passed"
+
+
+def test_flushed_scripts_are_sent_again(redis, host):
+    redis.client.script_flush()
+    assert ok(host.move("pass", key="k"))["moves"] == ["7D", "pass"]
+
+
+@pytest.mark.parametrize("fault", ["cut", "restart"])
+def test_a_move_made_while_the_subscription_is_down_still_wakes(redis, api, host, fault):
+    waiting = parked(api, lambda: host.view(wait=30, after=2))
+    eventually(redis.client.pubsub_channels)
+    if fault == "cut":
+        assert redis.client.client_kill_filter(_type="pubsub") == 1
+    else:
+        redis.restart()
+    ok(host.move("pass"))
+    assert waiting.result(10)["version"] == 3
+
+
+@pytest.mark.parametrize("key", [None, "k"])
+def test_a_commit_whose_reply_is_lost_applies_once(proxy, host, key):
+    proxy.drop_reply_to(COMMIT)
+    assert ok(host.move("pass", key=key))["moves"] == host.view()["moves"] == ["7D", "pass"]
+    assert proxy.dropped == 1
+
+
+def test_a_lost_reply_that_another_write_overtakes_is_not_tried_again(proxy, host):
+    proxy.drop_reply_to(COMMIT, meanwhile=lambda: ok(host.change_seat(0, name="North")))
+    assert code(host.move("pass")) == "storage_unavailable"
+    assert host.view()["moves"] == ["7D", "pass"]
+
+
+def test_a_full_redis_refuses_writes_and_serves_reads(redis, api, host):
+    timed, doomed = api.create(auto_deal=True, turn_seconds=1), api.create()
+    redis.client.config_set("maxmemory", 1)
+    before, keys = timed.view(), redis.client.dbsize()
+    for refused in (api.post("/v1/games"), host.move("pass", key="k")):
+        assert (code(refused), refused.headers["Retry-After"]) == ("storage_full", "5")
+    assert redis.client.dbsize() == keys
+    assert len(host.events()) == 2
+    assert timed.view(wait=1.5, after=before["version"]) == before
+    ok(api.get("/readyz"))
+    assert doomed.delete().status_code == 204
+
+    redis.client.config_set("maxmemory", 0)
+    assert ok(host.move("pass", key="k"))["moves"] == ["7D", "pass"]
+    assert timed.view()["version"] > before["version"]
+
+
+def test_a_full_disk_refuses_writes_and_serves_reads():
+    with small_disk() as disk, Server(data_dir=disk.folder) as server, Api(server.url) as api:
+        host = api.create(auto_deal=True)
+        disk.fill()
+        assert code(api.post("/v1/games")) == code(host.move("7D")) == "storage_full"
+        assert (host.view()["version"], len(host.events())) == (1, 1)
+        server.restart()
+        assert host.view()["version"] == 1
+        disk.empty()
+        assert host.play_hand()["status"] == "finished"
+
+
+@pytest.mark.parametrize(
+    ("damage", "said"),
+    [
+        (lambda value: value[:-1], "damaged"),
+        (lambda value: value[:40] + bytes([value[40] ^ 1]) + value[41:], "damaged"),
+        (lambda value: b"", "damaged"),
+        (lambda value: value[:8] + b"\x02" + value[9:], "format 2"),
+    ],
+)
+def test_a_game_that_cannot_be_read_is_never_overwritten(redis, api, damage, said):
+    key = "the key that made this game"
+    host = api.create(key, auto_deal=True)
+    name = f"sevens:{{{host.id}}}"
+    good = redis.client.get(name)
+    redis.client.set(name, damage(good))
+    again = api.post("/v1/games", json={"auto_deal": True}, headers={"Idempotency-Key": key})
+    for refused in (host.get(), host.move("7D"), host.delete(), again):
+        assert (code(refused), said in refused.text) == ("game_unreadable", True)
+    assert redis.client.get(name) == damage(good)
+    redis.client.set(name, good)
+    ok(host.move("7D"))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda client, log: client.lpop(log),
+        lambda client, log: client.lset(log, 1, b"junk"),
+        lambda client, log: client.lpush(log, client.rpop(log)),
+        lambda client, log: client.set(log, b"not a list"),
+    ],
+)
+def test_a_damaged_log_is_an_error_and_never_a_wrong_history(redis, host, damage):
+    damage(redis.client, f"sevens:{{{host.id}}}:log")
+    assert code(host.get("/events")) == code(host.get("/record")) == "game_unreadable"

@@ -1,0 +1,75 @@
+"""Games and records from each stored format open whole. A sample is never made again."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from sevens_engine import replay
+from tests.harness.api import Api, Caller, ok
+from tests.harness.processes import Server
+
+SAMPLES = sorted(Path(__file__).parent.glob("format-*"))
+
+
+def restore_redis(sample, redis_server):
+    client = redis_server.client
+    for key, value in json.loads((sample / "redis.json").read_text()).items():
+        if isinstance(value, str):
+            client.set(key, bytes.fromhex(value))
+        elif isinstance(value, list):
+            client.rpush(key, *map(bytes.fromhex, value))
+        else:
+            client.hset(key, mapping={bytes.fromhex(k): bytes.fromhex(v) for k, v in value.items()})
+        client.expire(key, 600)
+    return {"redis_url": redis_server.url}
+
+
+def restore_sqlite(sample, folder):
+    with closing(sqlite3.connect(folder / "games.sqlite3")) as db:
+        db.executescript((sample / "sqlite.sql").read_text() + "UPDATE games SET expires = 1e12;")
+    return {"data_dir": folder}
+
+
+def assert_holds(actual, expected):
+    """Answers may have gained fields since the sample was made."""
+    if isinstance(expected, dict):
+        for name, value in expected.items():
+            assert_holds(actual[name], value)
+    elif isinstance(expected, list):
+        for pair in zip(actual, expected, strict=True):
+            assert_holds(*pair)
+    else:
+        assert actual == expected
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
+@pytest.mark.parametrize("store", ["redis", "sqlite"])
+def test_games_tokens_keys_and_records_still_work(sample, store, redis_server, tmp_path):
+    expected = json.loads((sample / f"{store}-expected.json").read_text())
+    settings = (
+        restore_redis(sample, redis_server)
+        if store == "redis"
+        else restore_sqlite(sample, tmp_path)
+    )
+    with Server(**settings) as server, Api(server.url) as api:
+        hosts = [Caller(api, game["view"]["id"], game["host_token"]) for game in expected["games"]]
+        for host, game in zip(hosts, expected["games"], strict=True):
+            assert_holds(host.view(), game["view"])
+            assert_holds(host.events(), game["events"])
+            assert_holds(host.record(), game["record"])
+            assert replay(game["record"]).winner == game["view"]["winner"]
+
+        for repeat in expected["repeats"]:
+            headers = hosts[0].holding(repeat["token"]).headers(repeat["key"])
+            again = api.request(
+                repeat["method"], repeat["path"], json=repeat["body"], headers=headers
+            )
+            assert again.headers["Idempotent-Replayed"] == "true"
+            assert repeat["returns"] in again.text
+
+        in_play, rematched, rematch = hosts
+        assert ok(rematched.rematch())["token"] == rematch.token
+        assert in_play.play_hand()["last_hand"]["hand_number"] == 2

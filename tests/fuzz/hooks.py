@@ -1,0 +1,100 @@
+"""Schemathesis's hooks: hold the tokens of the games that it creates, and note what succeeds."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+import schemathesis
+from schemathesis.openapi.checks import IgnoredAuth, RejectedPositiveData
+
+host_tokens = {}
+successes = Path(os.environ["SUCCESSES_FILE"])
+
+# Every default check runs on every operation. Each exception is for one operation and one refusal.
+EXCEPTIONS = [
+    # The contract refuses fields that contradict each other, and measures metadata in bytes.
+    # JSON Schema could say some of that, but only in forms that client generators mangle.
+    (
+        "createGame",
+        RejectedPositiveData,
+        "the length of `seats`|dealer: Must be a seat|open or a bot's|every bluff|bytes of UTF-8",
+    ),
+    # A schema cannot limit a whole number's digits, nor refuse 1e300, which has lost them.
+    ("createGame", RejectedPositiveData, "seed: Must be text of at most"),
+    # As on creation, a seat cannot be both.
+    ("updateSeat", RejectedPositiveData, "open or a bot's"),
+    # Which seats exist depends on the game, which the schema cannot know.
+    ("getGame", RejectedPositiveData, "as_seat: This game has seats"),
+    ("joinGame", RejectedPositiveData, "seat: This game has seats"),
+    # JSON Schema cannot ask for one field to be unique across a list.
+    ("makeMoves", RejectedPositiveData, "Send one move a game"),
+    # The check repeats a successful request with no token, and by then the game is deleted.
+    ("deleteGame", IgnoredAuth, "got `404 Not Found`"),
+]
+
+
+@schemathesis.hook
+def filter_failure(context, failure, case, response):
+    return not any(
+        operation_of(case) == operation
+        and isinstance(failure, kind)
+        and re.search(pattern, f"{failure.message} {response.text}")
+        for operation, kind, pattern in EXCEPTIONS
+    )
+
+
+def operation_of(case):
+    return case.operation.definition.raw["operationId"]
+
+
+@schemathesis.auth(refresh_interval=None)
+class HostToken:
+    """A token that came by an OpenAPI link would fail `ignored_auth` falsely."""
+
+    def get(self, case, context):
+        return host_tokens.get(str((case.path_parameters or {}).get("game_id")))
+
+    def set(self, case, data, context):
+        case.headers["Authorization"] = f"Bearer {data}"
+
+
+@schemathesis.hook
+def after_call(context, case, response):
+    if response.status_code in (200, 201) and response.request.method != "OPTIONS":
+        operation = operation_of(case)
+        if operation == "createGame":
+            host_tokens[response.json()["game"]["id"]] = response.json()["host_token"]
+        with successes.open("a") as file:
+            print(case.meta.phase.name.value if case.meta else "probe", operation, file=file)
+
+
+@schemathesis.hook
+def map_case(context, case):
+    """A forced pass is many right guesses away. Where no rules were drawn, allow one by choice."""
+    is_valid_create = operation_of(case) == "createGame" and case.meta.generation.mode.is_positive
+    if is_valid_create and isinstance(case.body, dict) and not case.body.get("auto_pass"):
+        case.body = {"rules": {"voluntary_passes": 3}} | case.body
+    return case
+
+
+@schemathesis.hook
+def before_call(context, case, kwargs):
+    """Long waits and endless streams would stall the run."""
+    with suppress(KeyError, TypeError, ValueError):
+        if 0.01 < float(case.query["wait"]) <= 30:
+            case.query["wait"] = 0.01
+    game_id = str((case.path_parameters or {}).get("game_id"))
+    if case.path.endswith("/stream") and game_id in host_tokens:
+        finish(f"{case.operation.base_url}/v1/games/{game_id}", host_tokens[game_id])
+
+
+def finish(url, token):
+    """Give every seat to a bot, and deal until the game is over."""
+    headers = {"Authorization": f"Bearer {token}"}
+    with httpx.Client(headers=headers, trust_env=False, verify=False) as host:
+        for seat in range(len(host.get(url).json().get("seats", ()))):
+            host.patch(f"{url}/seats/{seat}", json={"bot": "random"})
+        while host.post(f"{url}/deal").is_success:
+            pass

@@ -1,0 +1,48 @@
+"""Installed outside the checkout, with no extras, `sevens serve` works."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.harness.api import Api
+from tests.harness.processes import ROOT, Server
+
+
+def run(*command, cwd=None):
+    subprocess.run(command, cwd=cwd, check=True)
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """A repository of the checkout's files as they are now, committed or not."""
+    folder = tmp_path_factory.mktemp("repository")
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    for name in subprocess.check_output(listing, cwd=ROOT, text=True).split("\0"):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    run("git", "init", "--quiet", cwd=folder)
+    run("git", "add", ".", cwd=folder)
+    author = "-c", "user.name=test", "-c", "user.email=test@example.com"
+    run("git", *author, "commit", "--quiet", "--message", "All", cwd=folder)
+    return folder
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_install_serves_games_and_pages(repository, tmp_path, source):
+    package = f"git+{repository.as_uri()}"
+    if source == "wheel":
+        run(sys.executable, "-m", "build", "--outdir", tmp_path, repository)
+        [package] = tmp_path.glob("*.whl")
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    programs = tmp_path / "venv/bin"
+    run(programs / "pip", "install", "--quiet", "--constraint", ROOT / "constraints.txt", package)
+
+    with Server(program=[programs / "sevens"]) as server, Api(server.url) as api:
+        host = api.create(seats=[{}, {"bot": "expert"}, {"bot": "heuristic"}])
+        assert host.play_hand()["status"] == "finished"
+        for page in ("/", "/docs", "/docs/swagger-ui-bundle.js", "/openapi.json"):
+            assert api.get(page).status_code == 200
+    assert "arena" in subprocess.check_output([programs / "sevens", "--help"], text=True)
