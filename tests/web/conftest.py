@@ -22,6 +22,8 @@ def browser():
     flags = [
         "--disable-gpu",
         "--no-proxy-server",
+        # Each profile would otherwise start a process for an address bar that nobody sees.
+        "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
         f"--host-resolver-rules=MAP {PLAIN_HTTP_HOST} 127.0.0.1",
     ]
     with sync_playwright() as playwright:

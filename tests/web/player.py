@@ -104,7 +104,7 @@ class Player:
         self.button(name).click(position={"x": 14, "y": 20})
 
     def catch_up(self, version):
-        expect(self.page.locator(".table")).to_have_attribute("data-version", str(version))
+        self.page.locator(f".table[data-version='{version}']").wait_for()
 
 
 def play_hand(game, players):

@@ -84,13 +84,13 @@ def test_seven_tabs_leave_a_connection_for_a_move(new_player, api):
     for tab in tabs:
         tab.goto(player.page.url)
         expect(tab.locator(".playable")).to_be_visible()
+    waits = [request for request in player.requests if "wait=25" in request.url]
+    assert 0 < sum(wait.timing["responseEnd"] < 0 and not wait.failure for wait in waits) < 6
 
     player.play("7 of diamonds")
 
-    # Sooner than any of the waits would end by itself.
-    expect(tabs[-1].locator(".layout .card")).to_be_visible(timeout=15_000)
-    held = [r for r in player.requests if "after=1&wait=25" in r.url]
-    assert len({request.frame for request in held}) <= 4
+    for tab in tabs:
+        expect(tab.locator(".layout .card")).to_be_visible()
 
 
 def test_the_table_waits_and_does_not_poll(player, api):
@@ -132,3 +132,16 @@ def test_a_browser_that_refuses_storage_can_still_play(player):
     player.open().button("Play now").click()
 
     expect(player.hand).to_have_count(13)
+
+
+def test_a_server_with_no_room_for_waiters_is_polled(new_player):
+    with Server(max_waiters=0) as server, Api(server.url) as api:
+        game = red_against_black(api)
+        player = new_player(server.url)
+        with player.page.expect_response(lambda response: response.status == 503):
+            player.sit(game, 1)
+
+        game.move("7D")
+
+        expect(player.laid("7D")).to_be_visible()
+        expect(player.connection).to_be_empty()

@@ -140,13 +140,10 @@ def test_a_match_keeps_the_score_between_hands(player, api):
     expect(player.heading("After hand 1")).to_be_visible()
 
 
-def test_an_automatic_deal_does_not_hide_the_result(new_player, api):
+def test_an_automatic_deal_does_not_hide_the_result(player, api):
     seats = [{"name": "North"}, {"bot": "heuristic"}]
-    game = api.create(seats=seats, rules={"hands_to_win": 2}, auto_deal=True, seed="felt")
-    before_last = api.create(seats=seats, seed="felt").play_hand()["version"] - 6
-    while (view := game.view())["version"] < before_last:
-        game.move(next(iter(view["legal_moves"]["cards"]), "pass"))
-    player = new_player().sit(game)
+    game = api.create(seats=seats, rules={"hands_to_win": 2}, auto_deal=True)
+    player.sit(game)
 
     view = game.play_hand()
 

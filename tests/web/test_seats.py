@@ -5,7 +5,8 @@ import time
 
 from playwright.sync_api import expect
 
-from tests.harness.processes import Server
+from tests.harness.api import Caller, ok
+from tests.harness.processes import Server, eventually
 from tests.web.player import red_against_black
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -137,3 +138,16 @@ def test_the_page_asks_for_an_api_key_until_it_has_the_right_one(new_player):
         player.open().button("Play now").click()
         expect(player.hand).to_have_count(13)
         assert "the-right-key" not in player.page.evaluate("JSON.stringify(localStorage)")
+
+
+def test_a_link_to_the_rematch_leads_to_your_seat_in_it(player, api):
+    game = red_against_black(api, auto_pass=True)
+    game.play_hand()
+    player.sit(game, 1)
+
+    rematch = Caller(api, ok(game.rematch())["game"]["id"])
+    expect(player.button("Join the rematch")).to_be_visible()
+    eventually(lambda: player.page.evaluate("localStorage.length") == 2)
+
+    player.watch(rematch).button("Deal the cards").click()
+    expect(player.hand).to_have_count(26)

@@ -66,23 +66,32 @@ export class Follower {
 
   /** @param {AbortSignal} signal */
   async #nextView(signal) {
+    const over = new AbortController();
+    const waiting = AbortSignal.any([signal, over.signal]);
+    for (const type of INTERRUPTIONS)
+      addEventListener(type, () => over.abort(), { signal: waiting });
+
     const after = this.#version;
-    const interruption = new AbortController();
-    const waiting = AbortSignal.any([signal, interruption.signal]);
-    for (const type of INTERRUPTIONS) {
-      addEventListener(type, () => interruption.abort(), { signal: waiting });
-    }
+    const pollDue = sleep(POLL_MS, waiting);
+    const held = await this.#waitPast(after, waiting);
+    // With no room to wait, in this browser or on the server, ask again shortly, never at once.
+    if (!held || held.version <= after) await pollDue;
+    over.abort();
+    return held ?? this.#caller.getGame();
+  }
+
+  /**
+   * The view once it is past a version, or null if the wait cannot be held.
+   * @param {number} after
+   * @param {AbortSignal} signal
+   */
+  async #waitPast(after, signal) {
     try {
-      const held = await withSpareConnection(() =>
-        this.#caller.getGame({ after, wait: WAIT_SECONDS }, waiting),
-      );
-      if (held && held.version > after) return held;
+      const query = { after, wait: WAIT_SECONDS };
+      return await withSpareConnection(() => this.#caller.getGame(query, signal));
     } catch (error) {
-      if (!waiting.aborted && !isProblem(error, "too_many_waiters")) throw error;
+      if (signal.aborted || isProblem(error, "too_many_waiters")) return null;
+      throw error;
     }
-    // With no room to wait, in this browser or on the server, ask again shortly.
-    await sleep(POLL_MS, waiting);
-    interruption.abort();
-    return this.#caller.getGame();
   }
 }

@@ -48,6 +48,9 @@ export class Visit {
     this.#follower = new Follower(this.#caller, (game, events) => {
       playback.add(game, events);
       if (needsOnlyYourDeal(game)) this.deal(game);
+      // So that any link to the rematch leads to our seat in it.
+      if (game.next_game_id && game.you !== null)
+        this.#try(() => this.#enterRematch(), "seat_taken");
     });
   }
 
@@ -112,14 +115,16 @@ export class Visit {
     return this.#try(() => this.#host().updateSeat(seat, { bot }));
   }
 
-  /** Calls the rematch or, if another seat already has, collects our tokens for it. */
   rematch() {
-    return this.#try(async () => {
-      const { game, token } = await this.#caller.rematch();
-      saveTokens(game.id, { seat: token });
-      if (this.isHost) saveTokens(game.id, { host: (await this.#host().rematch()).token });
-      location.assign(addressOf(game.id));
-    });
+    return this.#try(async () => location.assign(addressOf(await this.#enterRematch())));
+  }
+
+  /** Calls the rematch, unless someone has, keeps our tokens for it, and returns its id. */
+  async #enterRematch() {
+    const { game, token } = await this.#caller.rematch();
+    saveTokens(game.id, { seat: token });
+    if (this.isHost) saveTokens(game.id, { host: (await this.#host().rematch()).token });
+    return game.id;
   }
 
   #host() {

@@ -42,6 +42,10 @@ export function drawMark(card) {
   return svg("svg", { class: "mark", viewBox: "-25 -25 50 50", "aria-hidden": "true" }, mark);
 }
 
+/** @param {Suit} suit */
+export const drawSuit = (suit) =>
+  svg("svg", { class: suit, viewBox: "-11 -11 22 22", "aria-hidden": "true" }, pip(suit, 0, 0, 1));
+
 /**
  * @param {string} rank
  * @param {Suit} suit

@@ -98,7 +98,9 @@ export class Hand {
  * @param {number} row 0 is the front.
  */
 function fan(buttons, room, row) {
-  const shares = buttons.slice(0, -1).map((button) => (button.tabIndex ? 1 : PLAYABLE_SHARES));
+  const shares = buttons
+    .slice(0, -1)
+    .map((button) => (button.matches(".playable") ? PLAYABLE_SHARES : 1));
   const share = room / sum(shares);
   const steps = shares.map((each) => Math.min(each * share, LOOSEST));
   buttons.forEach((button, place) => {

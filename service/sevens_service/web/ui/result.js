@@ -73,11 +73,15 @@ export function drawScores(game, result) {
 
 const PRIMARY = { class: "button primary", "data-focus": true };
 
+const newGame = () => html("a", { class: "button", href: "#" }, "New game");
+
 /**
  * @param {Game} game
  * @param {Visit} visit
  */
 function afterTheHand(game, visit) {
+  const deserted = !game.auto_deal && game.seats.every((seat) => seat.bot);
+  if (deserted) return [html("p", {}, "Only bots are left, and they do not deal."), newGame()];
   if (game.you === null || game.auto_deal) return [html("p", {}, "Waiting for the next deal.")];
   return [button("Deal the next hand", () => visit.deal(game), PRIMARY)];
 }
@@ -87,9 +91,11 @@ function afterTheHand(game, visit) {
  * @param {Visit} visit
  */
 function afterTheGame({ you, next_game_id: next }, visit) {
-  const home = html("a", { class: "button", href: "#" }, "New game");
   if (you !== null) {
-    return [button(next ? "Join the rematch" : "Rematch", () => visit.rematch(), PRIMARY), home];
+    return [
+      button(next ? "Join the rematch" : "Rematch", () => visit.rematch(), PRIMARY),
+      newGame(),
+    ];
   }
-  return [next && html("a", { ...PRIMARY, href: addressOf(next) }, "Watch the rematch"), home];
+  return [next && html("a", { ...PRIMARY, href: addressOf(next) }, "Watch the rematch"), newGame()];
 }

@@ -1,5 +1,6 @@
 /** The table: puts each frame in front of the player, and hands their choices to the visit. */
 
+import { throwConfetti } from "./confetti.js";
 import { askToLeave, askToReplace, showInvitation, showRules, showScores } from "./dialogs.js";
 import { animate, find, fromTemplate, setText } from "./dom.js";
 import { Hand } from "./hand.js";
@@ -62,6 +63,7 @@ export class Table {
     this.#showTurn(game, event);
     this.#offerStandIn(game);
     this.#showPanel(game);
+    if (event?.type === "game_ended" && event.seat === game.you) throwConfetti(this.#root);
     offerFocus(this.#root, this.#yourTurn ? ".playable, .pass:enabled" : "[data-focus]");
   }
 
