@@ -53,6 +53,13 @@ def test_the_host_fills_an_open_seat_with_a_bot_or_takes_it(api):
     assert (filled["token"], filled["game"]["status"]) == (None, "playing")
 
 
+def test_with_a_version_the_host_does_not_evict_a_player_who_has_just_joined(api):
+    host = api.create(seats=[{}, {"open": True}])
+    ok(host.spectator().join(expected_version=0))
+    assert code(host.change_seat(1, bot="random", expected_version=0)) == "stale_version"
+    assert ok(host.change_seat(1, bot="random", expected_version=1))["token"] is None
+
+
 def test_a_seat_that_is_not_at_the_table_is_not_found(api):
     host = api.create()
     for seat in (4, 9, -1, "x", "9" * 5000):

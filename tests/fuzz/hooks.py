@@ -71,6 +71,22 @@ def after_call(context, case, response):
 
 
 @schemathesis.hook
+def before_load_schema(context, raw_schema):
+    """Give the spec's links their bodies, which openapi-generator would refuse in the spec."""
+    operations = (each for path in raw_schema["paths"].values() for each in path.values())
+    responses = (
+        r for each in operations if "responses" in each for r in each["responses"].values()
+    )
+    for links in (response["links"] for response in responses if "links" in response):
+        game = links["deal"]["parameters"]["game_id"].removesuffix("/id")
+        version = {"expected_version": f"{game}/version"}
+        move = version | {"seat": f"{game}/turn"}
+        links["deal"]["requestBody"] = version | {"hands": None}
+        links["passTurn"]["requestBody"] = move
+        links["playCard"]["requestBody"] = move | {"card": f"{game}/legal_moves/cards/0"}
+
+
+@schemathesis.hook
 def map_case(context, case):
     """A forced pass is many right guesses away. Where no rules were drawn, allow one by choice."""
     is_valid_create = operation_of(case) == "createGame" and case.meta.generation.mode.is_positive

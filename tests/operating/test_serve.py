@@ -195,6 +195,11 @@ def test_every_operation_is_described():
             assert {"operationId", "summary", "description", "security"} <= operation.keys()
 
 
+def test_pages_are_cached_and_games_never_are(api):
+    assert api.get("/", headers={"If-None-Match": api.get("/").headers["ETag"]}).status_code == 304
+    assert api.create().get().headers["Cache-Control"] == "no-store"
+
+
 def test_a_wrong_route_or_method_is_a_problem_too(api):
     for path in ("/v2/games", "/v1//games", "/web/../settings.py", "/web/%00", "/docs/nothing"):
         assert code(api.get(path)) == "not_found"

@@ -24,14 +24,7 @@ def links_to(*operation_ids: str, game_id: str) -> Json:
 
 def play_links(game: str = "") -> Json:
     """The links from an answer that holds a game to what a player does next."""
-    links = links_to("getLegalMoves", "deal", "playCard", "passTurn", game_id=f"{game}/id")
-    field = f"$response.body#{game}/"
-    version = {"expected_version": f"{field}version"}
-    move = version | {"seat": f"{field}turn"}
-    links["deal"]["requestBody"] = version | {"hands": None}
-    links["passTurn"]["requestBody"] = move
-    links["playCard"]["requestBody"] = move | {"card": f"{field}legal_moves/cards/0"}
-    return links
+    return links_to("getLegalMoves", "deal", "playCard", "passTurn", game_id=f"{game}/id")
 
 
 @blueprint.operation(

@@ -12,7 +12,8 @@ from sevens_service.wiring import Service
 _NOTES = "sevens.log"
 _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
 
-_ALWAYS = [("Cache-Control", "no-store"), ("X-Content-Type-Options", "nosniff")]
+_NO_SNIFFING = ("X-Content-Type-Options", "nosniff")
+_NO_CACHING = ("Cache-Control", "no-store")
 _EXPOSED = (
     "Access-Control-Expose-Headers",
     "Location, Retry-After, Idempotent-Replayed, X-Request-ID",
@@ -47,13 +48,15 @@ class Middleware:
         if not (request_id and _REQUEST_ID.fullmatch(request_id)):
             request_id = f"{getrandbits(64):016x}"
         notes = environ[_NOTES] = {"route": "other"}
-        added = [("X-Request-ID", request_id), *_ALWAYS, *self._cors(environ)]
+        added = [("X-Request-ID", request_id), _NO_SNIFFING, *self._cors(environ)]
         status, is_stream = 500, False
 
         def start(status_line: str, headers: list[tuple[str, str]], exc_info: Any = None) -> Any:
             nonlocal status, is_stream
             status = int(status_line[:3])
             is_stream = ("Content-Type", "text/event-stream") in headers
+            if notes["route"] != "other":  # Pages say for themselves how they may be cached.
+                added.append(_NO_CACHING)
             return start_response(status_line, headers + added, exc_info)
 
         body: Iterable[bytes]

@@ -41,7 +41,7 @@ def openapi() -> Response:
 def _send(folder: Path, name: str, policy: str = _POLICY) -> Response:
     # Some systems' tables of types get scripts wrong, and browsers then refuse them.
     mimetype = "text/javascript" if name.endswith(".js") else None
-    response = send_from_directory(folder, name, mimetype=mimetype, conditional=False)
+    response = send_from_directory(folder, name, mimetype=mimetype)
     response.headers["Content-Security-Policy"] = policy
     response.headers["Referrer-Policy"] = "no-referrer"
     return response

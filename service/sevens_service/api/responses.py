@@ -1,5 +1,7 @@
 """Answers, as JSON. Tests hold each to its schema, so none is dumped through marshmallow."""
 
+from wsgiref.types import StartResponse, WSGIEnvironment
+
 import msgspec
 from flask import Response
 
@@ -8,9 +10,17 @@ from sevens_service.problems import Problem
 to_json = msgspec.json.Encoder().encode
 
 
+class JsonResponse(Response):
+    """One whose headers are complete, so that Werkzeug need not copy and correct them."""
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:
+        start_response(self.status, self.headers.to_wsgi_list())
+        return [] if environ["REQUEST_METHOD"] == "HEAD" else [self.get_data()]
+
+
 def answer(body: object, status: int = 200, *, replayed: bool = False) -> Response:
     """A successful answer."""
-    response = Response(to_json(body), status, content_type="application/json")
+    response = JsonResponse(to_json(body), status, content_type="application/json")
     if replayed:
         response.headers["Idempotent-Replayed"] = "true"
     return response

@@ -2,7 +2,7 @@
 
 from flask import Response
 
-from sevens_engine import SPECTATOR
+from sevens_engine import SPECTATOR, Occupant
 from sevens_engine.views import Viewer
 from sevens_service.api.call import Call
 from sevens_service.api.games import GAME
@@ -25,7 +25,7 @@ blueprint = Resource("seats", __name__, description="Seat strangers, and let pla
     body=requests.JoinRequestSchema,
     examples={"Any open seat": {"name": "East"}},
     answers={200: answers_with("Your seat, its token and its view.", answers.SeatingSchema)},
-    errors="game_finished seat_taken table_full too_many_changes",
+    errors="stale_version game_finished seat_taken table_full too_many_changes",
 )
 def join_game(call: Call, game_id: str) -> Response:
     """Take an open seat.
@@ -48,7 +48,7 @@ def join_game(call: Call, game_id: str) -> Response:
     body=requests.SeatChangeSchema,
     examples={"Rename": {"name": "West"}, "Leave it to a bot": {"bot": "heuristic"}},
     answers={200: answers_with("The seat's token, and the game.", answers.SeatingSchema)},
-    errors="forbidden game_finished hand_in_play too_many_changes",
+    errors="forbidden stale_version game_finished hand_in_play too_many_changes",
 )
 def update_seat(call: Call, game_id: str, seat: int) -> Response:
     """Change a seat.
@@ -56,8 +56,8 @@ def update_seat(call: Call, game_id: str, seat: int) -> Response:
     The host may change any seat, and a seat may rename itself or give itself up. Renaming keeps
     the token. Any change of holder, and `new_token`, revoke it and return the new one.
     """
-    new_token = call.body.pop("new_token", False)
-    outcome = call.transact(game_id, ChangeSeat(seat, call.body, new_token))
+    changes = {name: call.body[name] for name in Occupant._fields if name in call.body}
+    outcome = call.transact(game_id, ChangeSeat(seat, changes, call.body.get("new_token", False)))
     seat, token = _seat_and_token(outcome)
     has_left = outcome.viewer == seat and token is None
     return _seating(outcome, seat, token, viewer=SPECTATOR if has_left else outcome.viewer)

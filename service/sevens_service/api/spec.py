@@ -24,8 +24,8 @@ into `deal`. Then `playCard` one of `legal_moves.cards`, or `passTurn`, until th
 **Callers.** The host's token sees every hand and moves for any seat. A seat's token sees and moves
 for that seat alone. With no token, anyone who knows the game's id can watch.
 
-**Retries.** Send an `Idempotency-Key` and `expected_version` with each write, and it is safe to
-send again after any failure.
+**Retries.** A write with an `Idempotency-Key` is safe to send again after any failure. With
+`expected_version`, a write to a game that has moved on is refused.
 
 **Errors** are `application/problem+json`, with a stable `code` and a `detail` for people.
 Answers may gain fields, and `code`, an event's `type` and `bot` may gain values.

@@ -597,6 +597,10 @@ class Record(TypedDict):
 
 
 class JoinRequest(TypedDict):
+    expected_version: NotRequired[int | None]
+    """
+    The game's `version` as you last saw it. If it has moved on: `stale_version`.
+    """
     name: NotRequired[str | None]
     """
     What others see.
@@ -623,6 +627,10 @@ class Seating(TypedDict):
 
 
 class SeatChange(TypedDict):
+    expected_version: NotRequired[int | None]
+    """
+    The game's `version` as you last saw it. If it has moved on: `stale_version`.
+    """
     name: NotRequired[str | None]
     """
     What others see.

@@ -591,6 +591,10 @@ export type Record = {
 
 export type JoinRequest = {
     /**
+     * The game's `version` as you last saw it. If it has moved on: `stale_version`.
+     */
+    expected_version?: number | null;
+    /**
      * What others see.
      */
     name?: string | null;
@@ -616,6 +620,10 @@ export type Seating = {
 };
 
 export type SeatChange = {
+    /**
+     * The game's `version` as you last saw it. If it has moved on: `stale_version`.
+     */
+    expected_version?: number | null;
     /**
      * What others see.
      */
@@ -1374,7 +1382,7 @@ export type JoinGameErrors = {
      */
     404: Problem;
     /**
-     * `game_finished`: The game is finished. `seat_taken`: The seat is taken. `table_full`: The table is full. `too_many_changes`: Too many seat changes. `idempotency_key_reused`: The idempotency key was used for another request.
+     * `stale_version`: The game has moved on. `game_finished`: The game is finished. `seat_taken`: The seat is taken. `table_full`: The table is full. `too_many_changes`: Too many seat changes. `idempotency_key_reused`: The idempotency key was used for another request.
      */
     409: Problem;
     /**
@@ -1446,7 +1454,7 @@ export type UpdateSeatErrors = {
      */
     404: Problem;
     /**
-     * `game_finished`: The game is finished. `hand_in_play`: A hand is in play. `too_many_changes`: Too many seat changes. `idempotency_key_reused`: The idempotency key was used for another request.
+     * `stale_version`: The game has moved on. `game_finished`: The game is finished. `hand_in_play`: A hand is in play. `too_many_changes`: Too many seat changes. `idempotency_key_reused`: The idempotency key was used for another request.
      */
     409: Problem;
     /**

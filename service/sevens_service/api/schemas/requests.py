@@ -8,7 +8,15 @@ from marshmallow.fields import Nested
 from sevens_engine.rules import MAX_HANDS_TO_WIN, MAX_PLAYERS, MAX_VOLUNTARY_PASSES, MIN_PLAYERS
 from sevens_service import limits
 from sevens_service.api.schemas import fields
-from sevens_service.api.schemas.fields import Choice, Flag, Name, QueryWhole, Several, Whole
+from sevens_service.api.schemas.fields import (
+    Choice,
+    Described,
+    Flag,
+    Name,
+    QueryWhole,
+    Several,
+    Whole,
+)
 
 PAGE = 200
 """Events in a page, unless `limit` says otherwise."""
@@ -26,6 +34,28 @@ class RequestSchema(Schema):
             if known
             else "This route takes no such field."
         )
+
+
+class FlatSchema(RequestSchema):
+    """Of our own fields alone, with no rule across them, as on the path of every move.
+
+    Input that fits is read by the same fields without marshmallow's bookkeeping, which costs
+    more than the move. Anything else goes the long way, to get marshmallow's verdict.
+    """
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        own = {name: each for name, each in self.fields.items() if isinstance(each, Described)}
+        self._readers = {name: each.read for name, each in own.items()}
+        self._required = {name for name, each in self.fields.items() if each.required}
+
+    def load(self, data: Any, **options: Any) -> Any:
+        try:
+            if type(data) is dict and data.keys() >= self._required:
+                return {name: self._readers[name](value) for name, value in data.items()}
+        except (KeyError, ValidationError):
+            pass
+        return super().load(data, **options)
 
 
 class NothingSchema(RequestSchema):
@@ -110,7 +140,7 @@ class DealRequestSchema(VersionedSchema):
     )
 
 
-class PassRequestSchema(VersionedSchema):
+class PassRequestSchema(VersionedSchema, FlatSchema):
     seat = Whole("A check: `not_your_turn` unless it is on turn.", high=LAST_SEAT, allow_none=True)
 
 
@@ -118,7 +148,7 @@ class PlayRequestSchema(PassRequestSchema):
     card = fields.card("Rank, then suit: `7D`, `10H`. Also `10h`, `TH` and `10♥`.", required=True)
 
 
-class BatchMoveSchema(RequestSchema):
+class BatchMoveSchema(FlatSchema):
     game_id = fields.Opaque("The game's `id`.", required=True)
     token = fields.Opaque("The host's token, or that of the seat on turn.", required=True)
     move = fields.move("A card, or `pass`.", required=True)
@@ -139,14 +169,14 @@ class BatchSchema(RequestSchema):
                 raise ValidationError({"moves": {place: {"game_id": [message]}}})
 
 
-class JoinRequestSchema(RequestSchema):
+class JoinRequestSchema(VersionedSchema):
     name = Name("What others see.")
     seat = Whole(
         "The seat wanted. The lowest open one by default.", high=LAST_SEAT, allow_none=True
     )
 
 
-class SeatChangeSchema(NewSeatSchema):
+class SeatChangeSchema(NewSeatSchema, VersionedSchema):
     bot = Choice(
         "Hands the seat to a bot, or with null, back to a person.", "BotName", allow_none=True
     )
@@ -154,7 +184,7 @@ class SeatChangeSchema(NewSeatSchema):
     new_token = Flag("Revokes the seat's token and returns a new one. For the host alone.")
 
 
-class WaitQuerySchema(RequestSchema):
+class WaitQuerySchema(FlatSchema):
     wait = fields.QuerySeconds("Seconds to hold the answer. When they run out it is a normal 200.")
 
 

@@ -14,14 +14,23 @@ T = TypeVar("T", bound="JoinRequest")
 class JoinRequest:
     """
     Attributes:
+        expected_version (int | None | Unset): The game's `version` as you last saw it. If it has moved on:
+            `stale_version`.
         name (None | str | Unset): What others see.
         seat (int | None | Unset): The seat wanted. The lowest open one by default.
     """
 
+    expected_version: int | None | Unset = UNSET
     name: None | str | Unset = UNSET
     seat: int | None | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
+        expected_version: int | None | Unset
+        if isinstance(self.expected_version, Unset):
+            expected_version = UNSET
+        else:
+            expected_version = self.expected_version
+
         name: None | str | Unset
         if isinstance(self.name, Unset):
             name = UNSET
@@ -37,6 +46,8 @@ class JoinRequest:
         field_dict: dict[str, Any] = {}
 
         field_dict.update({})
+        if expected_version is not UNSET:
+            field_dict["expected_version"] = expected_version
         if name is not UNSET:
             field_dict["name"] = name
         if seat is not UNSET:
@@ -47,6 +58,15 @@ class JoinRequest:
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         d = dict(src_dict)
+
+        def _parse_expected_version(data: object) -> int | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(int | None | Unset, data)
+
+        expected_version = _parse_expected_version(d.pop("expected_version", UNSET))
 
         def _parse_name(data: object) -> None | str | Unset:
             if data is None:
@@ -67,6 +87,7 @@ class JoinRequest:
         seat = _parse_seat(d.pop("seat", UNSET))
 
         join_request = cls(
+            expected_version=expected_version,
             name=name,
             seat=seat,
         )

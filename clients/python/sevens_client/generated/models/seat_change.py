@@ -15,18 +15,27 @@ T = TypeVar("T", bound="SeatChange")
 class SeatChange:
     """
     Attributes:
+        expected_version (int | None | Unset): The game's `version` as you last saw it. If it has moved on:
+            `stale_version`.
         name (None | str | Unset): What others see.
         bot (BotName | None | Unset): Hands the seat to a bot, or with null, back to a person.
         open_ (bool | Unset): Lets anyone join in this seat. Not during a hand, and not with `bot`.
         new_token (bool | Unset): Revokes the seat's token and returns a new one. For the host alone.
     """
 
+    expected_version: int | None | Unset = UNSET
     name: None | str | Unset = UNSET
     bot: BotName | None | Unset = UNSET
     open_: bool | Unset = UNSET
     new_token: bool | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
+        expected_version: int | None | Unset
+        if isinstance(self.expected_version, Unset):
+            expected_version = UNSET
+        else:
+            expected_version = self.expected_version
+
         name: None | str | Unset
         if isinstance(self.name, Unset):
             name = UNSET
@@ -48,6 +57,8 @@ class SeatChange:
         field_dict: dict[str, Any] = {}
 
         field_dict.update({})
+        if expected_version is not UNSET:
+            field_dict["expected_version"] = expected_version
         if name is not UNSET:
             field_dict["name"] = name
         if bot is not UNSET:
@@ -62,6 +73,15 @@ class SeatChange:
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         d = dict(src_dict)
+
+        def _parse_expected_version(data: object) -> int | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(int | None | Unset, data)
+
+        expected_version = _parse_expected_version(d.pop("expected_version", UNSET))
 
         def _parse_name(data: object) -> None | str | Unset:
             if data is None:
@@ -94,6 +114,7 @@ class SeatChange:
         new_token = d.pop("new_token", UNSET)
 
         seat_change = cls(
+            expected_version=expected_version,
             name=name,
             bot=bot,
             open_=open_,
