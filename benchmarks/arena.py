@@ -1,4 +1,4 @@
-"""Measure the arena and the built-in bots. Needs the `fast` extra, and gcc for `speed`."""
+"""Measure the arena and the built-in bots. Needs the `fast` and `dev` extras, and gcc for `speed`."""
 
 import json
 import os
@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from time import process_time
 
 import click
+import psutil
 
 from sevens_engine import HouseRules, Match, bots
 from sevens_engine.arena import run
@@ -54,8 +55,12 @@ def speed(games: int, rounds: int) -> None:
     def seconds(jobs: int) -> float:
         return run(["random"] * 4, games, seed=1, jobs=jobs, compiled=True).seconds
 
+    busy = psutil.cpu_percent(interval=1)
     gains = [seconds(1) / seconds(2) for _ in range(rounds)]
-    show("two jobs to one, by the clock", f"{median(gains):.2f}x, at best {max(gains):.2f}x")
+    show(
+        "two jobs to one, by the clock",
+        f"{median(gains):.2f}x ({min(gains):.2f} to {max(gains):.2f}), on a machine {busy:.0f}% busy",
+    )
 
     click.echo()
     for table, compiled_games, plain_games in (
