@@ -1,4 +1,4 @@
-"""Measure the arena and the built-in bots. Needs the `fast` and `dev` extras, and gcc for `speed`."""
+"""Measure the arena and the built-in bots. Needs the `fast` and `dev` extras, and gcc."""
 
 import json
 import os
@@ -59,7 +59,7 @@ def speed(games: int, rounds: int) -> None:
     gains = [seconds(1) / seconds(2) for _ in range(rounds)]
     show(
         "two jobs to one, by the clock",
-        f"{median(gains):.2f}x ({min(gains):.2f} to {max(gains):.2f}), on a machine {busy:.0f}% busy",
+        f"{median(gains):.2f}x ({min(gains):.2f} to {max(gains):.2f}), machine {busy:.0f}% busy",
     )
 
     click.echo()
