@@ -30,7 +30,7 @@ from tests.harness.processes import Redis, Server, free_port
 
 HERE = Path(__file__).parent
 TABLES = 8
-"""As many as the peer's driver plays at."""
+"""Connections at once: as many as the tables that the peer's driver plays at."""
 
 
 class Rig(NamedTuple):
@@ -74,7 +74,7 @@ def speed(seconds: float, rounds: int) -> None:
         contenders: dict[str, Callable[[], float]] = {
             "boardgame.io": lambda: peer(seconds),
             "one a request": lambda: ours.moves_a_cpu_second(one_game, TABLES, seconds),
-            "in batches of 100": lambda: ours.moves_a_cpu_second(hundred_games, 2, seconds),
+            "in batches of 100": lambda: ours.moves_a_cpu_second(hundred_games, TABLES, seconds),
             "an empty Flask route": lambda: empty.moves_a_cpu_second(
                 empty_requests, TABLES, seconds
             ),
@@ -222,7 +222,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=PARTS)
     parser.add_argument("--seconds", type=float, default=6, help="for each measurement")
-    parser.add_argument("--rounds", type=int, default=3, help="the median is reported")
+    parser.add_argument("--rounds", type=int, default=5, help="the median is reported")
     options = parser.parse_args()
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 10_000), most_files))

@@ -5,7 +5,6 @@ bits of each suit keep a shift from wrapping into the next. A card is a set of o
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cache
 from typing import TypeAlias
 
 from sevens_engine.errors import Malformed
@@ -39,7 +38,7 @@ CARDS: dict[str, Card] = {
 """Every card by its name, in the order of sorted lists."""
 
 _NAMES = {PASS: "pass"} | {card: name for name, card in CARDS.items()}
-_NAMES_BY_BYTE = {move.bit_length(): name for move, name in _NAMES.items()}
+_NAMES_BY_BYTE = [_NAMES.get(1 << byte >> 1, "") for byte in range(64)]
 _SPELLINGS = {
     rank_spelling + suit_spelling: CARDS[rank + suit]
     for rank in RANKS
@@ -83,20 +82,31 @@ def name(move: Move) -> str:
     return _NAMES[move]
 
 
-@cache
-def suit_names(cards: CardSet) -> tuple[str, ...]:
-    """The names of some cards of one suit. There are few such sets, so each is spelled once."""
-    return tuple(_NAMES[card] for card in each(cards))
+# A suit is two bytes of a set. These spell every value of each byte.
+_LOW_C, _HIGH_C, _LOW_D, _HIGH_D, _LOW_H, _HIGH_H, _LOW_S, _HIGH_S = (
+    [tuple(map(name, each(byte << shift & PACK))) for byte in range(256)]
+    for shift in range(0, 64, 8)
+)
+
+
+def names_by_suit(cards: CardSet) -> tuple[list[str], list[str], list[str], list[str]]:
+    """The names of a set's clubs, diamonds, hearts and spades, each from ace to king."""
+    byte = cards.to_bytes(8, "little")
+    return (
+        [*_LOW_C[byte[0]], *_HIGH_C[byte[1]]],
+        [*_LOW_D[byte[2]], *_HIGH_D[byte[3]]],
+        [*_LOW_H[byte[4]], *_HIGH_H[byte[5]]],
+        [*_LOW_S[byte[6]], *_HIGH_S[byte[7]]],
+    )
 
 
 def names(cards: CardSet) -> list[str]:
     """The names of a set's cards, sorted."""
+    byte = cards.to_bytes(8, "little")
     return [
-        *suit_names(cards & CLUBS),
-        *suit_names(cards & DIAMONDS),
-        *suit_names(cards & HEARTS),
-        *suit_names(cards & SPADES),
-    ]
+        *_LOW_C[byte[0]], *_HIGH_C[byte[1]], *_LOW_D[byte[2]], *_HIGH_D[byte[3]],
+        *_LOW_H[byte[4]], *_HIGH_H[byte[5]], *_LOW_S[byte[6]], *_HIGH_S[byte[7]],
+    ]  # fmt: skip
 
 
 def listed(cards: CardSet) -> str:

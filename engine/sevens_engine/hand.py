@@ -1,6 +1,6 @@
 """One hand of Sevens, from its deal to the first seat out of cards."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from sevens_engine import rules
@@ -21,6 +21,11 @@ class Hand:
     layout: CardSet = 0
     history: bytes = b""
     """A byte a move, clockwise from the opener."""
+    turn: int = field(init=False)
+    """The seat to move, as long as the hand has no winner."""
+
+    def __post_init__(self) -> None:
+        self.turn = (self.opener + len(self.history)) % len(self.held)
 
     @classmethod
     def new(cls, held: list[CardSet], dealer: int, stacked: bool, house: rules.HouseRules) -> Self:
@@ -29,11 +34,6 @@ class Hand:
         opener = next(seat for seat, cards in enumerate(held) if cards & opening_card)
         passes_left = [house.voluntary_passes] * len(held)
         return cls(dealer, stacked, opening_card, opener, held, passes_left)
-
-    @property
-    def turn(self) -> int:
-        """The seat to move, as long as the hand has no winner."""
-        return (self.opener + len(self.history)) % len(self.held)
 
     @property
     def winner(self) -> int | None:
@@ -59,7 +59,8 @@ class Hand:
             raise self._why_not(move)
         self.held[seat] ^= move
         self.layout |= move
-        self.history += bytes((to_byte(move),))
+        self.history += to_byte(move).to_bytes()
+        self.turn = (seat + 1) % len(self.held)
 
     def as_dealt(self) -> list[CardSet]:
         """Each seat's cards before the first move."""

@@ -27,7 +27,8 @@ def cut(seed: str, players: int) -> int:
 
 def seeded_deal(seed: str, hand_number: int, players: int, dealer: int) -> list[CardSet]:
     """Each seat's cards, dealt one at a time from the dealer's left."""
-    pack = sorted(CARDS, key=lambda card: digest(f"{seed}:{hand_number}:{card}"))
+    prefix = f"{seed}:{hand_number}:"
+    pack = sorted(CARDS, key=lambda card: digest(prefix + card))
     held = [0] * players
     for place, card in enumerate(pack, start=dealer + 1):
         held[place % players] |= CARDS[card]

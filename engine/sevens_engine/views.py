@@ -7,7 +7,7 @@ It shares nothing with the match, so changing it does no harm.
 from collections.abc import Mapping, Sequence
 from typing import Final, Literal, NamedTuple, TypeAlias
 
-from sevens_engine.cards import CLUBS, DIAMONDS, HEARTS, SPADES, move_names, name, names, suit_names
+from sevens_engine.cards import move_names, name, names, names_by_suit
 from sevens_engine.hand import Hand
 from sevens_engine.match import HandResult, Match
 from sevens_engine.rules import HouseRules
@@ -57,7 +57,7 @@ _NO_SERVER = Table()
 def view_of(match: Match, viewer: Viewer, table: Table = _NO_SERVER) -> GameView:
     """The match as a seat, the host or a spectator sees it."""
     hand = match.hand
-    layout = hand.layout if hand else 0
+    clubs, diamonds, hearts, spades = names_by_suit(hand.layout if hand else 0)
     is_host = viewer == HOST
     return {
         "id": table.id,
@@ -75,12 +75,7 @@ def view_of(match: Match, viewer: Viewer, table: Table = _NO_SERVER) -> GameView
         "opener": hand.opener if hand else None,
         "turn": match.turn,
         "turn_deadline": table.turn_deadline,
-        "layout": {
-            "clubs": [*suit_names(layout & CLUBS)],
-            "diamonds": [*suit_names(layout & DIAMONDS)],
-            "hearts": [*suit_names(layout & HEARTS)],
-            "spades": [*suit_names(layout & SPADES)],
-        },
+        "layout": {"clubs": clubs, "diamonds": diamonds, "hearts": hearts, "spades": spades},
         "moves": move_names(hand.history) if hand else [],
         "seats": _seats(match, hand, viewer, table.occupants or [Occupant()] * match.players),
         "legal_moves": legal_moves_view(match, viewer),

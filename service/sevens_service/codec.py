@@ -5,7 +5,9 @@ reader kept for the old one and a sample of it among the tests.
 """
 
 from binascii import crc32, crc_hqx
-from functools import cache
+from functools import cache, lru_cache
+from itertools import starmap
+from random import randbytes
 from typing import Any
 
 import msgspec
@@ -35,12 +37,14 @@ _EVENT_TYPES: tuple[EventType, ...] = (
 pack = msgspec.msgpack.Encoder().encode
 _unpack = msgspec.msgpack.Decoder().decode
 _house_rules = cache(HouseRules)
+_occupant = lru_cache(maxsize=256)(Occupant)  # Most seats have no name.
 
 
 def encode_game(game: Game) -> bytes:
     """The format number, a checksum, and the game's fields in MessagePack."""
     body = pack(
         (
+            randbytes(8),  # So that no two commits write the same bytes, and each knows its own.
             game.secret,
             game.creator,
             _match_fields(game.match),
@@ -69,8 +73,8 @@ def decode_game(game_id: str, state: bytes) -> Game:
     body = state[5:]
     if not body or state[0] != FORMAT or state[1:5] != crc32(body).to_bytes(4):
         raise game_damaged()
-    secret, creator, match, options, occupants, *plain = _unpack(body)
-    seated = [Occupant(*occupant) for occupant in occupants]
+    _, secret, creator, match, options, occupants, *plain = _unpack(body)
+    seated = [*starmap(_occupant, occupants)]
     return Game(game_id, secret, creator, _match(*match), Options(*options), seated, *plain)
 
 
@@ -90,17 +94,22 @@ def decode_event(game: Game, seq: int, entry: bytes) -> Event:
     if not body or entry[-2:] != _entry_checksum(body, seq):
         raise game_damaged()
     kind, since_creation, hand_number, seat, detail = _unpack(body)
-    event = Event(seq, _EVENT_TYPES[kind], game.created_at + since_creation, hand_number, seat)
+    event = Event(_EVENT_TYPES[kind], game.created_at + since_creation, hand_number, seat, seq=seq)
     match event.type:
         case "played" | "passed":
-            return event._replace(move=from_byte(detail & 63), timed_out=detail > 63)
+            event.move, event.timed_out = from_byte(detail & 63), detail > 63
         case "dealt" if detail:
-            return event._replace(stack=detail)
+            event.stack = detail
         case "seat_changed":
-            return event._replace(occupant=Occupant(*detail))
+            event.occupant = Occupant(*detail)
         case "hand_ended":
-            return event._replace(result=HandResult(*detail))
+            event.result = HandResult(*detail)
     return event
+
+
+def rules_fields(rules: HouseRules) -> tuple[object, ...]:
+    """House rules, in the order in which they are stored."""
+    return rules.hands_to_win, rules.leftover_points, rules.opening_card, rules.voluntary_passes
 
 
 def _entry_checksum(body: bytes, seq: int) -> bytes:
@@ -108,9 +117,9 @@ def _entry_checksum(body: bytes, seq: int) -> bytes:
 
 
 def _match_fields(match: Match) -> tuple[object, ...]:
-    rules, hand = match.rules, match.hand
+    hand = match.hand
     return (
-        (rules.hands_to_win, rules.leftover_points, rules.opening_card, rules.voluntary_passes),
+        rules_fields(match.rules),
         match.seed,
         match.seed_is_random,
         match.dealer,

@@ -8,7 +8,7 @@ from sevens_engine import HOST, SPECTATOR, Occupant
 from sevens_engine.cards import Move, name
 from sevens_engine.views import Viewer
 from sevens_service import limits
-from sevens_service.events import Millis
+from sevens_service.events import Event, Millis
 from sevens_service.game import Game
 from sevens_service.problems import Problem, invalid
 
@@ -184,7 +184,7 @@ class NameRematch(Command):
 
     def apply(self, game: Game, viewer: Viewer, now: Millis) -> None:
         game.next_game_id = self.next_game_id
-        game.log("rematched", now)
+        game.log(Event("rematched", now))
 
 
 def authorise(command: Command, game: Game, viewer: Viewer) -> None:
@@ -207,7 +207,7 @@ def _change_seat(
     game.seat_changes += 1
     game.occupants[seat] = occupant
     game.generations[seat] += revoke
-    game.log("seat_changed", now, seat=seat, occupant=occupant)
+    game.log(Event("seat_changed", now, seat=seat, occupant=occupant))
     game.settle(now)
     return Holding(seat, game.generations[seat])
 

@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeAlias, TypedDict
+from typing import Literal, TypeAlias, TypedDict
 
 from sevens_engine.cards import PASS, CardSet, Move, name
 from sevens_engine.match import HandResult
@@ -18,10 +19,10 @@ EventType: TypeAlias = Literal[
 ]
 
 
-class Event(NamedTuple):
+@dataclass(slots=True)
+class Event:
     """One entry of a game's log."""
 
-    seq: int
     type: EventType
     at: Millis
     hand_number: int | None = None
@@ -32,6 +33,8 @@ class Event(NamedTuple):
     """The cards of a stacked deal: kept for the record, and never shown in an event."""
     occupant: Occupant | None = None
     result: HandResult | None = None
+    seq: int = 0
+    """Its place in the log, from 1, once it is there."""
 
 
 class EventView(TypedDict):
@@ -68,6 +71,7 @@ def now() -> Millis:
     return time.time_ns() // 1_000_000
 
 
+@lru_cache(maxsize=4096)
 def to_the_second(at: Millis) -> str:
     """A time as `2026-01-01T12:00:00Z`."""
     return f"{_date_and_time(at // 1000)}Z"

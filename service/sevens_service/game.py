@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from hmac import compare_digest
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from sevens_engine import HOST, SPECTATOR, GameView, Match, Occupant, Record, bots, record_of
 from sevens_engine.cards import PASS, Move, names
@@ -142,7 +142,7 @@ class Game:
             )
         match.deal(hands)
         stack = None if hands is None else tuple(match.hand_in_play().held)
-        self.log("dealt", now, match.hand_number, match.dealer, stack=stack)
+        self.log(Event("dealt", now, match.hand_number, match.dealer, stack=stack))
         self._start_turn(now)
 
     def move(
@@ -152,11 +152,12 @@ class Game:
         match = self.match
         mover, number = match.turn, match.hand_number
         match.apply(move, seat)
-        self.log("passed" if move == PASS else "played", now, number, mover, move, timed_out)
+        kind: EventType = "passed" if move == PASS else "played"
+        self.log(Event(kind, now, number, mover, move, timed_out))
         if match.status != "playing":
-            self.log("hand_ended", now, number, mover, result=match.last_hand)
+            self.log(Event("hand_ended", now, number, mover, result=match.last_hand))
         if match.status == "finished":
-            self.log("game_ended", now, number, mover)
+            self.log(Event("game_ended", now, number, mover))
         self._start_turn(now)
 
     def settle(self, now: Millis) -> None:
@@ -181,10 +182,10 @@ class Game:
             self.move(bots.choose("heuristic", self.match), deadline, timed_out=True)
             self.settle(deadline)
 
-    def log(self, kind: EventType, at: Millis, *details: Any, **named: Any) -> None:
-        """Add an event, which makes a new version."""
-        self.version += 1
-        self.new_events.append(Event(self.version, kind, at, *details, **named))
+    def log(self, event: Event) -> None:
+        """Add an event, which takes the next number and makes a new version."""
+        self.version = event.seq = self.version + 1
+        self.new_events.append(event)
 
     def _start_turn(self, now: Millis) -> None:
         seconds = self.options.turn_seconds

@@ -1,11 +1,11 @@
 """Where games come from: creation and rematches, under the rate limit."""
 
 from collections.abc import Sequence
-from dataclasses import astuple
 from typing import NamedTuple
 
 from sevens_engine import HOST, HouseRules, Match, Occupant
 from sevens_service import events, tokens
+from sevens_service.codec import rules_fields
 from sevens_service.commands import LookAsPlayer, NameRematch
 from sevens_service.game import Game, Options
 from sevens_service.problems import Problem
@@ -27,7 +27,7 @@ class Setup(NamedTuple):
     def identity(self) -> tuple[object, ...]:
         """What makes two requests under one idempotency key the same. Its digest is stored."""
         *switches, metadata = self.options
-        chosen = self.occupants, astuple(self.rules), self.seed, self.dealer
+        chosen = self.occupants, rules_fields(self.rules), self.seed, self.dealer
         return "create", *chosen, *switches, sorted(metadata.items())
 
 

@@ -8,16 +8,22 @@ import os
 import threading
 import time
 import traceback
+from collections import deque
+from collections.abc import Mapping
 from contextlib import suppress
-from queue import SimpleQueue
+from typing import TypeAlias
 
 import msgspec
 
-from sevens_service import events
+from sevens_service.events import to_the_millisecond
+
+Fields: TypeAlias = Mapping[str, object]
 
 LEVELS = {"info": logging.INFO, "warning": logging.WARNING, "error": logging.ERROR}
 BACKLOG = 20_000
-GATHER_SECONDS = 0.05
+GATHER_SECONDS = 0.1
+LINES_A_WRITE = 20
+"""Workers share the stream, and a pipe keeps only a write of up to 4 KiB in one piece."""
 
 _encode_lines = msgspec.json.Encoder().encode_lines
 
@@ -27,38 +33,41 @@ class Log(logging.Handler):
 
     def __init__(self, level: str) -> None:
         super().__init__(LEVELS[level])
-        self._entries: SimpleQueue[dict[str, object] | None] = SimpleQueue()
-        self._writer = threading.Thread(target=self._write, name="log", daemon=True)
+        self._entries: deque[tuple[float, str, Fields]] = deque(maxlen=BACKLOG)
+        self._closed_down = threading.Event()
+        self._writer = threading.Thread(target=self._keep_writing, name="log", daemon=True)
         self._writer.start()
 
-    def add(self, level: str, message: str, **fields: object) -> None:
+    def add(self, level: str, fields: Fields) -> None:
         """Queue an entry. Callers pass nothing that could be a token, a seed or a hidden card."""
-        if LEVELS[level] >= self.level and self._entries.qsize() < BACKLOG:
-            at = events.to_the_millisecond(events.now())
-            self._entries.put({"time": at, "level": level, "message": message, **fields})
+        if LEVELS[level] >= self.level:
+            self._entries.append((time.time(), level, fields))
 
     def emit(self, record: logging.LogRecord) -> None:
         level = "error" if record.levelno >= logging.ERROR else "warning"
-        self.add(level, record.getMessage().encode(errors="replace").decode(), logger=record.name)
+        message = record.getMessage().encode(errors="replace").decode()
+        self.add(level, {"message": message, "logger": record.name})
 
     def close(self) -> None:
         """Write what is left, unless the reader has stalled."""
-        self._entries.put(None)
+        self._closed_down.set()
         self._writer.join(timeout=0.5)
         super().close()
 
+    def _keep_writing(self) -> None:
+        while not self._closed_down.wait(GATHER_SECONDS):
+            self._write()
+        self._write()
+
     def _write(self) -> None:
-        while True:
-            entries = [self._entries.get()]
-            time.sleep(GATHER_SECONDS)
-            entries += [self._entries.get() for _ in range(self._entries.qsize())]
-            lines = [entry for entry in entries if entry]
-            with suppress(OSError):
-                # Workers share the stream, and a pipe keeps only short writes in one piece.
-                for start in range(0, len(lines), 16):
-                    os.write(2, _encode_lines(lines[start : start + 16]))
-            if None in entries:
-                return
+        entries = (self._entries.popleft() for _ in range(len(self._entries)))
+        lines = [
+            {"time": to_the_millisecond(int(1000 * at)), "level": level, **fields}
+            for at, level, fields in entries
+        ]
+        with suppress(OSError):
+            for start in range(0, len(lines), LINES_A_WRITE):
+                os.write(2, _encode_lines(lines[start : start + LINES_A_WRITE]))
 
 
 def describe(error: BaseException) -> str:

@@ -13,10 +13,10 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from typing import NamedTuple
 
-from granian import Granian
 from granian.constants import HTTPModes, Interfaces, RuntimeModes
 from granian.http import HTTP1Settings
 from granian.log import LogLevels
+from granian.server.mp import MPServer
 
 from sevens_service import limits
 from sevens_service.settings import Settings, StartupError
@@ -61,9 +61,9 @@ def serve(settings: Settings, on_listening: Callable[[Listening], None]) -> None
         )
 
 
-def granian_at(host: str, port: int, workers: int) -> Granian:
+def granian_at(host: str, port: int, workers: int) -> MPServer:
     """The server, with no application yet."""
-    return Granian(
+    return MPServer(
         "sevens",
         host,
         port,

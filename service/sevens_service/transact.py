@@ -3,7 +3,6 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from sevens_engine import SPECTATOR, Illegal
 from sevens_engine.views import Viewer
@@ -11,6 +10,7 @@ from sevens_service import codec, events, limits, tokens
 from sevens_service.commands import Command, Holding, Look, authorise
 from sevens_service.events import Event, Millis
 from sevens_service.game import Game
+from sevens_service.guesses import Guesses
 from sevens_service.metrics import Metrics
 from sevens_service.problems import Problem, game_damaged, game_not_found
 from sevens_service.receipts import read_receipt, write_receipt
@@ -22,7 +22,8 @@ ATTEMPTS = 64
 _LOOK = Look()
 
 
-class Request(NamedTuple):
+@dataclass(slots=True)
+class Request:
     """One caller's command to one game."""
 
     game_id: str
@@ -52,13 +53,26 @@ class Outcome:
     """Why the command was not applied, though the caller may see the game."""
 
 
+@dataclass(slots=True)
+class _Job:
+    """A request on its way. It is done when it has a result."""
+
+    request: Request
+    key: bytes | None
+    stored: Stored | Problem | None = None
+    guessed: bool = False
+    """Whether `stored` is what this process last saw, which only a commit can bear out."""
+    result: Outcome | Problem | None = None
+
+
 class Games:
-    """All the games in a store. Nothing of a game is kept here between requests."""
+    """All the games in a store."""
 
     def __init__(self, store: Store, ttl: int, metrics: Metrics) -> None:
         self.store = store
         self._ttl = ttl
         self._metrics = metrics
+        self._guesses = Guesses()
 
     def transact(self, request: Request) -> Outcome:
         """Carry out a request, or raise the `Problem` that refuses it."""
@@ -71,33 +85,23 @@ class Games:
 
     def transact_many(self, requests: Sequence[Request]) -> list[Outcome | Problem]:
         """Carry out requests to different games, with one load and one commit for them all."""
-        results: dict[int, Outcome | Problem] = {}
-        pending = []
-        for place, request in enumerate(requests):
-            if tokens.GAME_ID.fullmatch(request.game_id):
-                pending.append(place)
-            else:
-                results[place] = game_not_found()
-
-        out_of_cpu = time.thread_time() + limits.BATCH_CPU_SECONDS if len(pending) > 1 else None
+        jobs = pending = [self._job_for(request) for request in requests]
+        budget = _CpuBudget() if len(jobs) > 1 else None
         for _ in range(ATTEMPTS):
-            if not pending:
+            if not (pending := [job for job in pending if job.result is None]):
                 break
-            pending = self._attempt(requests, pending, results, out_of_cpu)
-        for place in pending:
-            results[place] = Problem(
-                "storage_unavailable", "The game is changing too fast to write to. Try again."
-            )
-        return [results[place] for place in range(len(requests))]
+            self._load([job for job in pending if not job.guessed])
+            self._apply_and_commit(pending, budget)
+        return [job.result or _too_busy() for job in jobs]
 
     def add(self, game: Game, receipt: tuple[bytes, bytes] | None = None) -> bool:
         """Store a new game, unless its id is taken."""
-        [added] = self.store.commit(
-            [self._commit_for(game, None, receipt, events.now())], self._ttl
-        )
+        commit = self._commit_for(game, None, receipt, events.now())
+        [added] = self.store.commit([commit], self._ttl)
         if isinstance(added, Problem):
             raise added
         if added:
+            self._guesses.note(game, commit.state)
             self._metrics.games_started.inc()
             self._metrics.count_events(game.new_events)
         return added
@@ -113,67 +117,91 @@ class Games:
             raise game_damaged()
         return [codec.decode_event(game, *entry) for entry in enumerate(entries, start=after + 1)]
 
-    def _attempt(
-        self,
-        requests: Sequence[Request],
-        pending: list[int],
-        results: dict[int, Outcome | Problem],
-        out_of_cpu: float | None,
-    ) -> list[int]:
-        """Fill in the results of the pending requests, and return those that met a conflict."""
-        lookups = [(requests[place].game_id, requests[place].key_digest()) for place in pending]
-        loaded = self.store.load(lookups)
+    def _job_for(self, request: Request) -> _Job:
+        key = request.key_digest()
+        if state := self._guesses.take(request.game_id, request.expected_version):
+            return _Job(request, key, Stored(state, None), guessed=True)
+        possible = tokens.GAME_ID.fullmatch(request.game_id)
+        return _Job(request, key, result=None if possible else game_not_found())
+
+    def _load(self, jobs: list[_Job]) -> None:
+        if jobs:
+            loaded = self.store.load([(job.request.game_id, job.key) for job in jobs])
+            for job, stored in zip(jobs, loaded, strict=True):
+                job.stored = stored
+
+    def _apply_and_commit(self, jobs: list[_Job], budget: "_CpuBudget | None") -> None:
+        """Give each job its result, unless it meets a conflict or its guess comes to nothing."""
         now = events.now()
-        changed, commits = [], []
-        for place, (_, key), stored in zip(pending, lookups, loaded, strict=True):
+        writes: list[tuple[_Job, Outcome, Commit]] = []
+        for job in jobs:
+            request, stored, guessed, job.guessed = job.request, job.stored, job.guessed, False
             if not isinstance(stored, Stored):
-                results[place] = stored or game_not_found()
+                job.result = stored or game_not_found()
                 continue
-            if out_of_cpu and time.thread_time() > out_of_cpu:
-                results[place] = Problem(
-                    "rate_limited", "This batch used up its CPU time. Send this move again."
-                )
-                continue
-            request = requests[place]
             try:
-                results[place] = outcome = _apply(request, stored, now)
+                if budget:
+                    budget.check()
+                outcome = _apply(request, stored, now)
             except Problem as problem:
-                results[place] = problem
+                job.result = None if guessed else problem
+                continue
+            if guessed and outcome.refusal:
                 continue
             # Turns that ran out are stored even with a refusal, since the caller may see them.
             if outcome.game.new_events:
                 receipt = None
-                if key and not outcome.refusal and not outcome.replayed:
-                    receipt = key, write_receipt(request.identity(), outcome.holding)
-                commits.append(self._commit_for(outcome.game, stored.revision, receipt, now))
-                changed.append((place, stored, outcome))
-        if not commits:
-            return []
+                if job.key and not outcome.refusal and not outcome.replayed:
+                    receipt = job.key, write_receipt(request.identity(), outcome.holding)
+                commit = self._commit_for(outcome.game, stored.state, receipt, now)
+                writes.append((job, outcome, commit))
+            elif not guessed:
+                job.result = outcome
+                self._guesses.note(outcome.game, stored.state)
+        if writes:
+            self._commit(writes)
 
-        conflicts = []
+    def _commit(self, writes: list[tuple[_Job, Outcome, Commit]]) -> None:
         happened: list[Event] = []
-        verdicts = self.store.commit(commits, self._ttl)
-        for (place, stored, outcome), verdict in zip(changed, verdicts, strict=True):
+        verdicts = self.store.commit([commit for _, _, commit in writes], self._ttl)
+        for (job, outcome, commit), verdict in zip(writes, verdicts, strict=True):
             if verdict is True:
+                job.result = outcome
                 happened += outcome.game.new_events
+                self._guesses.note(outcome.game, commit.state)
             elif verdict is False:
-                conflicts.append(place)
-            elif verdict.code == "storage_full" and isinstance(requests[place].command, Look):
+                self._metrics.commit_conflicts.inc()
+            elif verdict.code == "storage_full" and isinstance(job.request.command, Look):
                 # A full store still serves reads. The clock catches up when there is room.
-                outcome.game = codec.decode_game(outcome.game.id, stored.state)
+                as_stored = codec.decode_game(commit.game_id, commit.before or b"")
+                job.result = Outcome(as_stored, outcome.viewer)
             else:
-                results[place] = verdict
+                job.result = verdict
         self._metrics.count_events(happened)
-        if conflicts:
-            self._metrics.commit_conflicts.inc(len(conflicts))
-        return conflicts
 
     def _commit_for(
-        self, game: Game, revision: bytes | None, receipt: tuple[bytes, bytes] | None, now: Millis
+        self, game: Game, before: bytes | None, receipt: tuple[bytes, bytes] | None, now: Millis
     ) -> Commit:
         game.expires_at = now + 1000 * self._ttl
         entries = [codec.encode_event(game, event) for event in game.new_events]
-        return Commit(game.id, revision, codec.encode_game(game), entries, receipt)
+        return Commit(game.id, before, codec.encode_game(game), entries, receipt)
+
+
+class _CpuBudget:
+    """What one batch may spend."""
+
+    def __init__(self) -> None:
+        self._wall_limit = time.monotonic() + limits.BATCH_CPU_SECONDS
+        self._cpu_limit = time.thread_time() + limits.BATCH_CPU_SECONDS
+
+    def check(self) -> None:
+        # The wall clock is much the cheaper to read, and is never behind.
+        if time.monotonic() > self._wall_limit and time.thread_time() > self._cpu_limit:
+            raise Problem("rate_limited", "This batch used up its CPU time. Send this move again.")
+
+
+def _too_busy() -> Problem:
+    return Problem("storage_unavailable", "The game is changing too fast to write to. Try again.")
 
 
 def _apply(request: Request, stored: Stored, now: Millis) -> Outcome:

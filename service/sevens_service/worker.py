@@ -1,6 +1,5 @@
 """The life of one of the server's worker processes."""
 
-import gc
 import logging
 import multiprocessing
 import os
@@ -15,8 +14,8 @@ from multiprocessing.util import Finalize
 from pathlib import Path
 from wsgiref.types import WSGIApplication
 
-from sevens_service.crowding import CrowdControl
 from sevens_service.settings import Settings
+from sevens_service.tuning import Tuned
 
 
 def start_worker(settings: Settings, metrics_folder: str | None) -> WSGIApplication:
@@ -38,12 +37,7 @@ def start_worker(settings: Settings, metrics_folder: str | None) -> WSGIApplicat
     signal.set_wakeup_fd(wakeup.detach())
     watch = partial(_watch_for_the_end, signals, service.waiting_room.close, metrics_folder)
     threading.Thread(target=watch, name="shutdown", daemon=True).start()
-
-    app = CrowdControl(create_app(service))
-    # A batch makes thousands of short-lived objects, which would keep the collector busy.
-    gc.freeze()
-    gc.set_threshold(50_000)
-    return app
+    return Tuned(create_app(service))
 
 
 def _watch_for_the_end(

@@ -79,15 +79,18 @@ def test_a_body_that_does_not_fit_is_refused_whole(api, spoil, field):
     assert hosts[0].view()["version"] == 1
 
 
-def test_a_batch_of_any_size_takes_two_round_trips_to_redis():
+def test_a_batch_of_any_size_takes_at_most_two_round_trips_to_redis():
     with (
         Redis() as redis,
         Proxy(redis.port) as proxy,
         Server(redis_url=f"redis://127.0.0.1:{proxy.port}") as server,
+        Server(redis_url=redis.url) as other,
         Api(server.url) as api,
+        Api(other.url) as elsewhere,
     ):
-        for size in (1, 40):
-            moves = [batch_entry(api.create(auto_deal=True), "7D", 1) for _ in range(size)]
+        # A process that saw the games last need not load them.
+        for creator, size, round_trips in ((elsewhere, 1, 2), (elsewhere, 40, 2), (api, 40, 1)):
+            moves = [batch_entry(creator.create(auto_deal=True), "7D", 1) for _ in range(size)]
             before = proxy.round_trips
             assert [result["error"] for result in send(api, moves)] == [None] * size
-            assert proxy.round_trips - before == 2
+            assert proxy.round_trips - before == round_trips

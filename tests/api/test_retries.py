@@ -116,6 +116,22 @@ def test_a_key_is_for_one_request_and_one_token(api):
     assert not replayed(host.seat(1).move("7H", key="k"))
 
 
+def test_what_an_instance_last_saw_of_a_game_never_decides_an_answer(api, other_api):
+    moved_on, deleted, revoked, used_key = (api.create(auto_deal=True) for _ in range(4))
+    ok(moved_on.through(other_api).move("7D"))
+    assert code(moved_on.move("pass", expected_version=1)) == "stale_version"
+
+    deleted.through(other_api).delete()
+    assert code(deleted.move("7D", expected_version=1)) == "game_not_found"
+
+    opener = revoked.view()["turn"]
+    ok(revoked.through(other_api).change_seat(opener, new_token=True))
+    assert code(revoked.seat(opener).move("7D", expected_version=1)) == "invalid_token"
+
+    ok(used_key.change_seat(0, key="k", name="North"))
+    assert code(used_key.move("7D", key="k", expected_version=2)) == "idempotency_key_reused"
+
+
 def test_a_refused_request_does_not_use_up_its_key(api):
     host = api.create()
     assert code(host.move("7D", key="k")) == "no_hand_in_play"

@@ -135,7 +135,7 @@ def test_a_full_disk_refuses_writes_and_serves_reads():
         (lambda value: value[:-1], "damaged"),
         (lambda value: value[:40] + bytes([value[40] ^ 1]) + value[41:], "damaged"),
         (lambda value: b"", "damaged"),
-        (lambda value: value[:8] + b"\x02" + value[9:], "format 2"),
+        (lambda value: b"\x02" + value[1:], "format 2"),
     ],
 )
 def test_a_game_that_cannot_be_read_is_never_overwritten(redis, api, damage, said):
@@ -144,8 +144,9 @@ def test_a_game_that_cannot_be_read_is_never_overwritten(redis, api, damage, sai
     name = f"sevens:{{{host.id}}}"
     good = redis.client.get(name)
     redis.client.set(name, damage(good))
+    moved = host.move("7D", expected_version=1)
     again = api.post("/v1/games", json={"auto_deal": True}, headers={"Idempotency-Key": key})
-    for refused in (host.get(), host.move("7D"), host.delete(), again):
+    for refused in (moved, host.get(), host.delete(), again):
         assert (code(refused), said in refused.text) == ("game_unreadable", True)
     assert redis.client.get(name) == damage(good)
     redis.client.set(name, good)

@@ -91,6 +91,19 @@ def test_nesting(api, opening):
     assert (code(refused), "nested" in refused.text) == ("malformed_json", True)
 
 
+def test_refused_bodies_are_not_kept(capped):
+    before = capped.worker().memory_info().rss
+    with Api(capped.url) as api:
+        for _ in range(500):
+            assert code(api.post("/v1/games", json={"seed": "x" * 250_000})) == "invalid_request"
+    assert capped.worker().memory_info().rss - before < 50 * 2**20
+
+
+def test_a_client_is_told_when_a_refusal_ends_its_connection(api):
+    assert api.post("/nowhere", content=b"{}").headers["Connection"] == "close"
+    assert "Connection" not in api.post("/v1/games", content=b"[").headers
+
+
 def test_a_flood_of_wrong_fields_gets_a_short_answer(api):
     refused = api.post("/v1/games", json=dict.fromkeys(range(20_000), 0))
     assert len(refused.json()["errors"]) == 20
@@ -201,7 +214,7 @@ def leave_alone_for_days(redis_server, host):
     [stored] = store.load([(host.id, None)])
     game = codec.decode_game(host.id, stored.state)
     game.deadline -= 3 * 86_400_000
-    assert store.commit([Commit(host.id, stored.revision, codec.encode_game(game), [], None)], 600)
+    assert store.commit([Commit(host.id, stored.state, codec.encode_game(game), [], None)], 600)
     store.close()
 
 

@@ -30,7 +30,7 @@ def load(store, game_id, key=None):
 
 def write(store, game_id, state=b"next", entries=(), receipt=None, ttl=60):
     stored = load(store, game_id)
-    commit = Commit(game_id, stored and stored.revision, state, entries, receipt)
+    commit = Commit(game_id, stored and stored.state, state, entries, receipt)
     assert store.commit([commit], ttl) == [True]
 
 
@@ -42,8 +42,8 @@ def new_game(store, **options):
 
 def test_what_is_committed_is_loaded(store):
     game_id = new_game(store, entries=[b"a", b"\0\xff"], receipt=(b"key", b"receipt"))
-    assert load(store, game_id, b"key")[1:] == (b"first", b"receipt")
-    assert load(store, game_id, b"other")[1:] == (b"first", None)
+    assert load(store, game_id, b"key") == (b"first", b"receipt")
+    assert load(store, game_id, b"other") == (b"first", None)
     assert store.read_log(game_id, 0, 10) == [b"a", b"\0\xff"]
 
 
@@ -53,22 +53,29 @@ def test_a_game_that_is_not_there(store):
     assert store.commit([Commit("nothing", b"12345678", b"state", [b"a"], None)], 60) == [False]
 
 
-def test_a_commit_on_an_old_revision_writes_nothing(store):
+def test_a_commit_on_an_old_state_writes_nothing(store):
     game_id = new_game(store)
     old = load(store, game_id)
     write(store, game_id)
-    for revision in (old.revision, None):
-        stale = Commit(game_id, revision, b"stale", [b"entry"], (b"key", b"receipt"))
+    for before in (old.state, None):
+        stale = Commit(game_id, before, b"stale", [b"entry"], (b"key", b"receipt"))
         assert store.commit([stale], 60) == [False]
-    assert load(store, game_id, b"key")[1:] == (b"next", None)
+    assert load(store, game_id, b"key") == (b"next", None)
     assert store.read_log(game_id, 0, 10) == []
 
 
-def test_of_many_commits_on_one_revision_one_wins(store):
+def test_a_commit_with_a_key_that_is_already_there_writes_nothing(store):
+    game_id = new_game(store, receipt=(b"key", b"receipt"))
+    again = Commit(game_id, b"first", b"next", [b"entry"], (b"key", b"another"))
+    assert store.commit([again], 60) == [False]
+    assert load(store, game_id, b"key") == (b"first", b"receipt")
+
+
+def test_of_many_commits_on_one_state_one_wins(store):
     game_id = new_game(store)
-    commit = Commit(game_id, load(store, game_id).revision, b"next", [b"entry"], None)
+    commits = [Commit(game_id, b"first", b"%d" % number, [b"entry"], None) for number in range(40)]
     with ThreadPoolExecutor(40) as pool:
-        verdicts = list(pool.map(lambda _: store.commit([commit], 60)[0], range(40)))
+        verdicts = list(pool.map(lambda commit: store.commit([commit], 60)[0], commits))
     assert sorted(verdicts) == [False] * 39 + [True]
     assert store.read_log(game_id, 0, 10) == [b"entry"]
 
@@ -78,7 +85,7 @@ def test_each_of_many_games_gets_its_own_verdict(store):
     loaded = store.load([(game_id, None) for game_id in ids])
     write(store, ids[7], b"moved on")
     commits = [
-        Commit(game_id, stored.revision, game_id.encode(), [], None)
+        Commit(game_id, stored.state, game_id.encode(), [], None)
         for game_id, stored in zip(ids, loaded, strict=True)
     ]
     assert store.commit(commits, 60) == [place != 7 for place in range(30)]

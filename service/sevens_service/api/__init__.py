@@ -1,16 +1,25 @@
 """The HTTP API: one blueprint a resource."""
 
-from flask import Flask
+from flask import Flask, Request
+from werkzeug.routing import MapAdapter
 
 from sevens_service.api import events, games, moves, operations, pages, seats
 from sevens_service.api.operation import SeatConverter
 from sevens_service.api.spec import SevensApi
 
 
+class _Flask(Flask):
+    def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
+        """No route depends on the host, which Flask would otherwise parse for every request."""
+        if request is None:
+            return None
+        return MapAdapter(self.url_map, "", "/", "", "http", request.path, request.method)
+
+
 def build_api() -> Flask:
     """Every route and its OpenAPI document, with no store behind them yet."""
-    app = Flask("sevens_service", static_folder=None)
-    app.url_map.merge_slashes = False
+    app = _Flask("sevens_service", static_folder=None)
+    app.url_map.merge_slashes = app.url_map.redirect_defaults = False
     app.url_map.converters["seat"] = SeatConverter
     api = SevensApi(app)
     for resource in (games, moves, events, seats, operations):

@@ -7,9 +7,10 @@ from random import getrandbits
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from sevens_service.api.parsing import has_unread_body
 from sevens_service.wiring import Service
 
-_NOTES = "sevens.log"
+_LOG_ENTRY = "sevens.log"
 _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
 
 _NO_SNIFFING = ("X-Content-Type-Options", "nosniff")
@@ -30,7 +31,7 @@ _PREFLIGHT = [
 
 def note_for_log(environ: WSGIEnvironment, **fields: str) -> None:
     """Add to this request's log line."""
-    environ[_NOTES].update(fields)
+    environ[_LOG_ENTRY].update(fields)
 
 
 class Middleware:
@@ -47,7 +48,8 @@ class Middleware:
         request_id = environ.get("HTTP_X_REQUEST_ID")
         if not (request_id and _REQUEST_ID.fullmatch(request_id)):
             request_id = f"{getrandbits(64):016x}"
-        notes = environ[_NOTES] = {"route": "other"}
+        entry: dict[str, Any] = {"message": "request", "request_id": request_id, "route": "other"}
+        environ[_LOG_ENTRY] = entry
         added = [("X-Request-ID", request_id), _NO_SNIFFING, *self._cors(environ)]
         status, is_stream = 500, False
 
@@ -55,8 +57,10 @@ class Middleware:
             nonlocal status, is_stream
             status = int(status_line[:3])
             is_stream = ("Content-Type", "text/event-stream") in headers
-            if notes["route"] != "other":  # Pages say for themselves how they may be cached.
+            if entry["route"] != "other":  # Pages say for themselves how they may be cached.
                 added.append(_NO_CACHING)
+            if has_unread_body(environ):  # granian will hang up, and would not say so.
+                added.append(("Connection", "close"))
             return start_response(status_line, headers + added, exc_info)
 
         body: Iterable[bytes]
@@ -72,15 +76,9 @@ class Middleware:
                 body = _whole(body)
 
         seconds = time.perf_counter() - started
-        self._metrics.count_request(notes["route"], status, seconds)
-        self._log.add(
-            "error" if status == 500 else "warning" if status > 500 else "info",
-            "request",
-            request_id=request_id,
-            status=status,
-            ms=round(1000 * seconds, 2),
-            **notes,
-        )
+        self._metrics.count_request(entry["route"], status, seconds)
+        entry["status"], entry["ms"] = status, int(100_000 * seconds) / 100
+        self._log.add("error" if status == 500 else "warning" if status > 500 else "info", entry)
         return body
 
     def _cors(self, environ: WSGIEnvironment) -> list[tuple[str, str]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import update_wrapper
 from itertools import groupby
 from typing import Any, Literal, TypeAlias
 
@@ -151,8 +151,10 @@ class Resource(flask_smorest.Blueprint):  # type: ignore[misc]
         operation = Operation(*args, **kwargs)
 
         def register(view: View) -> View:
-            documented = self.doc(**operation.describe())(_with_call(operation, view))
-            self.add_url_rule(operation.path, operation.id, documented, methods=[operation.method])
+            handler = _with_call(operation, view)
+            # `doc` returns a wrapper. Its attributes are what is wanted, and not its extra call.
+            update_wrapper(handler, self.doc(**operation.describe())(view))
+            self.add_url_rule(operation.path, operation.id, handler, methods=[operation.method])
             return view
 
         return register
@@ -163,7 +165,6 @@ def _with_call(operation: Operation, view: View) -> View:
     body = (operation.body or NothingSchema)() if operation.method in ("POST", "PATCH") else None
     takes_token = operation.access in ("token", "token_optional")
 
-    @wraps(view)
     def parse_and_call(**path: Any) -> Response:
         environ = request.environ
         service = current_app.extensions["sevens"]

@@ -14,6 +14,8 @@ from sevens_service.problems import FieldError, Problem, invalid
 
 MOST_ERRORS = 20
 
+_BODY_READ = "sevens.body_read"
+
 
 def read_body(environ: WSGIEnvironment, schema: Schema) -> dict[str, Any]:
     """JSON in UTF-8 or UTF-16, whatever the content type says. No body is an empty object."""
@@ -26,7 +28,14 @@ def read_body(environ: WSGIEnvironment, schema: Schema) -> dict[str, Any]:
         raise Problem("body_too_large", f"Send a body of at most {limits.BODY_BYTES // 1024} KiB.")
     if len(raw) < declared:
         raise Problem("malformed_json", "The body was cut short. Send it again.")
+    environ[_BODY_READ] = True
     return _load(schema, _decode(raw))
+
+
+def has_unread_body(environ: WSGIEnvironment) -> bool:
+    """Whether the request is being answered before all of it has been taken in."""
+    has_body = environ.get("CONTENT_LENGTH", "0") != "0" or "HTTP_TRANSFER_ENCODING" in environ
+    return has_body and _BODY_READ not in environ
 
 
 def read_query(environ: WSGIEnvironment, schema: Schema) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Answers, as JSON. Tests hold each to its schema, so none is dumped through marshmallow."""
 
+from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 import msgspec
@@ -13,9 +14,11 @@ to_json = msgspec.json.Encoder().encode
 class JsonResponse(Response):
     """One whose headers are complete, so that Werkzeug need not copy and correct them."""
 
-    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:
+    automatically_set_content_length = False  # The server does.
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Any:
         start_response(self.status, self.headers.to_wsgi_list())
-        return [] if environ["REQUEST_METHOD"] == "HEAD" else [self.get_data()]
+        return [] if environ["REQUEST_METHOD"] == "HEAD" else self.response
 
 
 def answer(body: object, status: int = 200, *, replayed: bool = False) -> Response:

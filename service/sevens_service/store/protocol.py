@@ -7,14 +7,10 @@ from typing import NamedTuple, Protocol
 from sevens_service.problems import Problem
 from sevens_service.store.watches import Watch
 
-REVISION_BYTES = 8
-
 
 class Stored(NamedTuple):
     """A game's state, and the receipt asked for, as of one instant."""
 
-    revision: bytes
-    """Random for each commit, so it is never seen twice, even after a failover."""
     state: bytes
     receipt: bytes | None
 
@@ -23,9 +19,10 @@ class Commit(NamedTuple):
     """One write to one game, applied whole or not at all."""
 
     game_id: str
-    revision: bytes | None
-    """The revision that was loaded, or none for a new game."""
+    before: bytes | None
+    """The state that it replaces, or none for a new game."""
     state: bytes
+    """Unlike that of any other commit."""
     entries: Sequence[bytes]
     """To append to the log."""
     receipt: tuple[bytes, bytes] | None
@@ -45,7 +42,10 @@ class Store(Protocol):
         """Each game, with the receipt for a key's digest. None for one that is not there."""
 
     def commit(self, commits: Sequence[Commit], ttl: int) -> list[bool | Problem]:
-        """Write each game that is still at its revision, renew its expiry and ring its watches."""
+        """Write each game, renew its expiry and ring its watches.
+
+        False for one whose state is no longer `before`, or that already has the receipt's key.
+        """
 
     def read_log(self, game_id: str, start: int, count: int) -> list[bytes]:
         """Up to `count` entries of a game's log, from number `start`, counting from 0."""

@@ -1,7 +1,6 @@
 """Games in an SQLite file, so that one process can serve with nothing else installed."""
 
 import math
-import secrets
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
@@ -11,7 +10,7 @@ from pathlib import Path
 from sevens_service.problems import Problem
 from sevens_service.settings import StartupError
 from sevens_service.store.pool import Pool
-from sevens_service.store.protocol import REVISION_BYTES, Commit, Stored, full, unavailable
+from sevens_service.store.protocol import Commit, Stored, full, unavailable
 from sevens_service.store.watches import Watch, Watches
 
 SCHEMA_VERSION = 1
@@ -21,7 +20,7 @@ SWEEP_GAMES = 8
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS games (
-    id TEXT PRIMARY KEY, revision BLOB NOT NULL, state BLOB NOT NULL, expires REAL NOT NULL
+    id TEXT PRIMARY KEY, state BLOB NOT NULL, expires REAL NOT NULL
 );
 CREATE INDEX IF NOT EXISTS games_by_expiry ON games (expires);
 CREATE TABLE IF NOT EXISTS log (
@@ -59,7 +58,7 @@ class SqliteStore:
 
     def load(self, lookups: Sequence[tuple[str, bytes | None]]) -> list[Stored | Problem | None]:
         query = """
-            SELECT revision, CAST(state AS BLOB),
+            SELECT CAST(state AS BLOB),
                    (SELECT receipt FROM receipts WHERE game = ?1 AND key = ?2)
             FROM games WHERE id = ?1 AND expires > ?3
         """
@@ -151,26 +150,26 @@ def _connect(path: Path) -> sqlite3.Connection:
 
 
 def _write(db: sqlite3.Connection, commit: Commit, now: float, ttl: int) -> bool:
-    game_id, loaded, state, entries, receipt = commit
-    row = secrets.token_bytes(REVISION_BYTES), state, now + ttl, game_id
-    if loaded is None:
+    game_id, before, state, entries, receipt = commit
+    row = state, now + ttl, game_id
+    if before is None:
         expired = "SELECT id FROM games WHERE expires <= ?1 LIMIT ?2"
         db.execute(
             f"DELETE FROM games WHERE expires <= ?1 AND (id = ?3 OR id IN ({expired}))",
             (now, SWEEP_GAMES, game_id),
         )
-        insert = "INSERT OR IGNORE INTO games (revision, state, expires, id) VALUES (?, ?, ?, ?)"
+        insert = "INSERT OR IGNORE INTO games (state, expires, id) VALUES (?, ?, ?)"
         written = db.execute(insert, row)
     else:
         update = """
-            UPDATE games SET revision = ?, state = ?, expires = ?
-            WHERE id = ? AND revision = ? AND expires > ?
+            UPDATE games SET state = ?, expires = ? WHERE id = ? AND state = ? AND expires > ?
+            AND NOT EXISTS (SELECT 1 FROM receipts WHERE game = games.id AND key = ?)
         """
-        written = db.execute(update, (*row, loaded, now))
+        written = db.execute(update, (*row, before, now, receipt and receipt[0]))
     if not written.rowcount:
         return False
     append = "INSERT INTO log SELECT ?1, IFNULL(MAX(place) + 1, 0), ?2 FROM log WHERE game = ?1"
     db.executemany(append, [(game_id, entry) for entry in entries])
     if receipt:
-        db.execute("INSERT OR REPLACE INTO receipts VALUES (?, ?, ?)", (game_id, *receipt))
+        db.execute("INSERT INTO receipts VALUES (?, ?, ?)", (game_id, *receipt))
     return True

@@ -5,6 +5,7 @@ marshmallow's own take `"4"` for 4 and `"yes"` for true, and let half a surrogat
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, get_args
 
 from marshmallow import ValidationError, fields
@@ -234,6 +235,9 @@ class Several(fields.List[T]):
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> list[T | None]:
         if not isinstance(value, list) or not self.low <= len(value) <= self.high:
             raise ValidationError(f"Must be a list of {self.low} to {self.high} entries.")
+        if isinstance(self.inner, fields.Nested):
+            with suppress(ValidationError):  # The long way names the entries at fault.
+                return [*map(self.inner.schema.load, value)]
         return super()._deserialize(value, attr, data, **kwargs)
 
 

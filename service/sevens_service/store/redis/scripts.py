@@ -2,7 +2,7 @@
 
 A game's keys share its id as their hash tag, so a cluster keeps them on one shard:
 
-    sevens:{id}        a revision, then the state. Also the name of the game's channel.
+    sevens:{id}        the state. Also the name of the game's channel.
     sevens:{id}:log    a list of events
     sevens:{id}:keys   a hash of receipts, by idempotency key
 """
@@ -35,17 +35,19 @@ LOAD = _script("return {redis.call('GET', KEYS[1]), redis.call('HGET', KEYS[2], 
 # write, and a key of the wrong type refuses its own. So the state is written last.
 COMMIT = _script("""
 local state, log, keys = KEYS[1], KEYS[2], KEYS[3]
-local publish, ttl, loaded, value, key, receipt = unpack(ARGV, 1, 6)
-local revision = redis.call('GETRANGE', state, 0, 7)
-if revision ~= loaded then
-    if revision ~= string.sub(value, 1, 8) then return 0 end
-    -- This very commit, sent again because its reply was lost.
-    return redis.call('EXPIRE', state, ttl)
+local publish, ttl, before, after, key, receipt = unpack(ARGV, 1, 6)
+local current = redis.call('GET', state) or ''
+-- This very commit, sent again because its reply was lost.
+if current == after then return redis.call('EXPIRE', state, ttl) end
+if current ~= before then return 0 end
+if before == '' then
+    if redis.call('EXISTS', log, keys) > 0 then redis.call('DEL', log, keys) end
+elseif key ~= '' and redis.call('HEXISTS', keys, key) == 1 then
+    return 0
 end
-if loaded == '' and redis.call('EXISTS', log, keys) > 0 then redis.call('DEL', log, keys) end
 for entry = 7, #ARGV do redis.call('RPUSH', log, ARGV[entry]) end
 if key ~= '' then redis.call('HSET', keys, key, receipt) end
-redis.call('SET', state, value, 'EX', ttl)
+redis.call('SET', state, after, 'EX', ttl)
 redis.call('EXPIRE', log, ttl)
 redis.call('EXPIRE', keys, ttl)
 redis.call(publish, state, '')

@@ -1,7 +1,6 @@
 """The store's operations, as Redis commands."""
 
 import math
-import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Any
@@ -12,7 +11,7 @@ from redis.connection import parse_url
 
 from sevens_service.problems import Problem, game_damaged
 from sevens_service.settings import StartupError
-from sevens_service.store.protocol import REVISION_BYTES, Commit, Stored, full, unavailable
+from sevens_service.store.protocol import Commit, Stored, full, unavailable
 from sevens_service.store.redis import scripts
 from sevens_service.store.redis.node import Command, Reply
 from sevens_service.store.redis.router import Call, run
@@ -58,11 +57,11 @@ class RedisStore:
 
     def commit(self, commits: Sequence[Commit], ttl: int) -> list[bool | Problem]:
         calls = []
-        for game_id, loaded, state, entries, receipt in commits:
+        for game_id, before, state, entries, receipt in commits:
             key = state_key(game_id)
             command: Command = (
                 *(b"EVALSHA", scripts.COMMIT, b"3", key, key + b":log", key + b":keys"),
-                *(self._topology.publish, ttl, loaded or b"", os.urandom(REVISION_BYTES) + state),
+                *(self._topology.publish, ttl, before or b"", state),
                 *(receipt or (b"", b"")),
                 *entries,
             )
@@ -140,10 +139,8 @@ def _load(key: bytes, digest: bytes | None) -> Call:
 def _stored(reply: Reply) -> Stored | Problem | None:
     if isinstance(reply, RedisError):
         return _problem(reply)
-    value, receipt = reply if isinstance(reply, list) else (reply, None)
-    if value is None:
-        return None
-    return Stored(value[:REVISION_BYTES], value[REVISION_BYTES:], receipt)
+    state, receipt = reply if isinstance(reply, list) else (reply, None)
+    return None if state is None else Stored(state, receipt)
 
 
 def _verdict(call: Call) -> bool | Problem:

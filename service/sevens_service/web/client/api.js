@@ -87,7 +87,7 @@ export class Caller {
 
   /**
    * @param {number} seat
-   * @param {Partial<Occupant>} changes
+   * @param {Partial<Occupant> & {expected_version?: number}} changes
    * @returns {Promise<{game: Game}>}
    */
   updateSeat(seat, changes) {

@@ -109,10 +109,12 @@ export class Visit {
    * As the host, fills an open seat or an absent player's.
    * @param {number} seat
    * @param {string} bot
+   * @param {Game} [seen] With it, someone who has joined since keeps the seat.
    */
-  seatBot(seat, bot) {
+  seatBot(seat, bot, seen) {
+    const changes = { bot, expected_version: seen?.version };
     // The answer is the host's view, with every hand in it, so it is never shown.
-    return this.#try(() => this.#host().updateSeat(seat, { bot }));
+    return this.#try(() => this.#host().updateSeat(seat, changes));
   }
 
   rematch() {

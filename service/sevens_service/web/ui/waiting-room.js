@@ -57,13 +57,16 @@ export class WaitingRoom {
     const name = html("span", { class: "name" }, seatName(game, seat.seat));
     const role = html("span", { class: "role" }, seatRole(game, seat));
     const canFill = seat.open && this.#visit.isHost;
-    return html("li", {}, drawAvatar(seat), name, canFill ? this.#botButtons(seat) : role);
+    return html("li", {}, drawAvatar(seat), name, canFill ? this.#botButtons(game, seat) : role);
   }
 
-  /** @param {Seat} seat */
-  #botButtons({ seat }) {
+  /**
+   * @param {Game} game
+   * @param {Seat} seat
+   */
+  #botButtons(game, { seat }) {
     const buttons = BOTS.map((bot) =>
-      button(capitalised(bot), () => this.#visit.seatBot(seat, bot), {
+      button(capitalised(bot), () => this.#visit.seatBot(seat, bot, game), {
         class: "button small",
         "aria-label": `${botName(bot)} for seat ${seat + 1}`,
       }),
