@@ -18,7 +18,7 @@ from werkzeug.wsgi import ClosingIterator
 
 from sevens_service import limits
 
-USUAL_INTERVAL = 0.005
+USUAL_INTERVAL = 0.01
 INTERVAL_FOR_EACH_REQUEST = 0.0005
 OBJECTS_A_COLLECTION = 50_000
 BYTES_A_COLLECTION = 4 * 2**20

@@ -153,6 +153,19 @@ def test_a_game_that_cannot_be_read_is_never_overwritten(redis, api, damage, sai
     ok(host.move("7D"))
 
 
+def test_a_damaged_game_does_not_stop_the_rest_of_its_batch(redis, api):
+    hosts = [api.create(auto_deal=True) for _ in range(3)]
+    redis.client.set(f"sevens:{{{hosts[1].id}}}:log", b"not a list")
+    moves = [batch_entry(host, "7D", 1) for host in hosts]
+    results = ok(api.post("/v1/moves", json={"moves": moves}))["results"]
+    assert [each["error"] and each["error"]["code"] for each in results] == [
+        None,
+        "game_unreadable",
+        None,
+    ]
+    assert [host.view()["version"] for host in hosts] == [2, 1, 2]
+
+
 @pytest.mark.parametrize(
     "damage",
     [

@@ -1,13 +1,14 @@
 """Moves: what is legal, play, pass, and many at once."""
 
 from flask import Response
+from msgspec import Raw
 
 from sevens_engine.cards import PASS, Move
 from sevens_engine.views import legal_moves_view
 from sevens_service.api.call import Call
 from sevens_service.api.games import GAME, play_links
 from sevens_service.api.operation import Json, Resource, answers_with
-from sevens_service.api.responses import answer
+from sevens_service.api.responses import answer, to_json
 from sevens_service.api.schemas import answers, requests
 from sevens_service.commands import LookAsPlayer, MakeMove
 from sevens_service.problems import Problem
@@ -112,7 +113,8 @@ def make_moves(call: Call) -> Response:
     )
     if results and all(_is_outage(result) for result in results):
         raise results[0]  # type: ignore[misc]
-    return answer({"results": [_result_view(result) for result in results]})
+    # Each view is encoded as it is made, while it is still in the processor's cache.
+    return answer({"results": [Raw(to_json(_result_view(result))) for result in results]})
 
 
 def _move(call: Call, game_id: str, move: Move) -> Response:

@@ -18,6 +18,12 @@ def state_key(game_id: str) -> bytes:
     return b"sevens:{%b}" % game_id.encode()
 
 
+def keys_of(game_id: str) -> tuple[bytes, bytes, bytes]:
+    """The keys of a game's state, its log and its receipts."""
+    state = state_key(game_id)
+    return state, state + b":log", state + b":keys"
+
+
 def game_id_in(channel: bytes) -> str:
     """The game that a channel is for."""
     return channel[len(b"sevens:{") : -1].decode()
@@ -34,24 +40,37 @@ LOAD = _script("return {redis.call('GET', KEYS[1]), redis.call('HGET', KEYS[2], 
 # A full Redis refuses a script at its first write that takes memory, but never after another
 # write, and a key of the wrong type refuses its own. So the state is written last.
 COMMIT = _script("""
-local state, log, keys = KEYS[1], KEYS[2], KEYS[3]
-local publish, ttl, before, after, key, receipt = unpack(ARGV, 1, 6)
-local current = redis.call('GET', state) or ''
--- This very commit, sent again because its reply was lost.
-if current == after then return redis.call('EXPIRE', state, ttl) end
-if current ~= before then return 0 end
-if before == '' then
-    if redis.call('EXISTS', log, keys) > 0 then redis.call('DEL', log, keys) end
-elseif key ~= '' and redis.call('HEXISTS', keys, key) == 1 then
-    return 0
+local call, publish, ttl = redis.call, ARGV[1], ARGV[2]
+
+local function commit(state, log, keys, first, last)
+    local before, after, key, receipt = unpack(ARGV, first, first + 3)
+    local current = call('GET', state) or ''
+    -- This very commit, sent again because its reply was lost.
+    if current == after then return call('EXPIRE', state, ttl) end
+    if current ~= before then return 0 end
+    if before == '' then
+        if call('EXISTS', log, keys) > 0 then call('DEL', log, keys) end
+    elseif key ~= '' and call('HEXISTS', keys, key) == 1 then
+        return 0
+    end
+    for entry = first + 4, last do call('RPUSH', log, ARGV[entry]) end
+    if key ~= '' then call('HSET', keys, key, receipt) end
+    call('SET', state, after, 'EX', ttl)
+    call('EXPIRE', log, ttl)
+    call('EXPIRE', keys, ttl)
+    call(publish, state, '')
+    return 1
 end
-for entry = 7, #ARGV do redis.call('RPUSH', log, ARGV[entry]) end
-if key ~= '' then redis.call('HSET', keys, key, receipt) end
-redis.call('SET', state, after, 'EX', ttl)
-redis.call('EXPIRE', log, ttl)
-redis.call('EXPIRE', keys, ttl)
-redis.call(publish, state, '')
-return 1
+
+-- A game's arguments follow their count. Its verdict is 1, 0 or the text of its own error.
+local verdicts, last = {}, 2
+for game = 1, #KEYS / 3 do
+    local first, keys = last + 2, 3 * game
+    last = last + 1 + ARGV[last + 1]
+    local _, verdict = pcall(commit, KEYS[keys - 2], KEYS[keys - 1], KEYS[keys], first, last)
+    verdicts[game] = type(verdict) == 'table' and verdict.err or verdict
+end
+return verdicts
 """)
 
 DELETE = _script("redis.call('DEL', unpack(KEYS)) return redis.call(ARGV[1], KEYS[1], '')")

@@ -13,9 +13,8 @@ from sevens_service.problems import Problem, game_damaged
 from sevens_service.settings import StartupError
 from sevens_service.store.protocol import Commit, Stored, full, unavailable
 from sevens_service.store.redis import scripts
-from sevens_service.store.redis.node import Command, Reply
+from sevens_service.store.redis.node import Reply
 from sevens_service.store.redis.router import Call, run
-from sevens_service.store.redis.scripts import state_key
 from sevens_service.store.redis.subscriptions import Subscriptions
 from sevens_service.store.redis.topology import Cluster, Server
 from sevens_service.store.watches import Watch
@@ -45,7 +44,7 @@ class RedisStore:
             raise StartupError(f"Cannot reach {self.location}: {reason}.") from None
 
     def load(self, lookups: Sequence[tuple[str, bytes | None]]) -> list[Stored | Problem | None]:
-        calls = [_load(state_key(game_id), digest) for game_id, digest in lookups]
+        calls = [_load(game_id, digest) for game_id, digest in lookups]
         run(self._topology, calls)
         loaded = [_stored(call.reply) for call in calls]
         if self._replicas:
@@ -56,29 +55,25 @@ class RedisStore:
         return loaded
 
     def commit(self, commits: Sequence[Commit], ttl: int) -> list[bool | Problem]:
-        calls = []
-        for game_id, before, state, entries, receipt in commits:
-            key = state_key(game_id)
-            command: Command = (
-                *(b"EVALSHA", scripts.COMMIT, b"3", key, key + b":log", key + b":keys"),
-                *(self._topology.publish, ttl, before or b"", state),
-                *(receipt or (b"", b"")),
-                *entries,
-            )
-            calls.append(Call(key, command))
+        # One script takes them all, unless they could be on different shards.
+        groups = [[each] for each in commits] if isinstance(self._topology, Cluster) else [commits]
+        calls = [_commit(group, self._topology.publish, ttl) for group in groups]
         run(self._topology, calls, self._replicas)
-        return [_verdict(call) for call in calls]
+        return [
+            _verdict(reply, call.resent)
+            for call, group in zip(calls, groups, strict=True)
+            for reply in (call.reply if isinstance(call.reply, list) else [call.reply] * len(group))
+        ]
 
     def read_log(self, game_id: str, start: int, count: int) -> list[bytes]:
-        log = state_key(game_id) + b":log"
+        _, log, _ = scripts.keys_of(game_id)
         entries: list[bytes] = self._ask(Call(log, ("LRANGE", log, start, start + count - 1)))
         return entries
 
     def delete(self, game_id: str) -> None:
-        key = state_key(game_id)
-        keys = key, key + b":log", key + b":keys"
+        keys = scripts.keys_of(game_id)
         command = "EVALSHA", scripts.DELETE, 3, *keys, self._topology.publish
-        self._ask(Call(key, command), self._replicas)
+        self._ask(Call(keys[0], command), self._replicas)
 
     def watch(self, game_id: str) -> AbstractContextManager[Watch]:
         return self._subscriptions.watch(game_id)
@@ -90,7 +85,7 @@ class RedisStore:
 
     def ping(self) -> None:
         # Unlike PING, a script on a key fails while Redis loads, or a cluster is down.
-        self._ask(_load(state_key("ping"), b"ping"))
+        self._ask(_load("ping", b"ping"))
 
     def close(self) -> None:
         self._subscriptions.close()
@@ -130,10 +125,11 @@ def _topology_at(url: str) -> tuple[Server, str]:
     return topology, f"{scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
-def _load(key: bytes, digest: bytes | None) -> Call:
+def _load(game_id: str, digest: bytes | None) -> Call:
+    key, _, receipts = scripts.keys_of(game_id)
     if digest is None:
         return Call(key, (b"GET", key))
-    return Call(key, (b"EVALSHA", scripts.LOAD, b"2", key, key + b":keys", digest))
+    return Call(key, (b"EVALSHA", scripts.LOAD, b"2", key, receipts, digest))
 
 
 def _stored(reply: Reply) -> Stored | Problem | None:
@@ -143,14 +139,23 @@ def _stored(reply: Reply) -> Stored | Problem | None:
     return None if state is None else Stored(state, receipt)
 
 
-def _verdict(call: Call) -> bool | Problem:
-    if isinstance(call.reply, RedisError):
-        problem = _problem(call.reply)
-        return unavailable(call.reply) if call.resent else problem
-    if call.resent and not call.reply:
+def _commit(commits: Sequence[Commit], publish: bytes, ttl: int) -> Call:
+    keys: list[bytes] = []
+    arguments: list[bytes | int] = [publish, ttl]
+    for game_id, before, state, entries, receipt in commits:
+        keys += scripts.keys_of(game_id)
+        arguments += 4 + len(entries), before or b"", state, *(receipt or (b"", b"")), *entries
+    return Call(keys[0], (b"EVALSHA", scripts.COMMIT, len(keys), *keys, *arguments))
+
+
+def _verdict(reply: Reply, resent: bool) -> bool | Problem:
+    if reply == 1:
+        return True
+    error = exceptions.ResponseError(reply.decode()) if isinstance(reply, bytes) else reply or None
+    if resent:
         # The first copy may have been applied and then built on. Trying again could double it.
-        return unavailable()
-    return bool(call.reply)
+        return unavailable(error)
+    return _problem(error) if error else False
 
 
 def _problem(error: RedisError) -> Problem:
