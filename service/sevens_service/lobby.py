@@ -71,8 +71,10 @@ class Lobby:
                 break
         secret = _secret_of_rematch(seen.game, next_game_id)
         seat = seen.viewer
-        token = tokens.seat_token(secret, seat, 0) if isinstance(seat, int) else None
-        token = token or tokens.host_token(secret)
+        if isinstance(seat, int):
+            token = tokens.seat_token(secret, seat, generation=0)
+        else:
+            token = tokens.host_token(secret)
         try:
             return token, self._games.transact(Request(next_game_id, token))
         except Problem as problem:

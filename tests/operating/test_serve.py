@@ -121,6 +121,16 @@ def test_shutdown_releases_waiters_and_exits_cleanly(redis_server, store, stop):
         assert list(server.folder.glob("sevens-metrics-*")) == []
 
 
+def test_ctrl_c_reaches_the_workers_too_and_still_stops_it_cleanly(redis_server):
+    with Server(redis_url=redis_server.url, workers=2) as server, Api(server.url) as api:
+        api.create()
+        for member in reversed(server.family()):
+            member.send_signal(signal.SIGINT)
+        assert server.process.wait(10) == 0
+        assert "Traceback" not in server.output()
+        assert "ERROR" not in server.output()
+
+
 @pytest.mark.parametrize("store", ["redis", "sqlite"])
 def test_no_acknowledged_move_is_lost_to_kill_9(redis_server, store):
     settings = {"redis_url": redis_server.url} if store == "redis" else {}

@@ -104,9 +104,9 @@ class Operation:
             f" and succeeds again with the game as it is now.{secrecy}",
             "schema": {
                 "type": "string",
-                "pattern": f"^[!-~][ -~]{{{max(shortest - 2, 0)},{limits.KEY_LENGTH - 2}}}[!-~]$"
-                if shortest > 1
-                else f"^[!-~]([ -~]{{0,{limits.KEY_LENGTH - 2}}}[!-~])?$",
+                "minLength": shortest,
+                "maxLength": limits.KEY_LENGTH,
+                "pattern": "^[!-~]([ -~]*[!-~])?$",
             },
         }
 

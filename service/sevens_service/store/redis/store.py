@@ -108,9 +108,9 @@ def _topology_at(url: str) -> tuple[Server, str]:
     """The servers that a URL names, and the URL without its password or its options."""
     scheme, _, rest = url.partition("://")
     plain_scheme = scheme.lower().removesuffix("+cluster")
+    plain_url = f"{plain_scheme}://{rest}"
     try:
-        parts = urlsplit(f"{plain_scheme}://{rest}")
-        options = parse_url(parts.geturl() if parts.netloc else f"{plain_scheme}://{rest}")
+        parts, options = urlsplit(plain_url), parse_url(plain_url)
         # An @ past the host means that the password was cut short, and would be shown.
         if rest.count("@") > parts.netloc.count("@") or not (parts.hostname or "path" in options):
             raise ValueError
