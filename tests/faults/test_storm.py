@@ -129,9 +129,10 @@ def test_one_instance_on_sqlite_loses_nothing(pytestconfig):
 
 
 SABOTEUR = """
+from dataclasses import replace
 import sevens_service.transact as transact
 apply = transact._apply
-transact._apply = lambda request, *rest: apply(request._replace(expected_version=None), *rest)
+transact._apply = lambda request, *rest: apply(replace(request, expected_version=None), *rest)
 """
 
 
