@@ -153,7 +153,7 @@ def arena(
         raise click.ClickException(printable(str(error))) from None
     except KeyboardInterrupt:
         _notice("Stopped.")
-        sys.exit(130)
+        raise
 
 
 @contextmanager

@@ -88,7 +88,7 @@ def play(record: Path | None, **options: Any) -> None:
         say("")
     except KeyboardInterrupt:
         say("")
-        raise click.exceptions.Exit(130) from None
+        raise
 
 
 def _check_together(context: click.Context) -> None:

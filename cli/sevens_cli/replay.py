@@ -31,8 +31,6 @@ def replay(file: BinaryIO, quiet: bool) -> None:
         match = sevens_engine.replay(record)
     except (sevens_engine.BadRecord, OSError) as error:
         raise failure(f"{click.format_filename(file.name)}: {error}") from None
-    except KeyboardInterrupt:
-        raise click.exceptions.Exit(130) from None
 
     seats = seat_names([seat if isinstance(seat, dict) else {} for seat in record["seats"]])
     if not quiet:

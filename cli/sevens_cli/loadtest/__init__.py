@@ -144,8 +144,6 @@ def loadtest(locustfile: bool, **options: Any) -> None:
         raise click.UsageError(str(error)) from None
     except CannotRun as error:
         raise click.ClickException(str(error)) from None
-    except KeyboardInterrupt:
-        sys.exit(130)
     sys.exit(0 if passed else 1)
 
 
