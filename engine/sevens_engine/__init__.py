@@ -1,4 +1,4 @@
-"""The card game Sevens, with no I/O and no dependencies.
+"""The card game Sevens, with no dependencies.
 
 >>> match = Match.new(players=4, seed="42")
 >>> match.deal()

@@ -25,7 +25,7 @@ class HandResult(NamedTuple):
 
 @dataclass(slots=True)
 class Match:
-    """A whole game. Start one with `Match.new`. A call that raises has changed nothing."""
+    """The cards and the score. Start one with `Match.new`. A call that raises changes nothing."""
 
     players: int
     rules: HouseRules
@@ -58,6 +58,10 @@ class Match:
         check_range("dealer", dealer, 0, players - 1)
         house = rules or HouseRules()
         return cls(players, house, text, seed is None, dealer, [0] * players, [0] * players)
+
+    def rematch(self) -> Self:
+        """A new match with the same players and rules, a random seed and the next dealer."""
+        return self.new(self.players, rules=self.rules, dealer=(self.dealer + 1) % self.players)
 
     @property
     def turn(self) -> int | None:

@@ -1,7 +1,6 @@
 """Records of finished hands, and their replay against the rules and the seed."""
 
 from collections.abc import Sequence
-from dataclasses import fields
 from typing import Any, TypeVar
 
 from sevens_engine import shuffle
@@ -9,7 +8,7 @@ from sevens_engine.cards import move_names, names
 from sevens_engine.errors import BadRecord, SevensError
 from sevens_engine.hand import Hand
 from sevens_engine.match import Match
-from sevens_engine.rules import HouseRules
+from sevens_engine.rules import HOUSE_RULES, HouseRules
 from sevens_engine.shapes import HandRecord, Record
 from sevens_engine.views import HOST, Occupant, Viewer, occupant_view, rules_view, visible_seed
 
@@ -59,7 +58,7 @@ def _match_for(record: object) -> Match:
     if (format_ := _field(record, "format", int)) != FORMAT:
         raise BadRecord(f"The record has format {format_}, and this release reads {FORMAT}.")
     rules = _field(record, "rules", dict)
-    if unknown := rules.keys() - {field.name for field in fields(HouseRules)}:
+    if unknown := rules.keys() - HOUSE_RULES.keys():
         raise BadRecord(f"The record has an unknown house rule: {min(unknown)!r:.40}.")
     hands = _field(record, "hands", list)
     players = len(_field(record, "seats", list))

@@ -3,16 +3,18 @@
 `playable`, `legal_cards` and `may_pass` use integers alone, so the arena can compile them.
 """
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias, get_args
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, get_args
 
 from sevens_engine.cards import (
     ABOVE_SEVEN,
     BELOW_SEVEN,
+    CARDS,
     SEVENS,
     Card,
     CardSet,
     name,
+    names,
     parse_card,
     pips,
 )
@@ -51,27 +53,84 @@ def check_range(what: str, value: object, low: int, high: int) -> None:
         raise Malformed(f"{what} must be a whole number from {low} to {high}, not {value!r:.24}.")
 
 
+class Rule(NamedTuple):
+    """The declaration of one house rule. Its checks, its API schemas and its flag come from it."""
+
+    default: Any
+    values: range | tuple[str, ...]
+    """The whole numbers, the words or the cards that it may be."""
+    description: str
+    """For someone who chooses it."""
+    summary: str
+    """For someone who reads it in a view."""
+
+    @property
+    def is_card(self) -> bool:
+        return self.values[0] in CARDS
+
+    def checked(self, label: str, value: Any) -> Any:
+        """The value, with a card in its short form. Raises `Malformed` if it is not allowed."""
+        if isinstance(self.values, range):
+            check_range(label, value, self.values[0], self.values[-1])
+            return value
+        value = name(parse_card(value)) if self.is_card else value
+        if value not in self.values:
+            *others, last = self.values
+            choices = f"a 7, not {value}" if self.is_card else f"{', '.join(others)} or {last}"
+            raise Malformed(f"{label} must be {choices}.")
+        return value
+
+
+def _rule(
+    default: Any, values: range | tuple[str, ...], description: str, summary: str = ""
+) -> Any:
+    rule = Rule(default, values, description, summary or description)
+    return field(default=default, metadata={"rule": rule})
+
+
+class RulesView(TypedDict):
+    """`HouseRules`, as views and records give them."""
+
+    hands_to_win: int
+    leftover_points: LeftoverPoints
+    opening_card: str
+    voluntary_passes: int
+
+
 @dataclass(frozen=True, slots=True)
 class HouseRules:
-    """The options of a game. The defaults are the plain game."""
+    """The variations on the rules that a match is played with. The defaults are the plain game."""
 
-    hands_to_win: int = 1
-    leftover_points: LeftoverPoints = "none"
-    opening_card: str = "7D"
-    voluntary_passes: int = 0
+    hands_to_win: int = _rule(1, range(1, MAX_HANDS_TO_WIN + 1), "Hands that win the game.")
+    leftover_points: LeftoverPoints = _rule(
+        "none",
+        get_args(LeftoverPoints),
+        "What a seat scores for the cards that it is left with.",
+        "What the cards left in hand score.",
+    )
+    opening_card: str = _rule("7D", tuple(names(SEVENS)), "The 7 that opens.")
+    voluntary_passes: int = _rule(
+        0,
+        range(MAX_VOLUNTARY_PASSES + 1),
+        "How often in a hand a seat may pass although it could play.",
+        "How often in a hand a seat may pass by choice.",
+    )
 
     def __post_init__(self) -> None:
-        check_range("hands_to_win", self.hands_to_win, 1, MAX_HANDS_TO_WIN)
-        check_range("voluntary_passes", self.voluntary_passes, 0, MAX_VOLUNTARY_PASSES)
-        if self.leftover_points not in get_args(LeftoverPoints):
-            raise Malformed("leftover_points must be none, cards or pips.")
-        opening_card = parse_card(self.opening_card)
-        if not opening_card & SEVENS:
-            raise Malformed(f"opening_card must be a 7, not {name(opening_card)}.")
-        object.__setattr__(self, "opening_card", name(opening_card))
+        for label, rule in HOUSE_RULES.items():
+            object.__setattr__(self, label, rule.checked(label, getattr(self, label)))
+
+    def changed(self) -> dict[str, Any]:
+        """The rules that differ from their defaults, by name."""
+        values = ((each, getattr(self, each.name)) for each in fields(self))
+        return {each.name: value for each, value in values if value != each.default}
 
     def points_for(self, cards_left: CardSet) -> int:
         """What a seat scores for the cards that it holds when a hand ends."""
         if self.leftover_points == "pips":
             return pips(cards_left)
         return cards_left.bit_count() if self.leftover_points == "cards" else 0
+
+
+HOUSE_RULES: dict[str, Rule] = {each.name: each.metadata["rule"] for each in fields(HouseRules)}
+"""Each house rule's declaration, by its name."""

@@ -3,14 +3,7 @@
 from typing import TypedDict
 
 from sevens_engine.match import Status
-from sevens_engine.rules import LeftoverPoints
-
-
-class RulesView(TypedDict):
-    hands_to_win: int
-    leftover_points: LeftoverPoints
-    opening_card: str
-    voluntary_passes: int
+from sevens_engine.rules import RulesView
 
 
 class LayoutView(TypedDict):

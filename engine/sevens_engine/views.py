@@ -5,20 +5,13 @@ It shares nothing with the match, so changing it does no harm.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Final, Literal, NamedTuple, TypeAlias
+from typing import Final, Literal, NamedTuple, TypeAlias, cast
 
 from sevens_engine.cards import move_names, name, names, names_by_suit
 from sevens_engine.hand import Hand
 from sevens_engine.match import HandResult, Match
-from sevens_engine.rules import HouseRules
-from sevens_engine.shapes import (
-    GameView,
-    HandResultView,
-    LegalMovesView,
-    OccupantView,
-    RulesView,
-    SeatView,
-)
+from sevens_engine.rules import HOUSE_RULES, HouseRules, RulesView
+from sevens_engine.shapes import GameView, HandResultView, LegalMovesView, OccupantView, SeatView
 from sevens_engine.shuffle import digest
 
 HOST: Final = "host"
@@ -35,8 +28,8 @@ class Occupant(NamedTuple):
     open: bool = False
 
 
-class Table(NamedTuple):
-    """What a view tells besides the cards. The defaults suit a game with no server."""
+class ViewContext(NamedTuple):
+    """The fields of a view that a match does not hold. The defaults suit a game with no server."""
 
     id: str = "local"
     version: int = 0
@@ -51,10 +44,12 @@ class Table(NamedTuple):
     expires_at: str = "9999-12-31T23:59:59Z"
 
 
-_NO_SERVER = Table()
+Table = ViewContext  # Its released name, which callers of `view_of` may use.
+
+_NO_SERVER = ViewContext()
 
 
-def view_of(match: Match, viewer: Viewer, table: Table = _NO_SERVER) -> GameView:
+def view_of(match: Match, viewer: Viewer, table: ViewContext = _NO_SERVER) -> GameView:
     """The match as a seat, the host or a spectator sees it."""
     hand = match.hand
     clubs, diamonds, hearts, spades = names_by_suit(hand.layout if hand else 0)
@@ -106,12 +101,7 @@ def visible_seed(match: Match, viewer: Viewer) -> str | None:
 
 def rules_view(rules: HouseRules) -> RulesView:
     """The house rules, which everyone may see."""
-    return {
-        "hands_to_win": rules.hands_to_win,
-        "leftover_points": rules.leftover_points,
-        "opening_card": rules.opening_card,
-        "voluntary_passes": rules.voluntary_passes,
-    }
+    return cast(RulesView, {rule: getattr(rules, rule) for rule in HOUSE_RULES})
 
 
 def occupant_view(occupant: Occupant) -> OccupantView:
