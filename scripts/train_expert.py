@@ -1,7 +1,7 @@
 """Train the network of `expert`, and write its weights. Needs the `fast` extra.
 
 The network plays seat 0 against `heuristic` and `random`. At each of its choices every legal card
-is played out to the end on the true deal, and the network, which saw only the clues, is moved
+is rolled out to the end on the true deal, and the network, which saw only the features, is moved
 toward the cards that won. Comparing cards on one deal cancels most of the luck.
 
 The deals come from this script's own generator, so no arena seed was used for tuning.
@@ -20,15 +20,15 @@ from numba import njit
 
 from sevens_engine.arena import jit  # noqa: F401 (lets Numba compile the engine)
 from sevens_engine.bots import network
-from sevens_engine.bots.clues import ARMS, SHAPE, SIZE, TABLE, clues
-from sevens_engine.bots.network import BIAS, ONE, ROWS, TO_NEED, TO_TABLE, WIDTH, arms_of
-from sevens_engine.bots.sets import before, count
+from sevens_engine.bots.bitsets import before, count
+from sevens_engine.bots.features import ARMS, GLOBAL, PLAYER_COUNT, SHAPE, features
+from sevens_engine.bots.network import BIAS, ONE, ROWS, TO_GLOBAL, TO_QUERY, WIDTH, arms_of
 from sevens_engine.bots.simple import best_by_heuristic, pick, score
 from sevens_engine.cards import CARDS, Card, CardSet
 from sevens_engine.rules import legal_cards
 
 Array: TypeAlias = np.ndarray[Any, Any]
-Clues: TypeAlias = list[tuple[int, int]]
+Features: TypeAlias = list[tuple[int, int]]
 
 GAMES_A_STEP = 1000
 LEARNING_RATE = 3e-3
@@ -43,24 +43,25 @@ ALL_RANDOM, SOME_RANDOM = 0.2, 0.05
 
 DECK = np.array(list(CARDS.values()))
 OPENING_CARD = CARDS["7D"]
-NEED, POOL = TABLE + 1, TABLE + 2
+QUERY, POOL = GLOBAL + 1, GLOBAL + 2
 ZERO = np.float32(0)
 
 
 @njit
 def roll(state: Array) -> int:
+    """The next 32 random bits from a linear congruential generator (LCG)."""
     state[0] = state[0] * 6364136223846793005 + 1442695040888963407
     return int(state[0] >> 32 & 0xFFFF_FFFF)
 
 
 @njit(fastmath=True)
-def forward(weights: Array, found: Clues, units: Array, values: Array) -> None:
+def forward(weights: Array, inputs: Features, units: Array, values: Array) -> None:
     """`network.arm_values` in floating point, keeping every layer's units."""
     width = weights.shape[1]
     units[:] = 0
-    for part, clue in found:
+    for part, feature in inputs:
         for k in range(width):
-            units[part, k] += weights[clue, k]
+            units[part, k] += weights[feature, k]
     for arm in range(ARMS):
         for k in range(width):
             units[arm, k] = max(units[arm, k], ZERO)
@@ -68,49 +69,56 @@ def forward(weights: Array, found: Clues, units: Array, values: Array) -> None:
     for j in range(width):
         pooled = units[POOL, j]
         for k in range(width):
-            units[TABLE, k] += pooled * weights[TO_TABLE + j, k]
+            units[GLOBAL, k] += pooled * weights[TO_GLOBAL + j, k]
     for j in range(width):
-        units[NEED, j] = weights[BIAS, j]
+        units[QUERY, j] = weights[BIAS, j]
     for j in range(width):
-        active = units[TABLE, j] = max(units[TABLE, j], ZERO)
+        active = units[GLOBAL, j] = max(units[GLOBAL, j], ZERO)
         for k in range(width):
-            units[NEED, k] += active * weights[TO_NEED + j, k]
+            units[QUERY, k] += active * weights[TO_QUERY + j, k]
     for arm in range(ARMS):
         value = ZERO
         for k in range(width):
-            value += units[arm, k] * units[NEED, k]
+            value += units[arm, k] * units[QUERY, k]
         values[arm] = value
 
 
 @njit(fastmath=True)
 def backward(
-    weights: Array, found: Clues, units: Array, pulls: Array, slopes: Array, gradient: Array
+    weights: Array,
+    inputs: Features,
+    units: Array,
+    value_grads: Array,
+    unit_grads: Array,
+    gradient: Array,
 ) -> None:
-    """Add to the gradient the change that moves each arm's value by its pull."""
+    """Backpropagate the gradient of each arm's value, and add the result to `gradient`."""
     width = weights.shape[1]
-    slopes[:] = 0
+    unit_grads[:] = 0
     for arm in range(ARMS):
-        pull = pulls[arm]
+        value_grad = value_grads[arm]
         for k in range(width):
-            slopes[NEED, k] += pull * units[arm, k]
+            unit_grads[QUERY, k] += value_grad * units[arm, k]
     for k in range(width):
-        gradient[BIAS, k] += slopes[NEED, k]
-    for first_row, source, target in ((TO_NEED, TABLE, NEED), (TO_TABLE, POOL, TABLE)):
+        gradient[BIAS, k] += unit_grads[QUERY, k]
+    for first_row, source, target in ((TO_QUERY, GLOBAL, QUERY), (TO_GLOBAL, POOL, GLOBAL)):
         for j in range(width):
-            active, slope = units[source, j], ZERO
+            active, unit_grad = units[source, j], ZERO
             if active > 0:
                 for k in range(width):
-                    gradient[first_row + j, k] += active * slopes[target, k]
+                    gradient[first_row + j, k] += active * unit_grads[target, k]
                 for k in range(width):
-                    slope += weights[first_row + j, k] * slopes[target, k]
-            slopes[source, j] = slope
+                    unit_grad += weights[first_row + j, k] * unit_grads[target, k]
+            unit_grads[source, j] = unit_grad
     for arm in range(ARMS):
-        pull = pulls[arm]
+        value_grad = value_grads[arm]
         for k in range(width):
-            slopes[arm, k] = (slopes[POOL, k] + pull * units[NEED, k]) * (units[arm, k] > 0)
-    for part, clue in found:
+            unit_grads[arm, k] = (unit_grads[POOL, k] + value_grad * units[QUERY, k]) * (
+                units[arm, k] > 0
+            )
+    for part, feature in inputs:
         for k in range(width):
-            gradient[clue, k] += slopes[part, k]
+            gradient[feature, k] += unit_grads[part, k]
 
 
 @njit
@@ -140,13 +148,13 @@ def rank_cards(dealt: Array, state: Array) -> Array:
 
 
 @njit
-def wins(dealt: Array, layout: CardSet, ranks: Array, careless: int, state: Array) -> bool:
+def wins(dealt: Array, layout: CardSet, ranks: Array, random_seats: int, state: Array) -> bool:
     """Whether seat 0, which has just moved, goes out first if it plays on as `heuristic`."""
     seat = 0
     while dealt[seat] & ~layout:
         seat = seat + 1 if seat + 1 < len(dealt) else 0
         legal = legal_cards(dealt[seat], layout, OPENING_CARD)
-        if careless >> seat & 1:
+        if random_seats >> seat & 1:
             layout |= pick(legal, False, roll(state))
         elif legal:
             best = 0
@@ -167,36 +175,36 @@ def value_of(card: Card, values: Array) -> float:
 def play(weights: Array, gradient: Array, temperature: float, state: Array) -> int:
     """Play a step's games, adding to the gradient. Returns how many seat 0 won."""
     units = np.zeros((POOL + 1, WIDTH), np.float32)
-    slopes = np.zeros_like(units)
-    values, pulls = np.zeros(ARMS, np.float32), np.zeros(ARMS, np.float32)
+    unit_grads = np.zeros_like(units)
+    values, value_grads = np.zeros(ARMS, np.float32), np.zeros(ARMS, np.float32)
     history = np.zeros(52 * 6, np.int64)
     won = 0
     for _ in range(GAMES_A_STEP):
         players = TABLE_SIZES[roll(state) * len(TABLE_SIZES) >> 32]
         kind, some = roll(state) / 2**32, roll(state) >> 26
         # A bit for each seat that plays as `random`.
-        careless = ~1 & (63 if kind < ALL_RANDOM else some * (kind < ALL_RANDOM + SOME_RANDOM))
+        random_seats = ~1 & (63 if kind < ALL_RANDOM else some * (kind < ALL_RANDOM + SOME_RANDOM))
         dealt = deal(players, state)
         ranks = rank_cards(dealt, state)
         counts = np.array([count(held) for held in dealt])
         seat, layout, turn = np.argmax(dealt & OPENING_CARD), 0, 0
         while True:
             legal = legal_cards(dealt[seat], layout, OPENING_CARD)
-            if careless >> seat & 1 or count(legal) < 2:
+            if random_seats >> seat & 1 or count(legal) < 2:
                 move = pick(legal, False, roll(state))
             elif seat:
                 move = best_by_heuristic(legal, dealt[seat] & ~layout, roll(state))
             else:
-                found = clues(dealt[0] & ~layout, history[:turn], counts)
-                forward(weights, found, units, values)
+                inputs = features(dealt[0] & ~layout, history[:turn], counts)
+                forward(weights, inputs, units, values)
                 options = []
                 while legal:
                     card = legal & -legal
                     legal ^= card
-                    outcome = WIN * wins(dealt, layout | card, ranks, careless, state)
+                    outcome = WIN * wins(dealt, layout | card, ranks, random_seats, state)
                     options.append((value_of(card, values), outcome, card))
-                move = pull_toward_outcomes(options, temperature, pulls)
-                backward(weights, found, units, pulls, slopes, gradient)
+                move = set_value_grads(options, temperature, value_grads)
+                backward(weights, inputs, units, value_grads, unit_grads, gradient)
             layout |= move
             history[turn] = count(move - 1) + 1 if move else 0
             counts[seat] -= move != 0
@@ -208,10 +216,10 @@ def play(weights: Array, gradient: Array, temperature: float, state: Array) -> i
 
 
 @njit
-def pull_toward_outcomes(
-    options: list[tuple[float, float, Card]], temperature: float, pulls: Array
+def set_value_grads(
+    options: list[tuple[float, float, Card]], temperature: float, value_grads: Array
 ) -> Card:
-    """Set each arm's pull from each card's value and outcome. Returns the card valued highest.
+    """Set each arm's gradient from each card's value and outcome. Returns the best-valued card.
 
     Only differences between cards matter, so the error that they share is taken out.
     """
@@ -221,11 +229,11 @@ def pull_toward_outcomes(
         share = np.exp((value - best_value) / temperature)
         total += share
         shared += share * (outcome - value)
-    pulls[:] = 0
+    value_grads[:] = 0
     for value, outcome, card in options:
         share = np.exp((value - best_value) / temperature) / total
         first, last = arms_of(card)
-        pulls[first] = pulls[last] = share * (outcome - value - shared / total)
+        value_grads[first] = value_grads[last] = share * (outcome - value - shared / total)
     return best
 
 
@@ -240,7 +248,8 @@ def pull_toward_outcomes(
 )
 def train(steps: int, seed: int, out: Path) -> None:
     weights = np.random.default_rng(seed).normal(0, 0.05, (ROWS, WIDTH)).astype(np.float32)
-    weights[SIZE:SHAPE] += 0.1  # Every arm has one of these clues, so its units start active.
+    # Every arm has one of these features, so its units start active.
+    weights[PLAYER_COUNT:SHAPE] += 0.1
     mean, square = np.zeros_like(weights), np.zeros_like(weights)
     state, won = np.array([seed]), 0
     hot, cold = TEMPERATURES
@@ -248,7 +257,7 @@ def train(steps: int, seed: int, out: Path) -> None:
         done = step / steps
         gradient = np.zeros_like(weights)
         won += play(weights, gradient, hot * (cold / hot) ** done, state)
-        # AdamW. The tiny terms keep the rows of unused clues clear of slow subnormal numbers.
+        # AdamW. The tiny terms keep the rows of unused features clear of slow subnormal numbers.
         mean += 0.1 * (gradient - mean) + 1e-20
         square += 0.005 * (gradient**2 - square) + 1e-12
         rate = LEARNING_RATE * min(1, step / 200) * (1 - done)

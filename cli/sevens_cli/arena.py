@@ -15,7 +15,7 @@ import click
 from sevens_cli.arena_chart import chart
 from sevens_cli.arena_text import position, printable, summary
 from sevens_engine.arena import BotFailed, JobLost, run
-from sevens_engine.arena.running import GAMES, MAX_JOBS, SAVED_GAMES
+from sevens_engine.arena.runner import GAMES, MAX_JOBS, SAVED_GAMES
 from sevens_engine.errors import Malformed
 from sevens_engine.rules import MAX_HANDS_TO_WIN, MAX_VOLUNTARY_PASSES, HouseRules
 

@@ -5,11 +5,11 @@ import random
 import tracemalloc
 from collections import Counter, defaultdict
 from copy import deepcopy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import pytest
 
-from sevens_engine import GameView, HouseRules, Malformed, bots, replay
+from sevens_engine import GameView, HouseRules, Malformed, Match, bots, replay
 from sevens_engine.arena import BadBot, BotFailed, JobLost, run
 from tests.referee import PACK, Referee
 
@@ -83,6 +83,33 @@ def test_compiling_changes_no_result(table, games, rules):
     plain = outcome(table, games, seed="same", rules=rules, compiled=False)
     assert outcome(table, games, seed="same", rules=rules, compiled=True) == plain
     assert outcome(table, games, seed="same", rules=rules, compiled=True, jobs=2) == plain
+
+
+@dataclass(frozen=True)
+class RulesWithMisere(HouseRules):
+    misere: bool = False
+    """For two players: whoever goes out loses."""
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+def test_a_rule_that_the_kernel_does_not_know_is_played_through_match(monkeypatch, compiled):
+    if compiled:
+        pytest.importorskip("numba")
+    went_out = Match.winner.fget
+    monkeypatch.setattr(Match, "winner", property(lambda m: went_out(m) ^ m.rules.misere))
+
+    def wins(rules):
+        report = run(["heuristic", "random"], 100, seed=1, rules=rules, compiled=compiled)
+        return [result.wins for result in report.results]
+
+    plain = wins(RulesWithMisere())
+    assert plain[0] > 80
+    assert wins(RulesWithMisere(misere=True)) == plain[::-1]
+
+
+def test_an_unknown_rule_at_its_default_keeps_the_kernel(monkeypatch):
+    monkeypatch.delattr(Match, "deal")
+    assert run(["heuristic", "random"], 10, rules=RulesWithMisere(hands_to_win=2)).games == 10
 
 
 @pytest.mark.parametrize("rules", [HouseRules(), HOUSE], ids=["plain", "house rules"])

@@ -4,14 +4,14 @@ from random import Random
 import pytest
 
 from sevens_engine.arena import Report
-from sevens_engine.arena.kernel import close_deal
+from sevens_engine.arena.kernel import accumulate_deal
 from sevens_engine.arena.tally import Tally
 
 
 def report_of(deals, names="abcdef"):
     tally = Tally.empty(len(deals[0]))
     for wins in deals:
-        close_deal(list(wins), tally.wins, tally.products)
+        accumulate_deal(list(wins), tally.wins, tally.products)
     return Report.of(tally, names[: len(tally.wins)], "seed", 0)
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from sevens_engine import Match, bots, view_of
 from sevens_engine.arena import run
-from sevens_engine.bots.sets import before, beyond
+from sevens_engine.bots.bitsets import before, beyond
 from sevens_engine.bots.simple import best_by_heuristic, pick, score
 from sevens_engine.cards import CARDS, PASS, name, names, parse_cards
 from tests.bots.positions import turns

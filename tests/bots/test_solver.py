@@ -5,11 +5,11 @@ from random import Random
 import pytest
 
 from sevens_engine import Match, bots
-from sevens_engine.bots import strong
+from sevens_engine.bots import expert_strategy
+from sevens_engine.bots.expert_strategy import Expert
 from sevens_engine.bots.network import best_by_network
-from sevens_engine.bots.sight import Sight
+from sevens_engine.bots.observation import Observation
 from sevens_engine.bots.solver import Solver
-from sevens_engine.bots.strong import Expert
 from sevens_engine.cards import PACK, SEVENS, each, name, names
 from sevens_engine.rules import playable
 from tests.bots.positions import can_force_a_win, turns
@@ -103,13 +103,13 @@ def test_expert_wins_every_deal_that_can_be_won(opponent):
 
 def test_past_the_cap_expert_plays_as_it_does_at_larger_tables():
     expert = Expert(solver=partial(Solver, cap=20))
-    sights = [Sight.of_match(match) for match in turns(2, "cap")]
+    observations = [Observation.of_match(match) for match in turns(2, "cap")]
     by_network = [
         best_by_network(s.legal, s.held, s.history, s.card_counts[:: -1 if s.seat else 1])
-        for s in sights
+        for s in observations
     ]
-    assert [expert(sight, 0) for sight in sights] == by_network
-    assert [Expert()(sight, 0) for sight in sights] != by_network
+    assert [expert(observation, 0) for observation in observations] == by_network
+    assert [Expert()(observation, 0) for observation in observations] != by_network
 
 
 def test_the_search_stops_at_the_cap():
@@ -124,26 +124,28 @@ def test_the_search_stops_at_the_cap():
 @pytest.mark.parametrize("cap", [300, 1500, 5000])
 def test_no_choice_depends_on_what_was_asked_before_or_at_once(cap):
     solver = partial(Solver, cap=cap)
-    sights = [Sight.of_match(match) for seed in range(5) for match in turns(2, seed)]
-    cold = {sight: Expert(solver=solver)(sight, 0) for sight in sights}
+    observations = [Observation.of_match(match) for seed in range(5) for match in turns(2, seed)]
+    cold = {observation: Expert(solver=solver)(observation, 0) for observation in observations}
     expert = Expert(solver=solver)
-    assert {sight: expert(sight, 0) for sight in sights} == cold
-    Random(cap).shuffle(sights)
+    assert {observation: expert(observation, 0) for observation in observations} == cold
+    Random(cap).shuffle(observations)
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(expert, sights, [0] * len(sights))) == [cold[s] for s in sights]
+        assert list(pool.map(expert, observations, [0] * len(observations))) == [
+            cold[s] for s in observations
+        ]
 
 
 def test_a_hand_is_searched_once_and_few_are_kept(monkeypatch):
-    monkeypatch.setattr(strong, "KEPT_HANDS", 3)
+    monkeypatch.setattr(expert_strategy, "CACHED_HANDS", 3)
     made = []
     expert = Expert(solver=lambda dealt: made.append(dealt) or Solver(dealt))
     for seed in range(6):
         for match in turns(2, seed):
-            expert(Sight.of_match(match), 0)
+            expert(Observation.of_match(match), 0)
     assert len(made) == 6
     assert list(expert._solvers) == made[-3:]
 
-    monkeypatch.setattr(strong, "KEPT_POSITIONS", 0)
+    monkeypatch.setattr(expert_strategy, "CACHED_POSITIONS", 0)
     for match in turns(2, 6):
-        expert(Sight.of_match(match), 0)
+        expert(Observation.of_match(match), 0)
     assert list(expert._solvers) == made[-1:]

@@ -9,8 +9,8 @@ import pytest
 from sevens_engine import HouseRules
 from sevens_engine.arena import run
 from sevens_engine.bots import network
-from sevens_engine.bots.clues import ARMS, clues
-from sevens_engine.bots.sight import Sight
+from sevens_engine.bots.features import ARMS, features
+from sevens_engine.bots.observation import Observation
 from tests.bots.positions import turns
 
 np = pytest.importorskip("numba") and pytest.importorskip("numpy")
@@ -49,16 +49,19 @@ def test_the_network_in_integers_is_the_one_that_was_trained():
     weights = np.array(network.WEIGHTS) / network.ONE
     assert weights.shape == (network.ROWS, network.WIDTH)
     for match in turns(5, "network"):
-        sight = Sight.of_match(match)
-        counts = sight.card_counts[sight.seat :] + sight.card_counts[: sight.seat]
-        found = clues(sight.held, sight.history, counts)
+        observation = Observation.of_match(match)
+        counts = (
+            observation.card_counts[observation.seat :]
+            + observation.card_counts[: observation.seat]
+        )
+        found = features(observation.held, observation.history, counts)
         parts = np.zeros((ARMS + 1, network.WIDTH))
-        for part, clue in found:
-            parts[part] += weights[clue]
+        for part, feature in found:
+            parts[part] += weights[feature]
         arms = parts[:ARMS].clip(0)
-        table = parts[ARMS] + arms.sum(0) @ weights[network.TO_TABLE : network.TO_NEED]
-        need = weights[network.BIAS] + table.clip(0) @ weights[network.TO_NEED : network.BIAS]
-        assert network.arm_values(found) == list(arms @ need * network.ONE**4)
+        table = parts[ARMS] + arms.sum(0) @ weights[network.TO_GLOBAL : network.TO_QUERY]
+        query = weights[network.BIAS] + table.clip(0) @ weights[network.TO_QUERY : network.BIAS]
+        assert network.arm_values(found) == list(arms @ query * network.ONE**4)
 
 
 def test_the_training_script_writes_weights_of_the_right_shape(tmp_path):

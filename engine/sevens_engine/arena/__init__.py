@@ -8,6 +8,6 @@
 from sevens_engine.arena.errors import BadBot, BotFailed, JobLost
 from sevens_engine.arena.loading import load_bot
 from sevens_engine.arena.report import Lead, Report, Result
-from sevens_engine.arena.running import run
+from sevens_engine.arena.runner import run
 
 __all__ = ["BadBot", "BotFailed", "JobLost", "Lead", "Report", "Result", "load_bot", "run"]

@@ -1,4 +1,4 @@
-"""The kernel and `expert`, compiled. Importing this needs the `fast` extra."""
+"""The kernel and `expert`, compiled by Numba. Importing this needs the `fast` extra."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numba import njit, typed, types
 
-from sevens_engine.arena import draw, jit, kernel
+from sevens_engine.arena import jit, kernel, rng
 from sevens_engine.bots import solver
+from sevens_engine.bots.expert_strategy import Deal, Expert
 from sevens_engine.bots.network import best_by_network
-from sevens_engine.bots.strong import Deal, Expert
 from sevens_engine.cards import CardSet, Move
 
-jit.teach(draw.stream, draw.scramble, draw.step, draw.roll, draw.seat_bots, draw.deal_cards, kernel)
+jit.register(rng.stream, rng.scramble, rng.step, rng.roll, rng.seat_bots, rng.deal_cards, kernel)
 
 network: Any = njit(best_by_network, **jit.OPTIONS)
 _play_games: Any = njit(kernel.play_games, **jit.OPTIONS)
@@ -31,7 +31,7 @@ def expert(players: int) -> Expert:
     _best_by_network(0, 0, b"", (0,))
     if players == 2:
         _search()
-        len(_new_table())
+        len(_new_memo())
     return Expert(_best_by_network, _Solver)
 
 
@@ -46,7 +46,7 @@ class _Solver(solver.Solver):
     def __init__(self, dealt: Deal, cap: int = solver.MAX_POSITIONS) -> None:
         super().__init__(dealt, cap)
         self.search = _search()
-        self.known = _new_table()
+        self.memo = _new_memo()
         self.effects = np.array(self.effects)  # type: ignore[assignment]
 
 
@@ -55,10 +55,10 @@ def _search() -> Any:
     # Numba follows a recursive call only if its name is bound to the compiled function.
     scope = dict(vars(solver))
     search = scope["wins"] = njit(FunctionType(solver.wins.__code__, scope), **jit.OPTIONS)
-    table = types.DictType(types.int64, types.boolean)
-    search.compile(types.boolean(*[types.int64] * 6, types.int64[::1], table, types.int64))
+    memo = types.DictType(types.int64, types.boolean)
+    search.compile(types.boolean(*[types.int64] * 6, types.int64[::1], memo, types.int64))
     return search
 
 
-def _new_table() -> Any:
+def _new_memo() -> Any:
     return typed.Dict.empty(types.int64, types.boolean)

@@ -36,7 +36,7 @@ class BotFailed(SevensError):
 
 
 class JobLost(SevensError):
-    """One of a run's processes ended without a word, as when a bot crashes the interpreter."""
+    """One of a run's processes exited with no result, as when a bot crashes the interpreter."""
 
 
 def describe(error: BaseException) -> str:

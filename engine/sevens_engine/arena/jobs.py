@@ -1,4 +1,4 @@
-"""Shares a plan's games out among processes, in batches.
+"""A process pool that plays a plan's games in batches.
 
 The pools of the standard library will not do: one hangs when a bot crashes its process, and the
 other cannot stop a bot that never returns.
@@ -13,9 +13,9 @@ from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
 from time import perf_counter
 
+from sevens_engine.arena.backends import make_backend
 from sevens_engine.arena.errors import BadBot, JobLost
 from sevens_engine.arena.plan import Plan
-from sevens_engine.arena.runner import Runner
 from sevens_engine.arena.tally import Tally
 from sevens_engine.errors import SevensError
 
@@ -23,8 +23,8 @@ BATCH_SECONDS = 0.05
 """Long enough to make the messages cheap, and short enough for a smooth bar and a quick Ctrl-C."""
 
 
-class Batches:
-    """Cuts the games between deals, into batches that grow until they take `BATCH_SECONDS`."""
+class BatchSplitter:
+    """Splits the games into batches of whole deals, which grow until they take `BATCH_SECONDS`."""
 
     def __init__(self, plan: Plan, jobs: int) -> None:
         self._left = plan.games
@@ -40,17 +40,17 @@ class Batches:
         batch, self._left = self._left[:size], self._left[size:]
         return batch
 
-    def note(self, batch: range, seconds: float) -> None:
+    def record_time(self, batch: range, seconds: float) -> None:
         """Size the batches to come by how long this one took."""
         growth = BATCH_SECONDS / max(seconds, BATCH_SECONDS / 4)
         self._deals = max(1, round(growth * len(batch) / self._players))
 
 
 def play_all(plan: Plan, jobs: int, progress: Callable[[int], None]) -> tuple[Tally, float]:
-    """Play every game. Returns the tally, and the seconds from when all was ready."""
+    """Play every game. Returns the tally, and the seconds taken after start-up."""
     jobs = min(jobs, -(-len(plan.games) // plan.players))
     total = Tally.empty(plan.players)
-    with _here(plan) if jobs == 1 else _in_processes(plan, jobs) as tallies:
+    with _in_this_process(plan) if jobs == 1 else _in_processes(plan, jobs) as tallies:
         progress(0)
         started = perf_counter()
         for tally in tallies:
@@ -60,14 +60,14 @@ def play_all(plan: Plan, jobs: int, progress: Callable[[int], None]) -> tuple[Ta
 
 
 @contextmanager
-def _here(plan: Plan) -> Iterator[Iterator[Tally]]:
-    runner, batches = Runner(plan), Batches(plan, 1)
+def _in_this_process(plan: Plan) -> Iterator[Iterator[Tally]]:
+    backend, batches = make_backend(plan), BatchSplitter(plan, 1)
 
     def tallies() -> Iterator[Tally]:
         while batch := batches.take():
             started = perf_counter()
-            tally = runner.play(batch)
-            batches.note(batch, perf_counter() - started)
+            tally = backend.play(batch)
+            batches.record_time(batch, perf_counter() - started)
             yield tally
 
     yield tallies()
@@ -76,9 +76,9 @@ def _here(plan: Plan) -> Iterator[Iterator[Tally]]:
 @contextmanager
 def _in_processes(plan: Plan, jobs: int) -> Iterator[Iterator[Tally]]:
     if multiprocessing.get_start_method() == "fork":
-        Runner(plan)  # Compiled once here, and inherited.
+        make_backend(plan)  # Compiled once here, and inherited.
     else:
-        _check_sendable(plan)
+        _check_picklable(plan)
     processes, pipes = [], []
     try:
         for _ in range(jobs):
@@ -91,7 +91,7 @@ def _in_processes(plan: Plan, jobs: int) -> Iterator[Iterator[Tally]]:
         for pipe in pipes:
             if isinstance(answer := _receive(pipe, range(0)), Exception):
                 raise answer
-        yield _share_out(Batches(plan, jobs), pipes)
+        yield _dispatch(BatchSplitter(plan, jobs), pipes)
     finally:
         for process in processes:
             process.kill()
@@ -100,7 +100,7 @@ def _in_processes(plan: Plan, jobs: int) -> Iterator[Iterator[Tally]]:
             pipe.close()
 
 
-def _share_out(batches: Batches, pipes: list[Connection]) -> Iterator[Tally]:
+def _dispatch(batches: BatchSplitter, pipes: list[Connection]) -> Iterator[Tally]:
     busy: dict[Connection, tuple[range, float]] = {}
     failure = None
 
@@ -121,7 +121,7 @@ def _share_out(batches: Batches, pipes: list[Connection]) -> Iterator[Tally]:
             failure = answer
             busy = {other: job for other, job in busy.items() if job[0].start < batch.start}
         else:
-            batches.note(batch, perf_counter() - started)
+            batches.record_time(batch, perf_counter() - started)
             give(pipe)
             yield answer
     if failure:
@@ -137,7 +137,7 @@ def _receive(pipe: Connection, batch: range) -> Tally | Exception:
     return answer
 
 
-def _check_sendable(plan: Plan) -> None:
+def _check_picklable(plan: Plan) -> None:
     for bot, name in zip(plan.bots, plan.names, strict=True):
         try:
             pickle.dumps(bot)
@@ -154,10 +154,10 @@ def _work(plan: Plan, pipe: Connection) -> None:
     parent = multiprocessing.parent_process()
     assert parent
     try:
-        runner = Runner(plan)
+        backend = make_backend(plan)
         pipe.send(Tally.empty(plan.players))
         while parent.sentinel not in wait([pipe, parent.sentinel]):
-            pipe.send(runner.play(pipe.recv()))
+            pipe.send(backend.play(pipe.recv()))
     except (EOFError, ConnectionError):
         pass  # The parent has gone.
     except (SevensError, OSError) as error:

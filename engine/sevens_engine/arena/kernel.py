@@ -1,17 +1,19 @@
 """Whole games between built-in bots, in integers and lists alone, so that Numba can compile them.
 
-`table` plays the same games through `Match`, for the bots that need a view.
+`match_backend` plays the same games through `Match`, for the bots that need a view.
 """
 
 from collections.abc import Sequence
 
-from sevens_engine.arena import draw
-from sevens_engine.bots.sets import count, zeros
+from sevens_engine.arena import rng
+from sevens_engine.bots.bitsets import count, zeros
+from sevens_engine.bots.expert_strategy import Network
 from sevens_engine.bots.simple import best_by_heuristic, pick
-from sevens_engine.bots.strong import Network
 from sevens_engine.cards import Card, CardSet, to_byte
 from sevens_engine.rules import MAX_PLAYERS, MAX_VOLUNTARY_PASSES, legal_cards, may_pass
 
+RULES = {"hands_to_win", "leftover_points", "opening_card", "voluntary_passes"}
+"""The house rules that the kernel knows. Leftover points change no move and no winner."""
 BOTS = ("random", "heuristic", "expert")
 RANDOM, HEURISTIC, EXPERT = range(3)
 # Each round has a card or a voluntary pass in it.
@@ -40,8 +42,8 @@ def play_games(
     history, scratch = zeros(MAX_TURNS), zeros(52)
 
     for deal in range(start // players, (stop + players - 1) // players):
-        draw.seat_bots(key, deal, order)
-        draw.deal_cards(key, deal, 1, first_deal, scratch)
+        rng.seat_bots(key, deal, order)
+        rng.deal_cards(key, deal, 1, first_deal, scratch)
         for game in range(max(start, deal * players), min(stop, (deal + 1) * players)):
             rotation = game - deal * players
             for seat in range(players):
@@ -52,7 +54,7 @@ def play_games(
             while True:
                 for seat in range(players):
                     passes_left[seat] = voluntary_passes
-                state = draw.stream(key, draw.ROLLS, game, hand_number)
+                state = rng.stream(key, rng.ROLLS, game, hand_number)
                 winner, length = play_hand(
                     held, seated, passes_left, history, network, opening_card, state
                 )
@@ -61,9 +63,9 @@ def play_games(
                 if hands_won[winner] == hands_to_win:
                     break
                 hand_number += 1
-                draw.deal_cards(key, deal, hand_number, held, scratch)
+                rng.deal_cards(key, deal, hand_number, held, scratch)
             deal_wins[order[winner - rotation]] += 1
-        close_deal(deal_wins, wins, products)
+        accumulate_deal(deal_wins, wins, products)
     return turns, wins, products
 
 
@@ -82,13 +84,13 @@ def play_hand(
     for other in range(players):
         seat += other * (held[other] & opening_card != 0)
     while True:
-        state = draw.step(state)
+        state = rng.step(state)
         cards = held[seat]
         legal = legal_cards(cards, layout, opening_card)
         if seated[seat] == RANDOM:
             # A forced pass needs no place in the draw: with no cards, `pick` passes anyway.
             by_choice = passes_left[seat] > 0 and may_pass(legal, layout, passes_left[seat])
-            move = pick(legal, by_choice, draw.roll(state))
+            move = pick(legal, by_choice, rng.roll(state))
             if by_choice and legal and not move:
                 passes_left[seat] -= 1
         elif network is not None and seated[seat] == EXPERT and count(legal) > 1:
@@ -97,7 +99,7 @@ def play_hand(
                 counts[after] = count(held[(seat + after) % players])
             move = network(legal, cards, history[:turn], counts)
         else:
-            move = best_by_heuristic(legal, cards, draw.roll(state))
+            move = best_by_heuristic(legal, cards, rng.roll(state))
         if network is not None:
             history[turn] = to_byte(move)
         turn += 1
@@ -108,7 +110,7 @@ def play_hand(
         seat = seat + 1 if seat + 1 < players else 0
 
 
-def close_deal(deal_wins: list[int], wins: list[int], products: list[int]) -> None:
+def accumulate_deal(deal_wins: list[int], wins: list[int], products: list[int]) -> None:
     """Move one deal's wins into a tally's sums."""
     players = len(wins)
     for bot in range(players):

@@ -1,4 +1,4 @@
-"""What a run is to play. Each process of the run works from this alone."""
+"""The settings of an arena run, which are all that a worker process is given."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +9,7 @@ from sevens_engine.rules import HouseRules
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """Games count from 0 here, and from 1 for people. Game `n` is of deal `n // players`."""
+    """The bots, rules and games of a run. Games count from 0; game `n` has deal `n // players`."""
 
     bots: tuple[str | Bot, ...]
     names: tuple[str, ...]

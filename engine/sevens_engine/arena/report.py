@@ -1,4 +1,4 @@
-"""What a run found."""
+"""The results of an arena run."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

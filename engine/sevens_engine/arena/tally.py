@@ -1,4 +1,4 @@
-"""The sums that a run keeps, and what they say about each bot's true win rate.
+"""A run's win counts, and the confidence intervals that follow from them.
 
 The games of one deal are not independent, so a deal is the unit of every error estimate.
 """
@@ -10,13 +10,13 @@ from statistics import NormalDist
 from typing import Self
 
 Z = NormalDist().inv_cdf(0.975)
-CAUTION = 2.0
-"""Imagined luck, in squared wins, so that a few deals that happen to agree prove nothing."""
+VARIANCE_PRIOR = 2.0
+"""A prior on the variance, in squared wins, so that a short run is not overconfident."""
 
 
 @dataclass(frozen=True, slots=True)
 class Tally:
-    """Whole numbers, so tallies add up to the same in any order, and of one size for any run."""
+    """Sufficient statistics for some games. They are integers, so tallies add up in any order."""
 
     turns: int
     wins: list[int]
@@ -41,11 +41,11 @@ class Tally:
     def interval(self, bot: int) -> tuple[float, float]:
         """A 95% interval for the bot's win rate.
 
-        It is Wilson's, for the number of independent games that would be as telling as these.
+        It is the Wilson score interval, at the effective sample size of these correlated games.
         """
         rate = self.rate([bot])
-        if_independent = self.games * rate * (1 - rate)
-        games = self.games * (if_independent + CAUTION) / (self._spread({bot: 1}) + CAUTION)
+        if_independent = self.games * rate * (1 - rate) + VARIANCE_PRIOR
+        games = self.games * if_independent / (self._variance({bot: 1}) + VARIANCE_PRIOR)
         middle = rate + Z**2 / (2 * games)
         half = Z * sqrt(rate * (1 - rate) / games + (Z / (2 * games)) ** 2)
         low, high = ((middle + side * half) / (1 + Z**2 / games) for side in (-1, 1))
@@ -61,10 +61,10 @@ class Tally:
         # As in Wilson's interval, the variance is the one that a gap at the margin would imply.
         # So under four deals tell nothing, however they fall.
         weight = self.games**2 - Z**2 * sum(self.products)
-        spread = self._spread(shares) + CAUTION
-        return min(1.0, Z * sqrt(spread / weight)) if weight > 0 else 1.0
+        variance = self._variance(shares) + VARIANCE_PRIOR
+        return min(1.0, Z * sqrt(variance / weight)) if weight > 0 else 1.0
 
-    def _spread(self, shares: dict[int, float]) -> float:
+    def _variance(self, shares: dict[int, float]) -> float:
         """The variance of a weighted sum of bots' wins, from how it differs between deals."""
         players = len(self.wins)
         mean = sum(share * self.wins[bot] for bot, share in shares.items()) / self.games

@@ -4,21 +4,21 @@ from collections.abc import Callable
 from random import getrandbits
 from typing import TypeAlias
 
-from sevens_engine.bots.sight import Sight
+from sevens_engine.bots.expert_strategy import Expert
+from sevens_engine.bots.observation import Observation
 from sevens_engine.bots.simple import best_by_heuristic, pick
-from sevens_engine.bots.strong import Expert
 from sevens_engine.cards import Move, name
 from sevens_engine.match import Match
 from sevens_engine.shapes import GameView
 from sevens_engine.shuffle import digest
 
 Bot: TypeAlias = Callable[[GameView], str]
-Strategy: TypeAlias = Callable[[Sight, int], Move]
-"""A built-in bot, from what it sees and a random number below 2**32."""
+Strategy: TypeAlias = Callable[[Observation, int], Move]
+"""A built-in bot's logic: from an observation and a random number below 2**32, to a move."""
 
 STRATEGIES: dict[str, Strategy] = {
-    "random": lambda sight, roll: pick(sight.legal, sight.may_pass, roll),
-    "heuristic": lambda sight, roll: best_by_heuristic(sight.legal, sight.held, roll),
+    "random": lambda seen, roll: pick(seen.legal, seen.may_pass, roll),
+    "heuristic": lambda seen, roll: best_by_heuristic(seen.legal, seen.held, roll),
     "expert": Expert(),
 }
 
@@ -43,10 +43,10 @@ BUILT_IN: dict[str, Bot] = {"random": random, "heuristic": heuristic, "expert": 
 
 def choose(bot: str, match: Match) -> Move:
     """A built-in bot's move for the seat on turn. The same seed and position give the same move."""
-    sight = Sight.of_match(match)
-    drawn = digest(f"{match.seed}:bot:{match.hand_number}:{len(sight.history)}")
-    return STRATEGIES[bot](sight, int.from_bytes(drawn[:4]))
+    observation = Observation.of_match(match)
+    drawn = digest(f"{match.seed}:bot:{match.hand_number}:{len(observation.history)}")
+    return STRATEGIES[bot](observation, int.from_bytes(drawn[:4]))
 
 
 def _move_for(bot: str, view: GameView) -> str:
-    return name(STRATEGIES[bot](Sight.of_view(view), getrandbits(32)))
+    return name(STRATEGIES[bot](Observation.of_view(view), getrandbits(32)))

@@ -1,33 +1,33 @@
-"""A small network that values each legal card from the clues. It is how `expert` plays a table.
+"""The small neural network with which `expert` values each legal card.
 
-Each arm's clues add up to a vector. The arms and the table's clues together give a need: what
-matters now, such as a move in reserve or holding up the leader. A card is worth the match between
-its arm and that need. It is all in integers, so compiled and plain runs agree to the last game.
+Each arm's features are summed into an embedding. The pooled embeddings and the global features
+pass through two layers to give a query vector. A card's value is the dot product of its arm's
+embedding and the query. The arithmetic is fixed-point, so compiled and plain runs agree exactly.
 """
 
 from collections.abc import Sequence
 from importlib.resources import files
 from struct import Struct, iter_unpack
 
-from sevens_engine.bots.clues import ARMS, CLUES, TABLE, clues
-from sevens_engine.bots.sets import count, zeros
+from sevens_engine.bots.bitsets import count, zeros
+from sevens_engine.bots.features import ARMS, FEATURES, GLOBAL, features
 from sevens_engine.cards import Card, CardSet, Move
 
 WIDTH = 32
 ONE = 64
 """A weight is a signed byte, in units of 1/64."""
-NEED = TABLE + 1
+QUERY = GLOBAL + 1
 
-# After a row for each clue come two square layers, and a bias.
-TO_TABLE = CLUES
-TO_NEED = TO_TABLE + WIDTH
-BIAS = TO_NEED + WIDTH
+# After a row for each feature come two square layers, and a bias.
+TO_GLOBAL = FEATURES
+TO_QUERY = TO_GLOBAL + WIDTH
+BIAS = TO_QUERY + WIDTH
 ROWS = BIAS + 1
 
 WEIGHTS = list(iter_unpack(f"{WIDTH}b", (files(__package__) / "expert.weights").read_bytes()))
 
-# Python adds two long integers far sooner than two lists, so a vector is one integer with 64 bits
-# for each unit. Offsetting each unit by its sign bit keeps it from borrowing from the next.
+# Python adds two long integers far faster than two lists, so a vector is packed into one integer,
+# 64 bits a unit. Offsetting each unit by its sign bit keeps it from borrowing from the next.
 _UNITS = Struct(f"<{WIDTH}q")
 _SIGNS = sum(1 << 64 * unit + 63 for unit in range(WIDTH))
 _ROWS = [(int.from_bytes(_UNITS.pack(*row), "little") ^ _SIGNS) - _SIGNS for row in WEIGHTS]
@@ -39,7 +39,7 @@ def best_by_network(
     """The legal card of the highest value. `counts` is each seat's card count, from this one."""
     if count(legal) < 2:
         return legal
-    values = arm_values(clues(held, history, counts))
+    values = arm_values(features(held, history, counts))
     best = best_value = 0
     while legal:
         card = legal & -legal
@@ -57,26 +57,26 @@ def arms_of(card: Card) -> tuple[int, int]:
     return 2 * suit + (rank > 6), 2 * suit + (rank >= 6)
 
 
-def arm_values(found: list[tuple[int, int]]) -> list[int]:
+def arm_values(inputs: list[tuple[int, int]]) -> list[int]:
     """What it is worth to play on each arm."""
-    parts = vectors(NEED + 1)
-    for part, clue in found:
-        add(parts, part, clue, 1 if part < ARMS else ONE)
-    arms = [active_units(parts, arm) for arm in range(ARMS)]
+    parts = vectors(QUERY + 1)
+    for part, feature in inputs:
+        add(parts, part, feature, 1 if part < ARMS else ONE)
+    arms = [relu(parts, arm) for arm in range(ARMS)]
     for unit in range(WIDTH):
         pooled = 0
         for active in arms:
             pooled += active[unit]
-        add(parts, TABLE, TO_TABLE + unit, pooled)
-    add(parts, NEED, BIAS, ONE * ONE)
-    for unit, strength in enumerate(active_units(parts, TABLE)):
-        add(parts, NEED, TO_NEED + unit, strength)
+        add(parts, GLOBAL, TO_GLOBAL + unit, pooled)
+    add(parts, QUERY, BIAS, ONE * ONE)
+    for unit, activation in enumerate(relu(parts, GLOBAL)):
+        add(parts, QUERY, TO_QUERY + unit, activation)
 
-    need, values = units(parts, NEED), zeros(ARMS)
+    query, values = units(parts, QUERY), zeros(ARMS)
     for arm, active in enumerate(arms):
         value = 0
         for unit in range(WIDTH):
-            value += active[unit] * need[unit]
+            value += active[unit] * query[unit]
         values[arm] = value
     return values
 
@@ -96,6 +96,6 @@ def units(parts: list[int], part: int) -> Sequence[int]:
     return _UNITS.unpack(((parts[part] + _SIGNS) ^ _SIGNS).to_bytes(_UNITS.size, "little"))
 
 
-def active_units(parts: list[int], part: int) -> Sequence[int]:
-    """The same, with zero for each that is negative."""
+def relu(parts: list[int], part: int) -> Sequence[int]:
+    """One of the vectors after the ReLU activation: negative numbers become zero."""
     return [unit if unit > 0 else 0 for unit in units(parts, part)]

@@ -1,9 +1,9 @@
 """How `random` and `heuristic` choose, in integers alone, so that the arena can compile them.
 
-`roll` is a random number below 2**32, and is all the chance that a choice has.
+`roll` is a random number below 2**32, and is a choice's only source of randomness.
 """
 
-from sevens_engine.bots.sets import before, beyond, count, nth
+from sevens_engine.bots.bitsets import before, beyond, count, nth
 from sevens_engine.cards import ABOVE_SEVEN, BELOW_SEVEN, Card, CardSet, Move
 
 
@@ -12,19 +12,19 @@ def pick(cards: CardSet, may_pass: bool, roll: int) -> Move:
     return nth(cards, roll * (count(cards) + may_pass) >> 32)
 
 
-def outlook(way: CardSet, next_card: Card, held: CardSet, needed: CardSet) -> int:
-    """What opening the way along one arm is worth. `needed` is what the held cards wait for."""
-    if not way & held:
-        return -5 * count(way) - 10
-    others = way & ~held
+def arm_score(outer: CardSet, next_card: Card, held: CardSet, needed: CardSet) -> int:
+    """The score for unblocking the `outer` cards of one arm. `needed` cards block held ones."""
+    if not outer & held:
+        return -5 * count(outer) - 10
+    others = outer & ~held
     return 10 * count(others & needed) - 5 * count(others & ~needed) + 10 * (next_card & held != 0)
 
 
 def score(card: Card, held: CardSet, needed: CardSet) -> int:
     """High for a card that leads to more of one's own, low for one that only frees others'."""
-    ways = beyond(card)
-    up = outlook(ways & ABOVE_SEVEN, card << 1, held, needed) if ways & ABOVE_SEVEN else 0
-    down = outlook(ways & BELOW_SEVEN, card >> 1, held, needed) if ways & BELOW_SEVEN else 0
+    outer = beyond(card)
+    up = arm_score(outer & ABOVE_SEVEN, card << 1, held, needed) if outer & ABOVE_SEVEN else 0
+    down = arm_score(outer & BELOW_SEVEN, card >> 1, held, needed) if outer & BELOW_SEVEN else 0
     return up + down
 
 

@@ -1,7 +1,8 @@
-"""The arena's chance: seatings, deals and rolls, each a function of the seed and a game's number.
+"""The arena's random numbers. Seatings, deals and rolls depend only on the seed and game number.
 
-It is far cheaper than the service's shuffle, and gives other deals. The numbers have 62 bits and
-every product is masked before it is added to, so compiled code, which wraps, agrees with Python.
+The generator is a linear congruential one (LCG). It is far cheaper than the service's shuffle, and
+gives other deals. The numbers have 62 bits and every product is masked before it is added to, so
+compiled code, whose integers wrap, agrees with Python.
 """
 
 from sevens_engine.cards import CardSet
@@ -12,7 +13,7 @@ SEATING, CARDS, ROLLS = range(3)
 
 
 def key_of(seed: str) -> int:
-    """The number that stands for a seed."""
+    """Hash a seed to the integer from which all its streams start."""
     return int.from_bytes(digest(f"{seed}:arena")) & MASK
 
 
@@ -29,12 +30,12 @@ def scramble(bits: int) -> int:
 
 
 def step(state: int) -> int:
-    """A stream's next state, by Knuth's linear congruence."""
+    """The LCG's next state, with Knuth's constants."""
     return (state * 0x1851F42D4C957F2D & MASK) + 0x14057B7EF767814F & MASK
 
 
 def roll(state: int) -> int:
-    """A state's top 32 bits, which are its good ones."""
+    """A random number below 2**32: the state's top bits, since an LCG's low bits are weak."""
     return state >> 30
 
 
@@ -51,7 +52,7 @@ def seat_bots(key: int, deal: int, order: list[int]) -> None:
 def deal_cards(
     key: int, deal: int, hand_number: int, held: list[CardSet], seats: list[int]
 ) -> None:
-    """Fill `held` with each seat's cards. The last seat deals first. `seats` is room for 52."""
+    """Fill `held` with each seat's cards. The last seat deals first. `seats` is scratch space."""
     players = len(held)
     seat = (hand_number - 1) % players
     state = stream(key, CARDS, deal, hand_number)

@@ -1,4 +1,4 @@
-"""All that the seat on turn may know. A built-in bot is given this and nothing else."""
+"""A built-in bot's only input: what the seat on turn is allowed to know."""
 
 from typing import NamedTuple, Self
 
@@ -8,8 +8,8 @@ from sevens_engine.match import Match
 from sevens_engine.shapes import GameView
 
 
-class Sight(NamedTuple):
-    """A seat's view of its turn, as sets of cards."""
+class Observation(NamedTuple):
+    """A seat's view of its turn, with cards as bit sets. It holds no other seat's cards."""
 
     seat: int
     held: CardSet
@@ -36,7 +36,7 @@ class Sight(NamedTuple):
 
     @classmethod
     def of_view(cls, view: GameView) -> Self:
-        """The same, from the view of the seat on turn or of the host."""
+        """What the seat on turn can see, from the view of that seat or of the host."""
         seat = view["turn"]
         held = None if seat is None else view["seats"][seat]["cards"]
         if seat is None or held is None:

@@ -1,4 +1,4 @@
-"""Sums on sets of cards that the bots share.
+"""Bit operations on sets of cards, shared by the bots.
 
 An arm is half a suit, from its 7 down to the ace or up to the king.
 """
