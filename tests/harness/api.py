@@ -83,14 +83,16 @@ def events_in(stream):
 
 
 class Api(httpx.Client):
-    def __init__(self, url, **options):
+    """A client of one server. `checked=False` is for a release, which has its own document."""
+
+    def __init__(self, url, *, checked=True, **options):
         super().__init__(
             base_url=url,
             timeout=40,
             trust_env=False,
             verify=False,  # Loading certificates is slow, and nothing here uses TLS.
             limits=httpx.Limits(max_connections=None, keepalive_expiry=5),
-            event_hooks={"response": [check_against_spec]},
+            event_hooks={"response": [check_against_spec] if checked else []},
             **options,
         )
 

@@ -103,6 +103,11 @@ class Program:
             self.process.wait()
             eventually(lambda: not Program.is_up(self))
 
+    def stop(self):
+        """SIGTERM, and wait for a clean exit."""
+        self.process.terminate()
+        assert self.process.wait(20) == 0, self.output()
+
     def restart(self):
         self.kill()
         return self.start()

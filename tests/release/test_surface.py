@@ -1,0 +1,197 @@
+"""Nothing that a release offered is gone. What it offered is read from its installed copy."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from tests.clients.installs import run
+from tests.harness.api import Api, batch_entry, events_in, ok, parked
+from tests.harness.processes import Server
+
+SURFACE = Path(__file__).with_name("surface.py")
+
+
+def breaks(released, current):
+    """The facts that are gone, and the new requirements on things that were there before."""
+    assert released
+    known = {fact.split(" ")[0].removesuffix("()") for fact in released} | set(released)
+    gone = [f"gone: {fact}" for fact in set(released) - set(current) if " requires " not in fact]
+    required = [
+        f"new: {fact}"
+        for fact in set(current) - set(released)
+        if " requires " in fact and fact.split(" requires ")[0].removesuffix("()") in known
+    ]
+    return sorted(gone + required)
+
+
+def test_the_comparison_finds_what_is_gone_and_what_is_newly_required():
+    released = ["f", "f() requires a", "g"]
+    current = ["f", "f() requires b", "h", "h() requires c"]
+    assert breaks(released, current) == ["gone: g", "new: f() requires b"]
+
+
+@pytest.fixture(scope="module")
+def surfaces(release):
+    names = json.loads(run(release.python, "-I", SURFACE, "names", release.source))
+    pythons = release.python, sys.executable
+    return [json.loads(run(python, "-I", SURFACE, "facts", *names)) for python in pythons]
+
+
+@pytest.mark.parametrize(
+    ("kind", "sample"),
+    [
+        ("names", "sevens_engine.Match.new() takes seed by keyword"),
+        ("flags", "sevens play --leftover-points pips"),
+        ("settings", "SEVENS_PORT defaults to 8000"),
+        ("codes", "stale_version"),
+        ("routes", "POST /v1/games/<>/play"),
+    ],
+)
+def test_no_public_name_flag_setting_code_or_route_is_gone(surfaces, kind, sample):
+    released, current = (surface[kind] for surface in surfaces)
+    assert sample in released
+    assert breaks(released, current) == []
+
+
+@pytest.fixture(scope="module")
+def apis(release):
+    with release.serving() as (_, released), Server() as server, Api(server.url) as current:
+        yield released, current
+
+
+def contract(document):
+    """What an OpenAPI document promises, as lines of text."""
+
+    def resolve(part):
+        while "$ref" in part:
+            *_, section, name = part["$ref"].split("/")
+            part = document["components"][section][name]
+        return part
+
+    def fields(where, schema, is_request):
+        schema = resolve(schema)
+        types = schema.get("type", [])
+        yield where
+        yield from (f"{where} is {each}" for each in ([types] if isinstance(types, str) else types))
+        yield from (f"{where} may be {value}" for value in schema.get("enum", ()))
+        if "default" in schema:
+            yield f"{where} defaults to {schema['default']}"
+        for name in schema.get("required", ()):
+            yield f"{where} {'requires' if is_request else 'always has'} {name}"
+        for name, field in schema.get("properties", {}).items():
+            yield from fields(f"{where}.{name}", field, is_request)
+        if "items" in schema:
+            yield from fields(f"{where}[]", schema["items"], is_request)
+        for part in (*schema.get("oneOf", ()), *schema.get("anyOf", ()), *schema.get("allOf", ())):
+            yield from fields(where, part, is_request)
+
+    def bodies(where, message, is_request):
+        for media_type, content in message.get("content", {}).items():
+            yield from fields(f"{where} {media_type} body", content["schema"], is_request)
+
+    yield from (f"schema {name}" for name in document["components"]["schemas"])
+    for path, item in document["paths"].items():
+        for method in item.keys() - {"parameters"}:
+            operation, route = item[method], f"{method.upper()} {path}"
+            yield from (route, f"{route} is named {operation['operationId']}")
+            for each in map(resolve, item.get("parameters", []) + operation.get("parameters", [])):
+                yield from fields(f"{route} {each['in']} {each['name']}", each["schema"], True)
+                if each.get("required"):
+                    yield f"{route} requires {each['name']}"
+            yield from bodies(route, request := resolve(operation.get("requestBody", {})), True)
+            if request.get("required"):
+                yield f"{route} requires a body"
+            for status, response in operation["responses"].items():
+                where, response = f"{route} {status}", resolve(response)
+                yield where
+                yield from bodies(where, response, False)
+                yield from (f"{where} header {name}" for name in response.get("headers", ()))
+                if status >= "400":
+                    codes = re.findall(r"`([a-z_]+)`", response["description"])
+                    yield from (f"{where} code {code}" for code in codes)
+
+
+def test_no_operation_or_field_is_gone(apis):
+    released, current = (list(contract(ok(api.get("/openapi.json")))) for api in apis)
+    assert "POST /v1/games application/json body.rules.hands_to_win is integer" in released
+    assert "POST /v1/games/{game_id}/play 409 code not_your_turn" in released
+    assert breaks(released, current) == []
+
+
+def series_after_every_operation(api):
+    host = api.create(seats=[{}, {"open": True}], seed=1)
+    waiting = parked(api, lambda: host.view(wait=30, after=0))
+    ok(host.spectator().join())
+    waiting.result(10)
+    ok(host.change_seat(0, name="North"))
+    version = ok(host.deal())["version"]
+    ok(host.get("/legal-moves"))
+    assert host.move("pass").status_code == 409
+    ok(api.post("/v1/moves", json={"moves": [batch_entry(host, "7D", version)]}))
+    host.play_hand()
+    with host.stream() as stream:
+        assert list(events_in(stream)) == host.events()
+    host.record()
+    ok(host.rematch())
+    assert host.delete().status_code == 204
+    for path in ("/healthz", "/readyz", "/metrics", "/nowhere"):
+        api.get(path)
+    return [
+        f"{family.type} {sample.name} {sorted(sample.labels.items())}"
+        for family in text_string_to_metric_families(api.get("/metrics").text)
+        for sample in family.samples
+    ]
+
+
+def test_no_metric_or_label_is_gone(release):
+    with release.serving() as (_, old), Server() as server, Api(server.url) as new:
+        released, current = map(series_after_every_operation, (old, new))
+    assert "counter sevens_moves_total []" in released
+    assert breaks(released, current) == []
+
+
+MOUNTED = """
+import sys
+from pathlib import Path
+from werkzeug.middleware.dispatcher import DispatcherMiddleware
+from werkzeug.exceptions import NotFound
+from werkzeug.serving import run_simple
+from werkzeug.wsgi import get_input_stream
+
+from sevens_service.app import create_app
+from sevens_service.settings import Settings
+from sevens_service.wiring import Service
+
+port, redis_url = int(sys.argv[1]), sys.argv[2] or None
+app = create_app(Service.open(Settings(redis_url=redis_url, data_dir=Path("data"))))
+mounted = DispatcherMiddleware(NotFound(), {"/sevens": app})
+
+def with_limited_input(environ, start_response):
+    environ["wsgi.input"] = get_input_stream(environ)
+    return mounted(environ, start_response)
+
+run_simple("127.0.0.1", port, with_limited_input, threaded=True)
+"""
+
+
+@pytest.mark.parametrize("store", ["redis", "sqlite"])
+def test_the_app_can_be_mounted_under_another_wsgi_server(store, redis_server):
+    class Mounted(Server):
+        def command(self):
+            redis_url = redis_server.url if store == "redis" else ""
+            return [sys.executable, "-c", MOUNTED, str(self.port), redis_url]
+
+    with Mounted() as server, Api(f"{server.url}/sevens") as api:
+        host = api.create(seats=[{}, {"bot": "expert"}])
+        waiting = parked(api, lambda: host.view(wait=30, after=0))
+        ok(host.deal())
+        assert waiting.result(10)["status"] == "playing"
+        assert host.play_hand()["status"] == "finished"
+        with host.stream() as stream:
+            assert list(events_in(stream)) == host.events()
+        for page in ("/", "/docs", "/openapi.json"):
+            assert api.get(page).status_code == 200
