@@ -5,7 +5,7 @@ from importlib import import_module
 import click
 
 COMMANDS = ("serve", "play", "replay", "arena", "loadtest", "openapi")
-"""Each is the function of that name, in the module of that name."""
+"""Each is the function of that name, in the module or package of that name."""
 
 
 class Commands(click.Group):

@@ -3,7 +3,7 @@
 import pytest
 
 from sevens_cli.loadtest.audit import check_record, moves_made
-from sevens_cli.loadtest.players import Foul, Player, seat_view
+from sevens_cli.loadtest.bots import BotError, CheckedBot, seat_view
 from sevens_engine import BadRecord
 from tests.harness.api import first_legal, ok
 
@@ -40,9 +40,9 @@ def test_a_legal_record_of_another_game_is_found_out(api):
 @pytest.mark.parametrize("answer", ["'pass'", "'8D'", "'seven'", "None", "['7D']"])
 def test_a_move_that_is_not_legal_is_the_bots_fault(api, tmp_path, answer):
     (tmp_path / "bot.py").write_text(f"def choose(view):\n    return {answer}\n")
-    player = Player(f"{tmp_path / 'bot.py'}:choose")
+    player = CheckedBot(f"{tmp_path / 'bot.py'}:choose")
 
-    with pytest.raises(Foul) as foul:
+    with pytest.raises(BotError) as error:
         player.choose(api.create(auto_deal=True).view())
 
-    assert str(foul.value).endswith(f"returned {answer}, when its legal moves were: 7D.")
+    assert str(error.value).endswith(f"returned {answer}, when its legal moves were: 7D.")

@@ -7,7 +7,6 @@ import json
 import math
 import os
 import sys
-from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import asdict
 from importlib import import_module
@@ -16,20 +15,20 @@ from typing import Any
 
 import click
 
-from sevens_cli.loadtest.plan import (
+from sevens_cli.flags import OUTPUT_FILE, Decorator, flag, int_option
+from sevens_cli.loadtest.config import (
     API_KEY_VARIABLE,
+    CHOICES,
     HELP,
     RANGES,
-    SCENARIOS,
-    BadPlan,
+    BadConfig,
     CannotRun,
-    Plan,
+    LoadConfig,
+    Thresholds,
     checked_api_key,
-    flag,
 )
-from sevens_engine.bots import BUILT_IN
 
-_DEFAULT = Plan()
+_DEFAULT = LoadConfig()
 
 
 class _Number(click.FloatRange):
@@ -43,17 +42,14 @@ class _Number(click.FloatRange):
         return number
 
 
-def _plan_option(name: str, choices: list[str] | None = None) -> Callable[[Any], Any]:
-    return click.option(
-        flag(name),
-        type=click.Choice(choices) if choices else click.IntRange(*RANGES[name]),
-        metavar=None if choices else "N",
-        default=getattr(_DEFAULT, name),
-        help=HELP[name],
-    )
+def _config_option(name: str) -> Decorator:
+    shared = {"help": HELP[name], "default": getattr(_DEFAULT, name)}
+    if name in CHOICES:
+        return click.option(flag(name), type=click.Choice(CHOICES[name]), **shared)
+    return int_option(flag(name), *RANGES[name], **shared)
 
 
-def _threshold(name: str, meaning: str) -> Callable[[Any], Any]:
+def _threshold(name: str, meaning: str) -> Decorator:
     return click.option(name, type=_Number(min=0), metavar="N", help=meaning)
 
 
@@ -75,9 +71,7 @@ def _threshold(name: str, meaning: str) -> Callable[[Any], Any]:
     show_envvar=True,
     help="For a service that wants one.",
 )
-@click.option(
-    "--tables", type=click.IntRange(1, 100_000), metavar="N", default=10, help="Games at once."
-)
+@int_option("--tables", 1, 100_000, "Games at once.", default=10)
 @click.option(
     "--seconds",
     type=_Number(min=0, min_open=True),
@@ -85,39 +79,27 @@ def _threshold(name: str, meaning: str) -> Callable[[Any], Any]:
     default=10,
     help="How long to start new games for.",
 )
-@_plan_option("scenario", list(SCENARIOS))
+@_config_option("scenario")
 @click.option(
     "--bot", "bots", metavar="BOT", multiple=True, default=_DEFAULT.bots, help=HELP["bots"]
 )
-@_plan_option("server_bot", list(BUILT_IN))
-@_plan_option("players")
-@_plan_option("hands_to_win")
-@_plan_option("batch_size")
-@_plan_option("think_ms")
-@_plan_option("timeout")
-@click.option(
-    "--workers",
-    type=click.IntRange(1, 256),
-    metavar="N",
-    default=1,
-    help="Processes that share the tables.",
-)
-@click.option(
-    "--max-errors", type=click.IntRange(min=0), metavar="N", default=0, help="Fail with more."
-)
+@_config_option("server_bot")
+@_config_option("players")
+@_config_option("hands_to_win")
+@_config_option("batch_size")
+@_config_option("think_ms")
+@_config_option("timeout")
+@int_option("--workers", 1, 256, "Processes that share the tables.", default=1)
+@int_option("--max-errors", 0, None, "Fail with more.", default=0)
 @_threshold("--max-p50-ms", "Fail if the median latency is higher.")
 @_threshold("--max-p99-ms", "Fail if the 99th percentile is higher.")
 @_threshold("--min-moves-per-second", "Fail with fewer.")
-@click.option(
-    "--html",
-    type=click.Path(dir_okay=False, writable=True, path_type=Path),
-    help="Also write a report with charts.",
-)
+@click.option("--html", type=OUTPUT_FILE, help="Also write a report with charts.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as one JSON object.")
 @click.option("--quiet", is_flag=True, help="Show no progress.")
 @click.option("--locustfile", is_flag=True, help="Print the locustfile's path, and exit.")
 def loadtest(locustfile: bool, **options: Any) -> None:
-    """Play whole games at a running service, and report how it bore them.
+    """Play whole games at a running service, and report how it performed.
 
     \b
     Scenarios:
@@ -138,13 +120,7 @@ def loadtest(locustfile: bool, **options: Any) -> None:
     if locustfile:
         click.echo(Path(__file__).with_name("locustfile.py"))
         return
-    try:
-        passed = _load_test(**options)
-    except BadPlan as error:
-        raise click.UsageError(str(error)) from None
-    except CannotRun as error:
-        raise click.ClickException(str(error)) from None
-    sys.exit(0 if passed else 1)
+    sys.exit(0 if _load_test(**options) else 1)
 
 
 def _load_test(
@@ -153,35 +129,31 @@ def _load_test(
     tables: int,
     seconds: float,
     workers: int,
-    max_errors: int,
-    max_p50_ms: float | None,
-    max_p99_ms: float | None,
-    min_moves_per_second: float | None,
     html: Path | None,
     as_json: bool,
     quiet: bool,
-    **play: Any,
+    **options: Any,
 ) -> bool:
-    plan = Plan(**play)
+    thresholds = Thresholds(*(options.pop(name) for name in Thresholds._fields))
+    config = LoadConfig(**options)
     # As with the locustfile, the key reaches the tables by the environment, never in a message.
     os.environ[API_KEY_VARIABLE] = checked_api_key(api_key)
     if html and not html.absolute().parent.is_dir():
-        raise BadPlan(f"--html: there is no folder {html.parent}.")
+        raise BadConfig(f"--html: there is no folder {html.parent}.")
     _import_locust()
 
-    from sevens_cli.loadtest import headless, layout, pages, progress, report
+    from sevens_cli.loadtest import headless, pages, progress, render, report
 
-    thresholds = report.Thresholds(max_errors, max_p50_ms, max_p99_ms, min_moves_per_second)
-    run, meter = headless.Run(plan, tables, seconds, workers), progress.Progress(seconds)
+    run, meter = headless.HeadlessRun(config, tables, seconds, workers), progress.Progress(seconds)
     with redirect_stdout(sys.stderr):  # What a bot prints must not spoil the report.
-        _check_bots(plan)
+        _check_bots(config)
         node = run.play(lambda node: None if quiet else meter.show(node))
     meter.clear()
-    if node.tally.cut_short and not node.tally.games_started:
-        raise CannotRun(node.tally.cut_short)
+    if node.counters.cut_short and not node.counters.games_started:
+        raise CannotRun(node.counters.cut_short)
 
     found = report.report_of(node, tables, thresholds, run.interrupted)
-    click.echo(json.dumps(asdict(found)) if as_json else layout.as_text(found))
+    click.echo(json.dumps(asdict(found)) if as_json else render.as_text(found))
     if html:
         try:
             html.write_text(pages.as_html(found, node.environment), "utf-8", errors="replace")
@@ -204,11 +176,11 @@ def _import_locust() -> None:
         ) from None
 
 
-def _check_bots(plan: Plan) -> None:
+def _check_bots(config: LoadConfig) -> None:
     from sevens_engine.arena import BadBot, load_bot
 
     try:
-        for spec in plan.bots:
+        for spec in config.bots:
             load_bot(spec)
     except BadBot as error:
-        raise BadPlan(str(error)) from None
+        raise BadConfig(str(error)) from None

@@ -1,4 +1,4 @@
-"""Counting a game's moves, and holding its record to what its table saw."""
+"""Counts a game's moves, and checks its record against the views that the load test saw."""
 
 from sevens_engine import BadRecord, GameView, Record, replay
 from sevens_engine.shuffle import digest

@@ -1,4 +1,4 @@
-"""Gathering many tables' moves into one request."""
+"""Collects many tables' moves into one `POST /v1/moves` request."""
 
 from itertools import count
 
@@ -7,60 +7,60 @@ from gevent.event import AsyncResult
 from gevent.queue import Queue
 
 from sevens_cli.loadtest import routes
-from sevens_cli.loadtest.caller import BatchMove, BatchResult, Caller
+from sevens_cli.loadtest.api_client import ApiClient, BatchMove, BatchResult
 from sevens_cli.loadtest.connection import Failure
-from sevens_cli.loadtest.room import Room
+from sevens_cli.loadtest.run_state import RunState
 from sevens_engine import GameView
 
 
-class Batches:
-    """Keeps one request under way for every `batch_size` tables, with whatever moves are ready."""
+class MoveBatcher:
+    """Keeps one request in flight for every `batch_size` tables, with whatever moves are ready."""
 
-    def __init__(self, room: Room) -> None:
-        self._room = room
+    def __init__(self, state: RunState) -> None:
+        self._state = state
         self._ready = Queue()
         self._senders = 0
 
     def move(self, token: str, view: GameView, move: str) -> GameView:
         """Make a move in the next batch, and wait for the game that follows."""
-        if self._senders * self._room.plan.batch_size < len(self._room.tables):
+        if self._senders * self._state.config.batch_size < len(self._state.tables):
             self._senders += 1
-            self._room.helpers.spawn(self._send_batches)
+            self._state.background_tasks.spawn(self._send_batches)
         entry = BatchMove(view["id"], token, move, view["version"])
         tries = count()
-        return self._room.persist(lambda: self._try(entry, is_repeat=next(tries) > 0))
+        return self._state.retry(lambda: self._try(entry, is_repeat=next(tries) > 0))
 
     def _try(self, entry: BatchMove, is_repeat: bool) -> GameView:
-        promise = AsyncResult()
-        self._ready.put((entry, promise))
-        result: BatchResult = promise.get()
+        future = AsyncResult()
+        self._ready.put((entry, future))
+        result: BatchResult = future.get()
         error = result.error
-        # A batch has no idempotency key. A repeat that is stale shows that the first try landed.
+        # A batch has no idempotency key. A stale repeat shows that the first try was applied.
         if result.game and (not error or (is_repeat and error.code == "stale_version")):
             return result.game
         if error:
             failure = Failure(error.status, error.code, error.detail)
         else:
             failure = Failure(200, "bad_answer", "A move of a batch got no result.")
-        self._room.count_error(routes.BATCH, failure)
+        self._state.count_error(routes.BATCH, failure)
         raise failure
 
     def _send_batches(self) -> None:
-        caller = Caller(self._room)
+        client = ApiClient(self._state)
         try:
             while self._ready.peek():
                 gevent.sleep(0)  # The tables that were just answered choose their moves first.
-                if size := min(self._ready.qsize(), self._room.plan.batch_size):
-                    self._send(caller, [self._ready.get() for _ in range(size)])
+                if size := min(self._ready.qsize(), self._state.config.batch_size):
+                    self._send(client, [self._ready.get() for _ in range(size)])
         finally:
-            caller.hang_up()
+            client.close()
 
-    def _send(self, caller: Caller, batch: list[tuple[BatchMove, AsyncResult]]) -> None:
+    def _send(self, client: ApiClient, batch: list[tuple[BatchMove, AsyncResult]]) -> None:
         try:
-            results = iter(caller.move_many([entry for entry, _ in batch]))
+            results = iter(client.move_many([entry for entry, _ in batch]))
         except Failure as failure:
-            for _, promise in batch:
-                promise.set_exception(failure)
+            for _, future in batch:
+                future.set_exception(failure)
         else:
-            for _, promise in batch:
-                promise.set(next(results, BatchResult(None, None)))
+            for _, future in batch:
+                future.set(next(results, BatchResult(None, None)))

@@ -16,6 +16,8 @@ import msgspec
 from gevent import socket
 from geventhttpclient.response import HTTPParseError, HTTPSocketResponse
 
+from sevens_engine.text import printable
+
 T = TypeVar("T")
 
 IDLE_SECONDS = 0.5
@@ -37,8 +39,8 @@ class Failure(Exception):
     def __init__(self, status: int, code: str, detail: str, retry_after: int = 0) -> None:
         super().__init__(code)
         self.status = status
-        self.code = _one_line(code)
-        self.detail = _one_line(detail)
+        self.code = printable(code[:300])
+        self.detail = printable(detail[:300])
         self.retry_after = retry_after
 
     @property
@@ -46,7 +48,7 @@ class Failure(Exception):
         return self.status == NO_ANSWER or self.status >= 500
 
     @property
-    def may_clear(self) -> bool:
+    def is_retryable(self) -> bool:
         """Whether the same request is worth sending again."""
         return self.is_outage or self.status == 429
 
@@ -75,12 +77,12 @@ class Connection:
         request = self._request(method, path, body, headers)
         try:
             with gevent.Timeout(seconds, TimeoutError):
-                line = self._open()
-                line.sendall(request)
-                response = HTTPSocketResponse(line, block_size=65_536, method=method)
+                sock = self._open()
+                sock.sendall(request)
+                response = HTTPSocketResponse(sock, block_size=65_536, method=method)
                 content = response.read()
         except BaseException as error:
-            self.close()  # Its answer may yet come, and pass for the next request's.
+            self.close()  # Its answer may yet come, and be taken for the next request's.
             if isinstance(error, TimeoutError):
                 raise Failure(NO_ANSWER, "timeout", f"No answer came in {seconds:g} s.") from None
             if isinstance(error, OSError | HTTPParseError):
@@ -91,7 +93,7 @@ class Connection:
         self._used_at, self.bytes_read = time.monotonic(), len(content)
         status = response.get_code()
         if status >= 300:
-            raise _refusal(status, content, str(response.get("retry-after", "")))
+            raise _error_response(status, content, str(response.get("retry-after", "")))
         try:
             return msgspec.json.decode(content, type=shape)
         except (msgspec.DecodeError, UnicodeError) as error:
@@ -116,7 +118,7 @@ class Connection:
 
     def _open(self) -> socket.socket:
         was_idle = time.monotonic() - self._used_at > IDLE_SECONDS
-        if self._socket and was_idle and _has_hung_up(self._socket):
+        if self._socket and was_idle and _is_closed_by_peer(self._socket):
             self.close()  # A server may do that to an idle connection, and it is no error.
         if not self._socket:
             host, is_tls = self._url.hostname, self._url.scheme == "https"
@@ -125,28 +127,28 @@ class Connection:
             )
             self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             if is_tls:
-                self._socket = _trust().wrap_socket(self._socket, server_hostname=host)
+                self._socket = _ssl_context().wrap_socket(self._socket, server_hostname=host)
         return self._socket
 
 
-def _has_hung_up(line: socket.socket) -> bool:
-    line.setblocking(False)
+def _is_closed_by_peer(sock: socket.socket) -> bool:
+    sock.setblocking(False)
     try:
-        line.recv(1)
+        sock.recv(1)
     except OSError as error:
         return not isinstance(error, BlockingIOError | ssl.SSLWantReadError)
     finally:
-        line.setblocking(True)
+        sock.setblocking(True)
     return True
 
 
 @cache
-def _trust() -> ssl.SSLContext:
+def _ssl_context() -> ssl.SSLContext:
     """The system's certificates, or `SSL_CERT_FILE`'s. Loading them is too slow to repeat."""
     return ssl.create_default_context()
 
 
-def _refusal(status: int, content: bytes, retry_after: str) -> Failure:
+def _error_response(status: int, content: bytes, retry_after: str) -> Failure:
     seconds = int(retry_after) if re.fullmatch("[0-9]{1,5}", retry_after) else 0
     try:
         problem = msgspec.json.decode(content, type=Problem)
@@ -163,7 +165,3 @@ def _cause(error: Exception) -> str:
         return f"TLS failed with {error.reason}."
     text = str(getattr(error, "strerror", None) or error or type(error).__name__)
     return f"{text[:1].upper()}{text[1:].rstrip('.')}."
-
-
-def _one_line(text: str) -> str:
-    return "".join(char if char.isprintable() else " " for char in text[:300])

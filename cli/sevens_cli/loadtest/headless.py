@@ -17,9 +17,9 @@ from locust.argument_parser import default_args_dict
 from locust.env import Environment
 from locust.stats import update_stats_history
 
+from sevens_cli.loadtest.config import CannotRun, LoadConfig
 from sevens_cli.loadtest.connection import NO_ANSWER, Connection, Failure
 from sevens_cli.loadtest.node import OPTIONS, Node, SevensTable, node_of
-from sevens_cli.loadtest.plan import CannotRun, Plan
 
 WORKER_START_SECONDS = 120
 CHART_POINTS = 600
@@ -29,18 +29,18 @@ class _Health(msgspec.Struct):
     status: str
 
 
-class Run:
-    """One load test, from the first look at the service to the last answer."""
+class HeadlessRun:
+    """One load test, from the readiness check to the last answer."""
 
-    def __init__(self, plan: Plan, tables: int, seconds: float, workers: int) -> None:
-        self._plan, self._tables, self._seconds = plan, tables, seconds
+    def __init__(self, config: LoadConfig, tables: int, seconds: float, workers: int) -> None:
+        self._config, self._tables, self._seconds = config, tables, seconds
         self._worker_count = min(workers, tables)
         self._workers: list[subprocess.Popen[bytes]] = []
         self.interrupted = False
-        options = default_args_dict() | {name: getattr(plan, name) for name in OPTIONS}
+        options = default_args_dict() | {name: getattr(config, name) for name in OPTIONS}
         self._environment = Environment(
             user_classes=[SevensTable],
-            host=plan.url,
+            host=config.url,
             locustfile="sevens loadtest",
             parsed_options=Namespace(**options),
         )
@@ -49,7 +49,7 @@ class Run:
         """Play for the set time, or until Ctrl-C. Raises `CannotRun`."""
         logging.getLogger().setLevel(logging.ERROR)  # The report says what Locust would warn of.
         _allow_many_connections()
-        with self._noting_ctrl_c(), ExitStack() as stack:
+        with self._deferring_ctrl_c(), ExitStack() as stack:
             self._check_service()
             if self._worker_count > 1:
                 stack.callback(self._end_workers)
@@ -68,8 +68,8 @@ class Run:
         def must_hurry() -> bool:
             if any(worker.poll() is not None for worker in self._workers):
                 lost = "A worker process ended, so its last counts are missing."
-                node.tally.cut_short = node.tally.cut_short or lost
-            return self.interrupted or bool(node.tally.cut_short)
+                node.counters.cut_short = node.counters.cut_short or lost
+            return self.interrupted or bool(node.counters.cut_short)
 
         _wait_until(lambda: must_hurry() or node.seconds >= self._seconds)
         if not must_hurry():
@@ -89,11 +89,11 @@ class Run:
             show_progress(node)
 
     def _check_service(self) -> None:
-        url, connection = self._plan.url, Connection(self._plan.url)
+        url, connection = self._config.url, Connection(self._config.url)
 
         def ask() -> Failure | None:
             try:
-                connection.send("GET", "/readyz", _Health, self._plan.timeout)
+                connection.send("GET", "/readyz", _Health, self._config.timeout)
             except Failure as failure:
                 return failure
             finally:
@@ -140,8 +140,8 @@ class Run:
             raise KeyboardInterrupt
 
     @contextmanager
-    def _noting_ctrl_c(self) -> Iterator[None]:
-        """`KeyboardInterrupt` would strike whichever table was running, in mid-request."""
+    def _deferring_ctrl_c(self) -> Iterator[None]:
+        """Make Ctrl-C set a flag. `KeyboardInterrupt` would stop some table in mid-request."""
 
         def note(*_: object) -> None:
             if self.interrupted:

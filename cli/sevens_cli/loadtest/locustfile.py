@@ -16,12 +16,12 @@ from locust.env import Environment
 from locust.runners import WorkerRunner
 from locust.stats import console_logger
 
-from sevens_cli.loadtest import layout
+from sevens_cli.flags import flag
+from sevens_cli.loadtest import render
+from sevens_cli.loadtest.config import CHOICES, HELP, LoadConfig, Thresholds
 from sevens_cli.loadtest.node import OPTIONS, Node, SevensTable, node_of
 from sevens_cli.loadtest.pages import add_games_tab
-from sevens_cli.loadtest.plan import HELP, SCENARIOS, Plan, flag
-from sevens_cli.loadtest.report import Report, Thresholds, report_of
-from sevens_engine.bots import BUILT_IN
+from sevens_cli.loadtest.report import LoadReport, report_of
 
 __all__ = ["SevensTable"]
 
@@ -32,15 +32,14 @@ def add_options(parser: LocustArgumentParser) -> None:
     parser.add_argument(
         "--bot", dest="bots", action="append", help=HELP["bots"], include_in_web_ui=False
     )
-    choices = {"scenario": list(SCENARIOS), "server_bot": list(BUILT_IN)}
     for name in OPTIONS:
         if name != "bots":
-            default = getattr(Plan(), name)
+            default = getattr(LoadConfig(), name)
             parser.add_argument(
                 flag(name),
                 type=type(default),
                 default=default,
-                choices=choices.get(name),
+                choices=CHOICES.get(name),
                 help=HELP[name],
             )
 
@@ -51,12 +50,12 @@ def prepare(environment: Environment, **_: object) -> None:
         return
     options: Any = environment.parsed_options
 
-    def report() -> Report:
+    def report() -> LoadReport:
         return report_of(node, node.runner.target_user_count, Thresholds())
 
     def print_report(**_: object) -> None:
         if node.seconds:
-            console_logger.info("%s\n", layout.as_text(report()))
+            console_logger.info("%s\n", render.as_text(report()))
 
     environment.events.quit.add_listener(print_report)
     gevent.spawn(stop_when_cut_short, node, options.headless)
@@ -74,8 +73,8 @@ def refuse_bots() -> None:
 def stop_when_cut_short(node: Node, headless: bool) -> None:
     while True:
         gevent.sleep(0.2)
-        if node.is_running and node.tally.cut_short:
-            logging.error(node.tally.cut_short)
+        if node.is_running and node.counters.cut_short:
+            logging.error(node.counters.cut_short)
             if headless:
                 node.environment.process_exit_code = 1
                 node.runner.quit()

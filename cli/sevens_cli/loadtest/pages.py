@@ -9,8 +9,8 @@ from locust.env import Environment
 from locust.html import get_html_report
 from locust.web import WebUI
 
-from sevens_cli.loadtest import layout
-from sevens_cli.loadtest.report import Report
+from sevens_cli.loadtest import render
+from sevens_cli.loadtest.report import LoadReport
 
 _ROOT = '<div id="root">'
 _STYLE = """
@@ -24,20 +24,20 @@ _STYLE = """
 """
 
 
-def as_html(report: Report, environment: Environment) -> str:
+def as_html(report: LoadReport, environment: Environment) -> str:
     """Locust's report, with its charts, under a summary of the games. It is one file."""
-    grids = layout.totals(report), layout.wins(report), layout.errors(report)
+    grids = render.totals(report), render.wins(report), render.errors(report)
     summary = (
         f'<style>{_STYLE}</style><section id="sevens"><h1>Sevens load test</h1>'
-        f"<p>{escape(layout.headline(report))}</p>"
+        f"<p>{escape(render.headline(report))}</p>"
         f"<div>{''.join(_table(grid) for grid in grids if grid.rows)}</div>"
-        f"{''.join(f'<p>{escape(remark)}</p>' for remark in layout.remarks(report))}</section>"
+        f"{''.join(f'<p>{escape(remark)}</p>' for remark in render.remarks(report))}</section>"
     )
     page: str = get_html_report(environment, show_download_link=False)
     return page.replace(_ROOT, summary + _ROOT, 1)
 
 
-def add_games_tab(web_ui: WebUI, report: Callable[[], Report]) -> None:
+def add_games_tab(web_ui: WebUI, report: Callable[[], LoadReport]) -> None:
     """Show the live totals and wins in a tab of the web view."""
     columns = [{"key": "name", "title": "Figure"}, {"key": "value", "title": "Value"}]
     web_ui.template_args["extended_tabs"] = [{"key": "games", "title": "Games"}]
@@ -53,20 +53,20 @@ def add_games_tab(web_ui: WebUI, report: Callable[[], Report]) -> None:
         return response
 
 
-def _figures(report: Report) -> list[list[str]]:
+def _figures(report: LoadReport) -> list[list[str]]:
     return [
-        *layout.totals(report).rows,
+        *render.totals(report).rows,
         *(
             [f"Wins of {bot}", f"{won} in {seats} seats, {rate}"]
-            for bot, seats, won, rate in layout.wins(report).rows
+            for bot, seats, won, rate in render.wins(report).rows
         ),
-        *([f"Errors of {code}", count] for code, count in layout.errors(report).rows),
+        *([f"Errors of {code}", count] for code, count in render.errors(report).rows),
         *(["Note", note] for note in report.notes),
         *(["Failed", failure] for failure in report.failures if report.seconds),
     ]
 
 
-def _table(grid: layout.Grid) -> str:
+def _table(grid: render.Grid) -> str:
     def row(cells: list[str], tag: str) -> str:
         return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
 

@@ -20,7 +20,7 @@ class Progress:
         self._moves_shown = 0
 
     def show(self, node: Node) -> None:
-        tally, now = node.tally, node.seconds
+        counters, now = node.counters, node.seconds
         since = now - self._shown_at
         if not node.is_running or (
             self._shown_at and not self._redraws and since < LOG_EVERY_SECONDS
@@ -28,11 +28,11 @@ class Progress:
             return
         when = f"{now:.0f} of {self._seconds:g} s" if now < self._seconds else "Finishing"
         line = (
-            f"{when}: {tally.games:,} games, {tally.moves:,} moves "
-            f"({(tally.moves - self._moves_shown) / since:,.0f} a second), "
-            f"{tally.errors.total():,} errors"
+            f"{when}: {counters.games:,} games, {counters.moves:,} moves "
+            f"({(counters.moves - self._moves_shown) / since:,.0f} a second), "
+            f"{counters.errors.total():,} errors"
         )
-        self._shown_at, self._moves_shown = now, tally.moves
+        self._shown_at, self._moves_shown = now, counters.moves
         if self._redraws:
             click.echo(
                 f"\r\x1b[K{line[: shutil.get_terminal_size().columns - 1]}", err=True, nl=False

@@ -1,23 +1,14 @@
-"""What a load test found. `Report`'s fields are those of `--json`."""
+"""A load test's results. `LoadReport`'s fields are those of `--json`."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from locust.stats import StatsEntry
 
+from sevens_cli.loadtest.config import Thresholds
 from sevens_cli.loadtest.node import Node
 from sevens_cli.loadtest.routes import Route
 
 BUSY_CPU_SHARE = 0.85
-
-
-class Thresholds(NamedTuple):
-    """What a run must meet to pass."""
-
-    max_errors: int = 0
-    max_p50_ms: float | None = None
-    max_p99_ms: float | None = None
-    min_moves_per_second: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +24,7 @@ class RouteReport:
 
 
 @dataclass(slots=True)
-class Report:
+class LoadReport:
     url: str
     scenario: str
     tables: int
@@ -62,37 +53,39 @@ class Report:
     passed: bool
 
 
-def report_of(node: Node, tables: int, thresholds: Thresholds, interrupted: bool = False) -> Report:
+def report_of(
+    node: Node, tables: int, thresholds: Thresholds, interrupted: bool = False
+) -> LoadReport:
     """The run as it stands, judged against the thresholds."""
-    plan, tally, stats = node.plan, node.tally, node.environment.stats
-    bots = sorted(tally.seats, key=lambda bot: (-tally.wins[bot] / tally.seats[bot], bot))
-    report = Report(
-        url=plan.url,
-        scenario=plan.scenario,
+    config, counters, stats = node.config, node.counters, node.environment.stats
+    bots = sorted(counters.seats, key=lambda bot: (-counters.wins[bot] / counters.seats[bot], bot))
+    report = LoadReport(
+        url=config.url,
+        scenario=config.scenario,
         tables=tables,
-        players=plan.players,
-        hands_to_win=plan.hands_to_win,
+        players=config.players,
+        hands_to_win=config.hands_to_win,
         seconds=round(node.seconds, 3),
-        games=tally.games,
-        unfinished_games=max(tally.games_started - tally.games, 0),
-        moves=tally.moves,
-        moves_per_second=round(tally.moves / node.seconds, 1) if node.seconds else 0,
+        games=counters.games,
+        unfinished_games=max(counters.games_started - counters.games, 0),
+        moves=counters.moves,
+        moves_per_second=round(counters.moves / node.seconds, 1) if node.seconds else 0,
         requests=stats.total.num_requests,
-        errors=tally.errors.total(),
+        errors=counters.errors.total(),
         **_percentiles(stats.total),
         routes=[_route_report(entry) for _, entry in sorted(stats.entries.items())],
-        errors_by_code=dict(tally.errors.most_common()),
-        error_details=tally.first_details,
-        wins_by_bot={bot: tally.wins[bot] for bot in bots},
-        seats_by_bot={bot: tally.seats[bot] for bot in bots},
-        records_checked=tally.records_checked,
+        errors_by_code=dict(counters.errors.most_common()),
+        error_details=counters.first_details,
+        wins_by_bot={bot: counters.wins[bot] for bot in bots},
+        seats_by_bot={bot: counters.seats[bot] for bot in bots},
+        records_checked=counters.records_checked,
         interrupted=interrupted,
         notes=[],
-        failures=[tally.cut_short] if tally.cut_short else [],
+        failures=[counters.cut_short] if counters.cut_short else [],
         passed=False,
     )
-    report.notes = _notes(report, tally.cpu_share)
-    report.failures += _shortfalls(report, thresholds)
+    report.notes = _notes(report, counters.cpu_share)
+    report.failures += _missed_thresholds(report, thresholds)
     report.passed = not report.failures and not interrupted
     return report
 
@@ -112,7 +105,7 @@ def _percentiles(entry: StatsEntry) -> dict[str, float | None]:
     }
 
 
-def _notes(report: Report, cpu_share: float) -> list[str]:
+def _notes(report: LoadReport, cpu_share: float) -> list[str]:
     notes = []
     if any(route.long_poll for route in report.routes):
         notes.append(
@@ -130,7 +123,7 @@ def _notes(report: Report, cpu_share: float) -> list[str]:
     return notes
 
 
-def _shortfalls(report: Report, thresholds: Thresholds) -> list[str]:
+def _missed_thresholds(report: LoadReport, thresholds: Thresholds) -> list[str]:
     found = []
     if report.errors > thresholds.max_errors:
         found.append(f"Errors: {report.errors:,}, over the limit of {thresholds.max_errors:,}.")

@@ -9,7 +9,7 @@ class Route(NamedTuple):
 
     @property
     def waits(self) -> bool:
-        """Whether the service holds the answer until the caller's turn."""
+        """Whether the service holds the answer until the client's turn."""
         return self.path.endswith("?wait")
 
     def waiting(self) -> "Route":
@@ -17,8 +17,8 @@ class Route(NamedTuple):
 
 
 CREATE = Route("POST", "/v1/games")
-LOOK = Route("GET", "/v1/games/{game_id}")
-WAIT = LOOK.waiting()
+GET_GAME = Route("GET", "/v1/games/{game_id}")
+WAIT = GET_GAME.waiting()
 PLAY = Route("POST", "/v1/games/{game_id}/play")
 PASS = Route("POST", "/v1/games/{game_id}/pass")
 RECORD = Route("GET", "/v1/games/{game_id}/record")

@@ -24,7 +24,7 @@ def main(master_port: int) -> None:
 
 
 def _end_with_master() -> None:
-    """Its end of our standard input closes however it ends. A real thread, which no bot blocks."""
+    """Exit when the master does, which closes our standard input. No bot can block this thread."""
     os.read(sys.stdin.fileno(), 1)
     os._exit(0)
 

@@ -1,4 +1,4 @@
-"""What Locust's own statistics do not count."""
+"""Counts of games, moves, wins and errors, which Locust's own statistics lack."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from typing import Any
 
 
 @dataclass
-class Tally:
+class Counters:
     """One process's counts, or the sum of the workers'."""
 
     games_started: int = 0
@@ -25,14 +25,14 @@ class Tally:
     """Why the run cannot go on."""
 
     def take(self) -> dict[str, Any]:
-        """The counts as a message for the master. This tally starts again from nothing."""
+        """The counts as a message for the master. It resets them to zero."""
         counts = dict(vars(self))
-        vars(self).update(vars(Tally()))
+        vars(self).update(vars(Counters()))
         return counts
 
     def add(self, counts: dict[str, Any]) -> None:
         """Add what a worker's `take` gave."""
-        other = Tally(**counts)
+        other = Counters(**counts)
         self.games_started += other.games_started
         self.games += other.games
         self.moves += other.moves

@@ -12,15 +12,15 @@ from typing import Any
 
 import click
 
-from sevens_cli.arena_chart import chart
-from sevens_cli.arena_text import position, printable, summary
+from sevens_cli.arena.chart import as_svg
+from sevens_cli.arena.render import position, summary
+from sevens_cli.flags import OUTPUT_FILE, flag, int_option
+from sevens_cli.rule_options import rule_options
 from sevens_engine.arena import BotFailed, JobLost, run
 from sevens_engine.arena.runner import GAMES, MAX_JOBS, SAVED_GAMES
 from sevens_engine.errors import Malformed
-from sevens_engine.rules import MAX_HANDS_TO_WIN, MAX_VOLUNTARY_PASSES, HouseRules
-
-PLAIN_GAME = HouseRules()
-GAME_COUNT = click.IntRange(min=1)
+from sevens_engine.rules import HouseRules
+from sevens_engine.text import printable
 
 
 def _cores() -> int:
@@ -39,46 +39,22 @@ def _check_chart(_: click.Context, __: click.Parameter, path: Path | None) -> Pa
 
 @click.command(context_settings={"show_default": True})
 @click.argument("bots", nargs=-1, required=True, metavar="BOT BOT [BOT]...")
-@click.option(
-    "--games", type=GAME_COUNT, metavar="N", default=GAMES, help="How many games to play."
-)
+@int_option("--games", 1, None, "How many games to play.", default=GAMES)
 @click.option("--seed", metavar="TEXT", show_default="random", help="Decides every deal and roll.")
-@click.option(
+@int_option(
     "--jobs",
-    type=click.IntRange(1, MAX_JOBS),
-    metavar="N",
+    1,
+    MAX_JOBS,
+    "How many processes play.",
     default=_cores,
     show_default="one a core, up to 8",
-    help="How many processes play.",
 )
-@click.option(
-    "--hands-to-win",
-    type=click.IntRange(1, MAX_HANDS_TO_WIN),
-    metavar="N",
-    default=PLAIN_GAME.hands_to_win,
-    help="A game goes to the first seat to win this many hands.",
-)
-@click.option(
-    "--leftover-points",
-    type=click.Choice(["none", "cards", "pips"]),
-    default=PLAIN_GAME.leftover_points,
-    help="What leftover cards score, in views and records.",
-)
-@click.option(
-    "--opening-card", metavar="CARD", default=PLAIN_GAME.opening_card, help="The 7 that opens."
-)
-@click.option(
-    "--voluntary-passes",
-    type=click.IntRange(0, MAX_VOLUNTARY_PASSES),
-    metavar="N",
-    default=PLAIN_GAME.voluntary_passes,
-    help="How often in a hand a seat may pass although it could play.",
-)
+@rule_options
 @click.option("--json", "as_json", is_flag=True, help="Print the results as one JSON object.")
 @click.option(
     "--chart",
     "chart_path",
-    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    type=OUTPUT_FILE,
     callback=_check_chart,
     metavar="FILE.svg",
     help="Draw the results as a chart.",
@@ -90,16 +66,8 @@ def _check_chart(_: click.Context, __: click.Parameter, path: Path | None) -> Pa
     metavar="FOLDER",
     help="Save games there, as records for `sevens replay`.",
 )
-@click.option(
-    "--save-limit",
-    type=GAME_COUNT,
-    metavar="N",
-    default=SAVED_GAMES,
-    help="Save at most this many games.",
-)
-@click.option(
-    "--first-game", type=GAME_COUNT, metavar="N", default=1, help="Start at this game of the seed."
-)
+@int_option("--save-limit", 1, None, "Save at most this many games.", default=SAVED_GAMES)
+@int_option("--first-game", 1, None, "Start at this game of the seed.", default=1)
 @click.option(
     "--compile/--no-compile",
     "compiled",
@@ -108,14 +76,7 @@ def _check_chart(_: click.Context, __: click.Parameter, path: Path | None) -> Pa
     help="Compile the built-in bots. The results are the same.",
 )
 def arena(
-    bots: tuple[str, ...],
-    hands_to_win: int,
-    leftover_points: Any,
-    opening_card: str,
-    voluntary_passes: int,
-    as_json: bool,
-    chart_path: Path | None,
-    **options: Any,
+    bots: tuple[str, ...], rules: HouseRules, as_json: bool, chart_path: Path | None, **options: Any
 ) -> None:
     """Play bots against each other, and say which is best.
 
@@ -130,7 +91,6 @@ def arena(
       sevens arena heuristic random --games 1000000 --chart wins.svg
     """
     try:
-        rules = HouseRules(hands_to_win, leftover_points, opening_card, voluntary_passes)
         # Whatever a bot prints goes to standard error, clear of the results.
         with _progress_bar(options["games"]) as progress, redirect_stdout(sys.stderr):
             report = run(bots, rules=rules, progress=progress, notice=_notice, **options)
@@ -139,17 +99,15 @@ def arena(
             saved = min(report.games, options["save_limit"])
             _notice(f"Saved {saved:,} of {report.games:,} games in {folder}.")
         if chart_path:
-            chart_path.write_text(chart(report), encoding="utf-8")
+            chart_path.write_text(as_svg(report), encoding="utf-8")
             _notice(f"Drew the chart in {chart_path}.")
     except Malformed as error:
         raise click.UsageError(printable(str(error))) from None
     except BotFailed as failure:
         raise click.ClickException(_explain(failure, bots, rules)) from None
-    except JobLost as error:
-        raise click.ClickException(str(error)) from None
     except BrokenPipeError:
-        raise  # Click leaves quietly when the reader of our output has gone.
-    except OSError as error:
+        raise  # Click exits quietly when our output's reader has gone.
+    except (JobLost, OSError) as error:
         raise click.ClickException(printable(str(error))) from None
     except KeyboardInterrupt:
         _notice("Stopped.")
@@ -178,9 +136,7 @@ def _notice(text: str) -> None:
 
 def _explain(failure: BotFailed, bots: tuple[str, ...], rules: HouseRules) -> str:
     again = ["sevens", "arena", *bots, f"--seed={failure.seed}"]
-    for rule, value in asdict(rules).items():
-        if value != getattr(PLAIN_GAME, rule):
-            again.append(f"--{rule.replace('_', '-')}={value}")
+    again += [f"{flag(rule)}={value}" for rule, value in rules.changed().items()]
     again += [f"--first-game={failure.game}", "--games=1"]
     lines = [
         str(failure),

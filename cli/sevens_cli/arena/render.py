@@ -1,14 +1,11 @@
-"""The arena's results, in words."""
+"""The arena's results as text."""
 
 from math import floor, log10
 
+from sevens_cli.text import align
 from sevens_engine.arena import Report, Result
 from sevens_engine.shapes import GameView
-
-
-def printable(text: str) -> str:
-    """A user's text with its control characters spelled out, so that they do nothing."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+from sevens_engine.text import printable
 
 
 def labels(report: Report) -> list[str]:
@@ -61,17 +58,13 @@ def summary(report: Report) -> str:
         (label, f"{result.wins:,}", f"{result.win_rate:.{places}%}", interval(result, places))
         for label, result in zip(labels(report), report.results, strict=True)
     ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    table = [
-        "   ".join([label.ljust(widths[0]), *map(str.rjust, figures, widths[1:])])
-        for label, *figures in rows
-    ]
+    table = align(rows, gap=3, numeric=True)
     pace = f"{report.mean_turns:.1f} turns a game, {report.seconds:.2f} s"
     return "\n".join([f"{heading(report)}: {pace}", "", *table, "", *verdict(report)])
 
 
 def position(view: GameView) -> list[str]:
-    """What a seat had before it on its turn."""
+    """A seat's cards, the moves so far and its legal moves, for the report of a bot's failure."""
     seat = next(seat for seat in view["seats"] if seat["seat"] == view["you"])
     legal = view["legal_moves"]["cards"] + ["pass"] * view["legal_moves"]["can_pass"]
     return [

@@ -1,19 +1,20 @@
-"""A report as sentences and tables, for the terminal and for Locust's pages alike."""
+"""A report as sentences and grids, for the terminal and for Locust's pages alike."""
 
 from typing import NamedTuple
 
-from sevens_cli.loadtest.plan import SCENARIOS
-from sevens_cli.loadtest.report import Report, RouteReport
+from sevens_cli.loadtest.config import SCENARIOS
+from sevens_cli.loadtest.report import LoadReport, RouteReport
+from sevens_cli.text import align
 
 
 class Grid(NamedTuple):
-    """A table whose first column is text, and whose others are figures."""
+    """A header and rows, in which the first column is text and the others are numbers."""
 
     header: list[str]
     rows: list[list[str]]
 
 
-def headline(report: Report) -> str:
+def headline(report: LoadReport) -> str:
     tables = "1 table" if report.tables == 1 else f"{report.tables:,} tables"
     return (
         f"{tables} of {report.players} at {report.url} for {report.seconds:.1f} s: "
@@ -21,7 +22,7 @@ def headline(report: Report) -> str:
     )
 
 
-def totals(report: Report) -> Grid:
+def totals(report: LoadReport) -> Grid:
     figures = {
         "Games": report.games,
         "Unfinished": report.unfinished_games,
@@ -33,8 +34,8 @@ def totals(report: Report) -> Grid:
     return Grid(["Total", ""], [[name, f"{figure:,}"] for name, figure in figures.items()])
 
 
-def latencies(report: Report) -> Grid:
-    def row(name: str, of: Report | RouteReport) -> list[str]:
+def latencies(report: LoadReport) -> Grid:
+    def row(name: str, of: LoadReport | RouteReport) -> list[str]:
         times = of.p50_ms, of.p90_ms, of.p99_ms, of.max_ms
         shown = ["-" if ms is None else f"{ms:,.1f}" for ms in times]
         return [name, f"{of.requests:,}", f"{of.errors:,}", *shown]
@@ -45,7 +46,7 @@ def latencies(report: Report) -> Grid:
     )
 
 
-def wins(report: Report) -> Grid:
+def wins(report: LoadReport) -> Grid:
     return Grid(
         ["Bot", "Seats", "Wins", "Win rate"],
         [
@@ -56,12 +57,12 @@ def wins(report: Report) -> Grid:
     )
 
 
-def errors(report: Report) -> Grid:
+def errors(report: LoadReport) -> Grid:
     rows = [[code, f"{count:,}"] for code, count in report.errors_by_code.items()]
     return Grid(["Error", "Count"], rows)
 
 
-def remarks(report: Report) -> list[str]:
+def remarks(report: LoadReport) -> list[str]:
     """The first error of each code, the notes, and last the verdict."""
     return [
         *(f"{code}: {report.error_details[code]}" for code in report.errors_by_code),
@@ -72,7 +73,7 @@ def remarks(report: Report) -> list[str]:
     ]
 
 
-def as_text(report: Report) -> str:
+def as_text(report: LoadReport) -> str:
     grids = totals(report), latencies(report), wins(report), errors(report)
     tables = [_aligned(grid) for grid in grids if grid.rows]
     return "\n\n".join([headline(report), *tables, "\n".join(remarks(report))])
@@ -80,7 +81,4 @@ def as_text(report: Report) -> str:
 
 def _aligned(grid: Grid) -> str:
     lines = [grid.header, *grid.rows] if all(grid.header) else grid.rows
-    first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
-    return "\n".join(
-        "  ".join([name.ljust(first), *map(str.rjust, figures, widths)]) for name, *figures in lines
-    )
+    return "\n".join(align(lines, numeric=True))

@@ -1,13 +1,15 @@
-"""A game as a conversation: tell the news, draw the table, ask for a move."""
+"""The game loop: print what happened, draw the position, and ask for a move."""
 
 from collections.abc import Iterator, Sequence
 
-from sevens_cli.terminal import drawing
-from sevens_cli.terminal.drawing import counted, face
-from sevens_cli.terminal.screen import ask, say
-from sevens_cli.terminal.table import News, Table
+from sevens_cli.play import drawing
+from sevens_cli.play.console import ask, say
+from sevens_cli.play.drawing import face
+from sevens_cli.play.session import Session
+from sevens_cli.text import counted
 from sevens_engine import GameView, Illegal, Malformed
 from sevens_engine.cards import name, parse_move
+from sevens_engine.events import EventView
 
 HELP = (
     "Be the first to run out of cards. A 7 starts its suit's row, which then grows",
@@ -21,14 +23,14 @@ class Quit(Exception):
     """The player asked to leave."""
 
 
-def play_game(table: Table) -> None:
+def play_game(session: Session) -> None:
     """Play to the end of one game. Raises `Quit` or `EOFError` if the player leaves first."""
     waiting_for = 0
     while True:
-        news, view = table.look()
+        events, view = session.poll()
         names = drawing.seat_names(view["seats"])
-        for item in news:
-            say(*_telling(item, names, view["you"]))
+        for event in events:
+            say(*_describe(event, names, view["you"]))
         open_seats = sum(seat["open"] for seat in view["seats"])
 
         if view["winner"] is not None:
@@ -36,39 +38,39 @@ def play_game(table: Table) -> None:
             say(_sentence(names, view["winner"], view["you"], "win", "wins") + " the game.")
             return
         if view["turn"] == view["you"]:
-            _take_turn(table, view, names)
+            _take_turn(session, view, names)
         elif view["turn"] is not None:
-            if news and not view["seats"][view["turn"]]["bot"]:
+            if events and not view["seats"][view["turn"]]["bot"]:
                 say(f"Waiting for {names[view['turn']]}...")
-            table.wait()
+            session.wait()
         elif open_seats:
             if open_seats != waiting_for:
                 say(f"Waiting for {counted(open_seats, 'more player')}...")
-            table.wait()
+            session.wait()
         else:
             if view["status"] == "hand_over":
                 say(*drawing.scores(view, names), "")
-                _reply("Press Enter for the next hand. ")
-            table.deal()
+                _prompt("Press Enter for the next hand. ")
+            session.deal()
         waiting_for = open_seats
 
 
 def wants_rematch() -> bool:
-    return _reply("Play again? [y/N] ").lower() in ("y", "yes")
+    return _prompt("Play again? [y/N] ").lower() in ("y", "yes")
 
 
-def _take_turn(table: Table, view: GameView, names: Sequence[str]) -> None:
-    say("", *drawing.table(view, names), "")
+def _take_turn(session: Session, view: GameView, names: Sequence[str]) -> None:
+    say("", *drawing.turn_screen(view, names), "")
     if view["turn_seconds"]:
         say(f"A turn may take {counted(view['turn_seconds'], 'second')}.")
     legal = view["legal_moves"]["cards"] + ["pass"] * view["legal_moves"]["can_pass"]
     while True:
-        typed = _reply(_question(view, legal))
+        typed = _prompt(_question(view, legal))
         if typed.lower() in ("?", "h", "help"):
             say(*HELP)
         elif move := typed or (legal[0] if len(legal) == 1 else None):
             try:
-                table.move("pass" if move.lower() == "p" else name(parse_move(move)))
+                session.move("pass" if move.lower() == "p" else name(parse_move(move)))
             except Malformed as typo:
                 say(str(typo))
             except Illegal as refusal:
@@ -91,29 +93,29 @@ def _question(view: GameView, legal: Sequence[str]) -> str:
     return f"Your move ({choices}): "
 
 
-def _reply(question: str) -> str:
+def _prompt(question: str) -> str:
     typed = ask(question)
     if typed.lower() in ("q", "quit", "exit"):
         raise Quit
     return typed
 
 
-def _telling(news: News, names: Sequence[str], you: int | None) -> Iterator[str]:
-    if news.seat is None:
+def _describe(event: EventView, names: Sequence[str], you: int | None) -> Iterator[str]:
+    if (seat := event["seat"]) is None:
         return
-    seat, late = news.seat, " (out of time)" * news.timed_out
-    if news.type == "dealt":
+    late = " (out of time)" * event["timed_out"]
+    if event["type"] == "dealt":
         yield ""
         yield _sentence(names, seat, you, "deal", "deals") + "."
-    elif news.type == "passed":
+    elif event["type"] == "passed":
         yield _sentence(names, seat, you, "pass", "passes") + f"{late}."
-    elif news.type == "played" and news.card:
-        yield _sentence(names, seat, you, "play", "plays") + f" {face(news.card)}{late}."
-    elif news.result:
+    elif card := event["card"]:
+        yield _sentence(names, seat, you, "play", "plays") + f" {face(card)}{late}."
+    elif result := event["result"]:
         yield ""
         yield _sentence(names, seat, you, "go", "goes") + " out."
-        yield from drawing.leftovers(news.result, names)
-    elif seated := news.occupant:
+        yield from drawing.leftovers(result, names)
+    elif seated := event["occupant"]:
         if seated["open"]:
             yield f"Seat {seat} is open."
         elif seated["bot"]:

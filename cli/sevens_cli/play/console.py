@@ -1,4 +1,4 @@
-"""The one way to the terminal, so that nobody's text can act on it."""
+"""Terminal input and output. All output is escaped, so no name can inject control codes."""
 
 import os
 import re
@@ -6,19 +6,14 @@ import sys
 
 import click
 
-SIGNS = dict(zip("CDHS", "♣♦♥♠", strict=True))
+from sevens_engine.text import printable
 
-# Control characters, the line and paragraph separators, and the marks that reorder text.
-_UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
+SUIT_SYMBOLS = dict(zip("CDHS", "♣♦♥♠", strict=True))
+
 _CARD = re.compile(r"\[?\b(?:10|[2-9AJQK])([♣♦♥♠])\]?")
-# A four-colour pack, whose spades take the terminal's own ink.
+# A four-colour pack, with spades in the terminal's default colour.
 _COLOURS = {"♣": "green", "♦": "bright_blue", "♥": "red", "♠": None}
-_LETTERS = str.maketrans({sign: letter for letter, sign in SIGNS.items()} | {"·": "."})
-
-
-def harmless(text: str) -> str:
-    """The text, with an escape such as `\\x1b` in place of each character that could do harm."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+_LETTERS = str.maketrans({sign: letter for letter, sign in SUIT_SYMBOLS.items()} | {"·": "."})
 
 
 def say(*lines: str) -> None:
@@ -41,11 +36,11 @@ def ask(question: str) -> str:
 
 def failure(message: str) -> click.ClickException:
     """An error to end the command with, which may quote a file or a server."""
-    return click.ClickException(harmless(message))
+    return click.ClickException(printable(message))
 
 
 def _rendered(line: str) -> str:
-    line = harmless(line)
+    line = printable(line)
     if not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
         line = _CARD.sub(_coloured, line)  # click drops the colour from a pipe.
     encoding = sys.stdout.encoding or "ascii"

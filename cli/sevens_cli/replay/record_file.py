@@ -1,4 +1,4 @@
-"""Reading a record as editors and shells save it."""
+"""Reads a record from a file, in any encoding that editors and shells save."""
 
 import json
 from collections import Counter
@@ -21,9 +21,9 @@ def read_record(file: BinaryIO) -> Any:
     try:
         record = json.loads(
             saved,
-            object_pairs_hook=_without_repeats,
-            parse_int=_small_int,
-            parse_float=_whole_if_it_is,
+            object_pairs_hook=_reject_duplicate_keys,
+            parse_int=_bounded_int,
+            parse_float=_int_if_whole,
         )
     except UnicodeDecodeError as error:
         if error.end == len(error.object):
@@ -59,8 +59,8 @@ def _check_kind(record: object) -> None:
         raise BadRecord("It is a view of a game. Its record is at /v1/games/{game_id}/record.")
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Programs differ on which of two values wins, so neither may."""
+def _reject_duplicate_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON parsers disagree on which value of a repeated key wins, so refuse the object."""
     fields = dict(pairs)
     if len(fields) < len(pairs):
         [(repeated, _)] = Counter(key for key, _ in pairs).most_common(1)
@@ -68,13 +68,13 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def _small_int(digits: str) -> int:
+def _bounded_int(digits: str) -> int:
     if len(digits) > 128:
         raise BadRecord(f"It holds a number of {len(digits)} digits, which no record does.")
     return int(digits)
 
 
-def _whole_if_it_is(text: str) -> int | float:
-    """To JSON, and to the tools that write it so, 1.0 is 1."""
+def _int_if_whole(text: str) -> int | float:
+    """Read 1.0 as 1, since JSON does not tell them apart and some tools write it so."""
     number = float(text)
     return int(number) if number.is_integer() else number

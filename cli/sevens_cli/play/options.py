@@ -1,31 +1,25 @@
-"""The options of `sevens play`, and the game that they add up to."""
+"""The options of `sevens play`, and the seats and the match that they describe."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
 
 import click
 
-from sevens_cli.terminal.drawing import LONGEST_NAME
 from sevens_engine import HouseRules, Malformed, Match, Occupant
-from sevens_engine.rules import MAX_PLAYERS, LeftoverPoints
-
-_NAME = re.compile(f"[^\0-\x1f\x7f-\x9f\ud800-\udfff]{{0,{LONGEST_NAME}}}")
+from sevens_engine.rules import MAX_PLAYERS
+from sevens_engine.text import NAME_LENGTH, is_valid_name
 
 
 @dataclass(frozen=True)
-class Wishes:
+class PlayOptions:
     """The game that the player asks for."""
 
     players: int | None
     bot: Sequence[str]
     name: str | None
     seed: str | None
-    hands_to_win: int
-    leftover_points: LeftoverPoints
-    opening_card: str
-    voluntary_passes: int
+    rules: HouseRules
     url: str | None
     invite: int | None
     turn_seconds: int | None
@@ -33,9 +27,9 @@ class Wishes:
     seat: int | None
 
     def __post_init__(self) -> None:
-        if not _NAME.fullmatch(self.name or ""):
+        if not is_valid_name(self.name or ""):
             raise click.UsageError(
-                f"--name takes up to {LONGEST_NAME} characters, and no control characters."
+                f"--name takes up to {NAME_LENGTH} characters, and no control characters."
             )
 
     def occupants(self) -> list[Occupant]:
@@ -51,9 +45,6 @@ class Wishes:
     def match(self) -> Match:
         """A match with these options, which the engine checks."""
         try:
-            rules = HouseRules(
-                self.hands_to_win, self.leftover_points, self.opening_card, self.voluntary_passes
-            )
-            return Match.new(len(self.occupants()), rules=rules, seed=self.seed)
+            return Match.new(len(self.occupants()), rules=self.rules, seed=self.seed)
         except Malformed as error:
             raise click.UsageError(str(error)) from None

@@ -11,9 +11,9 @@ from typing import cast
 
 import click
 
-from sevens_cli.terminal.remote import RemoteTable
-from sevens_cli.terminal.screen import failure, say
-from sevens_cli.terminal.wishes import Wishes
+from sevens_cli.play.console import failure, say
+from sevens_cli.play.options import PlayOptions
+from sevens_cli.play.remote import RemoteSession
 from sevens_client import Sevens, SevensError
 from sevens_client.generated.shapes import HouseRules, NewSeat
 from sevens_engine.views import occupant_view, rules_view
@@ -21,40 +21,42 @@ from sevens_engine.views import occupant_view, rules_view
 _GAME = re.compile(r"((?P<url>https?://[^?#]+?)(/v1/games/|/?[?#](\w+=|/)?))?(?P<id>[\w-]+)", re.A)
 """An id, alone or at the end of an invitation or of the game's own address."""
 
-_FOR_A_PLAYER = {
+_FRIENDLY_MESSAGES = {
     "invalid_api_key": "The server wants a valid API key. Put it in SEVENS_API_KEY.",
     "invalid_token": "Your seat has changed hands.",
     "table_full": "No seat is open at that game.",
 }
-"""In place of the API's words, which are for programmers."""
+"""By error code, to replace the API's messages, which are written for programmers."""
 
 
 @contextmanager
-def sit_down(wishes: Wishes) -> Iterator[RemoteTable]:
-    """The player's table. The seat is given up however the player leaves."""
-    url, game_id = (wishes.url, None) if wishes.join is None else _address(wishes.url, wishes.join)
+def connect(options: PlayOptions) -> Iterator[RemoteSession]:
+    """Join or create a game. The seat is given up however the player leaves."""
+    url, game_id = (
+        (options.url, None) if options.join is None else _address(options.url, options.join)
+    )
     try:
         sevens = Sevens(url, api_key=os.environ.get("SEVENS_API_KEY"))
     except ValueError as error:
         raise click.UsageError(str(error)) from None
-    _exit_in_order_on_hang_up()
+    _exit_cleanly_on_signals()
     try:
         with sevens:
             if game_id:
-                seat = sevens.join(game_id, name=wishes.name, seat=wishes.seat)
-                table = RemoteTable(sevens.url, seat)
+                seat = sevens.join(game_id, name=options.name, seat=options.seat)
+                session = RemoteSession(sevens.url, seat)
             else:
-                table = _create(sevens, wishes)
+                session = _create(sevens, options)
             try:
-                yield table
+                yield session
             finally:
-                table.leave()
+                session.leave()
     except SevensError as error:
-        raise failure(_FOR_A_PLAYER.get(error.code, error.detail)) from None
+        raise failure(_FRIENDLY_MESSAGES.get(error.code, error.detail)) from None
 
 
-def _exit_in_order_on_hang_up() -> None:
-    """Closing the window is a way to leave, too."""
+def _exit_cleanly_on_signals() -> None:
+    """Turn SIGHUP and SIGTERM into an exit, so that closing the window gives up the seat."""
     for stop in signal.Signals:
         if stop.name in ("SIGHUP", "SIGTERM"):
             signal.signal(stop, lambda number, _: sys.exit(128 + number))
@@ -67,16 +69,16 @@ def _address(url: str | None, game: str) -> tuple[str | None, str]:
     return url or found["url"], found["id"]
 
 
-def _create(sevens: Sevens, wishes: Wishes) -> RemoteTable:
+def _create(sevens: Sevens, options: PlayOptions) -> RemoteSession:
     host = sevens.create_game(
-        seats=[cast(NewSeat, occupant_view(occupant)) for occupant in wishes.occupants()],
-        rules=cast(HouseRules, rules_view(wishes.match().rules)),
-        seed=wishes.seed,
-        turn_seconds=wishes.turn_seconds,
+        seats=[cast(NewSeat, occupant_view(occupant)) for occupant in options.occupants()],
+        rules=cast(HouseRules, rules_view(options.match().rules)),
+        seed=options.seed,
+        turn_seconds=options.turn_seconds,
     )
-    if wishes.invite:
+    if options.invite:
         command = shlex.join(["sevens", "play", "--url", sevens.url, "--join", host.id])
         say("Others can join with:", f"  {command}", "")
     else:
         say(f"This is game {host.id}.", "")
-    return RemoteTable(sevens.url, host.seat(0), host)
+    return RemoteSession(sevens.url, host.seat(0), host)

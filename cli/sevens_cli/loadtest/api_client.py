@@ -1,4 +1,4 @@
-"""The API as a careful client calls it, with each request timed and counted."""
+"""The load test's API client. It retries with idempotency keys, and times every request."""
 
 from collections.abc import Callable, Mapping
 from time import perf_counter
@@ -8,10 +8,10 @@ from uuid import uuid4
 import msgspec
 
 from sevens_cli.loadtest import routes
+from sevens_cli.loadtest.config import API_KEY_VARIABLE
 from sevens_cli.loadtest.connection import Connection, Failure, Problem
-from sevens_cli.loadtest.plan import API_KEY_VARIABLE
-from sevens_cli.loadtest.room import Room
 from sevens_cli.loadtest.routes import Route
+from sevens_cli.loadtest.run_state import RunState
 from sevens_engine import GameView, Record
 
 T = TypeVar("T")
@@ -41,20 +41,20 @@ class _BatchResults(msgspec.Struct):
     results: list[BatchResult]
 
 
-class Caller:
+class ApiClient:
     """One client, on its own connection.
 
-    A caller that is given `latest_move_at` waits for its turn in each look and move. Such an
-    answer is timed from the move that released it, so the other seats' turns are not latency.
+    With `latest_move_at`, each read and move long-polls for the seat's turn. Such a request is
+    timed from the move that ended its wait, so the other seats' turns do not count as latency.
     """
 
-    def __init__(self, room: Room, latest_move_at: Callable[[], float] | None = None) -> None:
-        self._room = room
+    def __init__(self, state: RunState, latest_move_at: Callable[[], float] | None = None) -> None:
+        self._state = state
         self._latest_move_at = latest_move_at
-        self._connection = Connection(room.plan.url)
+        self._connection = Connection(state.config.url)
 
     def create(self, options: Mapping[str, object]) -> Created:
-        key = self._room.api_key
+        key = self._state.api_key
         headers = {"Idempotency-Key": str(uuid4())} | ({"X-API-Key": key} if key else {})
 
         def attempt() -> Created:
@@ -63,55 +63,55 @@ class Caller:
             except Failure as failure:
                 if failure.code == "invalid_api_key":
                     cause = "refused the API key" if key else "wants an API key"
-                    self._room.cut_short(f"The service {cause}. Put one in {API_KEY_VARIABLE}.")
+                    self._state.abort(f"The service {cause}. Put one in {API_KEY_VARIABLE}.")
                 raise
 
-        return self._room.persist(attempt)
+        return self._state.retry(attempt)
 
-    def look(self, game_id: str, token: str) -> GameView:
-        return self._persist(self._own(routes.LOOK), game_id, GameView, None, _bearer(token))
+    def get_game(self, game_id: str, token: str) -> GameView:
+        return self._call(self._polling(routes.GET_GAME), game_id, GameView, None, _bearer(token))
 
     def move(self, token: str, view: GameView, move: str) -> GameView:
         route, card = (routes.PASS, {}) if move == "pass" else (routes.PLAY, {"card": move})
         body = {**card, "expected_version": view["version"]}
         headers = _bearer(token) | {"Idempotency-Key": str(uuid4())}
-        return self._persist(self._own(route), view["id"], GameView, body, headers)
+        return self._call(self._polling(route), view["id"], GameView, body, headers)
 
     def record(self, game_id: str, token: str) -> Record:
-        return self._persist(routes.RECORD, game_id, Record, None, _bearer(token))
+        return self._call(routes.RECORD, game_id, Record, None, _bearer(token))
 
     def move_many(self, moves: list[BatchMove]) -> list[BatchResult]:
         """One try at a batch. Raises `Failure`, and each table sends its own move again."""
         return self._send(routes.BATCH, "", _BatchResults, {"moves": moves}, {}).results
 
-    def hang_up(self) -> None:
+    def close(self) -> None:
         self._connection.close()
 
-    def _own(self, route: Route) -> Route:
+    def _polling(self, route: Route) -> Route:
         return route.waiting() if self._latest_move_at else route
 
-    def _persist(
+    def _call(
         self, route: Route, game_id: str, shape: type[T], body: object, headers: Mapping[str, str]
     ) -> T:
-        return self._room.persist(lambda: self._send(route, game_id, shape, body, headers))
+        return self._state.retry(lambda: self._send(route, game_id, shape, body, headers))
 
     def _send(
         self, route: Route, game_id: str, shape: type[T], body: object, headers: Mapping[str, str]
     ) -> T:
-        timeout = self._room.plan.timeout
+        timeout = self._state.config.timeout
         wait = min(timeout, LONGEST_WAIT_SECONDS) if route.waits else 0
         path = route.path.format(game_id=game_id) + (f"={wait}" if wait else "")
         sent_at = perf_counter()
         try:
             answer = self._connection.send(route.method, path, shape, timeout + wait, body, headers)
         except Failure as failure:
-            self._room.count_failure(route, failure)
+            self._state.count_failure(route, failure)
             raise
         seconds: float | None = perf_counter() - sent_at
         if wait and self._latest_move_at:
             released_at = max(sent_at, self._latest_move_at())
             seconds = perf_counter() - released_at if _ends_a_wait(answer) else None
-        self._room.count_answer(route, seconds, self._connection.bytes_read)
+        self._state.count_answer(route, seconds, self._connection.bytes_read)
         return answer
 
 

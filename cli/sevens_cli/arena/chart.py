@@ -3,7 +3,7 @@
 from math import ceil
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from sevens_cli.arena_text import decimals, heading, interval, labels, verdict
+from sevens_cli.arena.render import decimals, heading, interval, labels, verdict
 from sevens_engine.arena import Report
 
 MARGIN, TOP, ROW, PLOT, FIGURES = 24, 92, 38, 440, 230
@@ -12,7 +12,7 @@ LETTER = 8.5
 INK, MUTED, GRID, LEADER, OTHER = "#1c2430", "#5b6675", "#e2e6eb", "#4c9be0", "#b9c4d0"
 
 
-def chart(report: Report) -> str:
+def as_svg(report: Report) -> str:
     """The image's text. Names go in as text nodes, so none can become markup."""
     names, places, conclusion = labels(report), decimals(report), verdict(report)
     left = MARGIN + LETTER * max(map(len, names)) + 12

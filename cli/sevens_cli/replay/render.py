@@ -1,29 +1,28 @@
 """A replayed match as lines of plain text."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 
-from sevens_cli.terminal import drawing
-from sevens_cli.terminal.drawing import columns, counted, face, faces
-from sevens_engine import HOST, HouseRules, Match, view_of
+from sevens_cli.play import drawing
+from sevens_cli.play.drawing import columns, face, faces
+from sevens_cli.text import counted
+from sevens_engine import HOST, Match, view_of
 from sevens_engine.cards import move_names, names
 from sevens_engine.hand import Hand
 
 
-def story(match: Match, seats: Sequence[str]) -> Iterator[str]:
+def transcript(match: Match, seats: Sequence[str]) -> Iterator[str]:
     """The rules, then each hand's deal, moves and result, then the score."""
-    plain = asdict(HouseRules())
-    changed = [f"{rule} {to}" for rule, to in asdict(match.rules).items() if to != plain[rule]]
+    changed = [f"{rule} {value}" for rule, value in match.rules.changed().items()]
     yield f"{match.players} players. House rules: {', '.join(changed) or 'none'}."
     for number, hand in enumerate(match.finished_hands, start=1):
         yield ""
         yield f"Hand {number}, {'stacked and ' * hand.stacked}dealt by {seats[hand.dealer]}:"
-        yield from _holdings(hand.as_dealt(), seats)
+        yield from _cards_by_seat(hand.as_dealt(), seats)
         yield ""
         yield from _rounds(hand, seats)
         yield ""
         yield f"{seats[hand.held.index(0)]} goes out, leaving:"
-        yield from _holdings(hand.held, seats)
+        yield from _cards_by_seat(hand.held, seats)
     yield ""
     yield from drawing.scores(view_of(match, HOST), seats)
 
@@ -38,7 +37,7 @@ def verdict(match: Match, seats: Sequence[str]) -> Iterator[str]:
     moves = sum(len(hand.history) for hand in hands)
     yield f"The record follows the rules: {counted(len(hands), 'hand')}, {moves} moves."
     stacked = [str(number) for number, hand in enumerate(hands, start=1) if hand.stacked]
-    if match.seed_is_random:  # The replay drew one, for want of the record's own.
+    if match.seed_is_random:  # The record had no seed, so the replay made one up.
         yield "It has no seed, so the shuffle was not checked."
     elif stacked:
         yield f"Stacked, and so not checked against the seed: hand {', '.join(stacked)}."
@@ -46,7 +45,7 @@ def verdict(match: Match, seats: Sequence[str]) -> Iterator[str]:
         yield f'Every deal follows from the seed "{match.seed}".'
 
 
-def _holdings(held: Sequence[int], seats: Sequence[str]) -> Iterator[str]:
+def _cards_by_seat(held: Sequence[int], seats: Sequence[str]) -> Iterator[str]:
     pairs = zip(seats, held, strict=True)
     return columns([[seat, faces(names(cards))] for seat, cards in pairs if cards])
 

@@ -4,6 +4,12 @@ from typing import BinaryIO
 
 import click
 
+import sevens_engine
+from sevens_cli.play.console import failure, say
+from sevens_cli.play.drawing import seat_names
+from sevens_cli.replay.record_file import read_record
+from sevens_cli.replay.render import transcript, verdict
+
 
 @click.command()
 @click.argument("file", type=click.File("rb"))
@@ -20,12 +26,6 @@ def replay(file: BinaryIO, quiet: bool) -> None:
       sevens replay game.json
       curl -s http://127.0.0.1:8000/v1/games/GAME/record | sevens replay -
     """
-    import sevens_engine
-    from sevens_cli.terminal.drawing import seat_names
-    from sevens_cli.terminal.record_file import read_record
-    from sevens_cli.terminal.retelling import story, verdict
-    from sevens_cli.terminal.screen import failure, say
-
     try:
         record = read_record(file)
         match = sevens_engine.replay(record)
@@ -34,5 +34,5 @@ def replay(file: BinaryIO, quiet: bool) -> None:
 
     seats = seat_names([seat if isinstance(seat, dict) else {} for seat in record["seats"]])
     if not quiet:
-        say(*story(match, seats))
+        say(*transcript(match, seats))
     say(*verdict(match, seats))

@@ -1,9 +1,14 @@
-"""What a load test plays, and where. Nothing here needs Locust."""
+"""A load test's options, with their ranges and help. Nothing here needs Locust."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
+import click
+
+from sevens_cli.flags import flag
 from sevens_engine.bots import BUILT_IN
+from sevens_engine.rules import MAX_HANDS_TO_WIN, MAX_PLAYERS, MIN_PLAYERS
 
 API_KEY_VARIABLE = "SEVENS_API_KEY"
 
@@ -14,9 +19,11 @@ SCENARIOS = {
     "batch": "many tables' moves in one request",
 }
 
+CHOICES = {"scenario": list(SCENARIOS), "server_bot": list(BUILT_IN)}
+
 RANGES = {
-    "players": (2, 6),
-    "hands_to_win": (1, 10),
+    "players": (MIN_PLAYERS, MAX_PLAYERS),
+    "hands_to_win": (1, MAX_HANDS_TO_WIN),
     "batch_size": (1, 500),
     "think_ms": (0, 600_000),
     "timeout": (1, 600),
@@ -35,16 +42,16 @@ HELP = {
 }
 
 
-class BadPlan(ValueError):
+class BadConfig(click.UsageError):
     """Options that no load test can follow."""
 
 
-class CannotRun(Exception):
+class CannotRun(click.ClickException):
     """Why a load test cannot start, in one line that holds no secret."""
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class LoadConfig:
     """The options that `sevens loadtest` and the locustfile share."""
 
     url: str = "http://127.0.0.1:8000"
@@ -61,30 +68,34 @@ class Plan:
         _check_url(self.url)
         for name, (low, high) in RANGES.items():
             if not low <= getattr(self, name) <= high:
-                raise BadPlan(f"{flag(name)} must be from {low} to {high}.")
-        for name, choices in ("scenario", SCENARIOS), ("server_bot", BUILT_IN):
+                raise BadConfig(f"{flag(name)} must be from {low} to {high}.")
+        for name, choices in CHOICES.items():
             if getattr(self, name) not in choices:
-                raise BadPlan(f"{flag(name)} must be one of {', '.join(choices)}.")
+                raise BadConfig(f"{flag(name)} must be one of {', '.join(choices)}.")
         if len(self.bots) > self.players:
-            raise BadPlan(f"There are {len(self.bots)} bots for {self.players} seats.")
+            raise BadConfig(f"There are {len(self.bots)} bots for {self.players} seats.")
 
 
-def flag(option: str) -> str:
-    """An option's name on the command line."""
-    return f"--{option.replace('_', '-')}"
+class Thresholds(NamedTuple):
+    """What a run must meet to pass."""
+
+    max_errors: int = 0
+    max_p50_ms: float | None = None
+    max_p99_ms: float | None = None
+    min_moves_per_second: float | None = None
 
 
 def checked_api_key(text: str) -> str:
     """The key without the white space around it, if a header can carry it."""
     key = text.strip()
     if not (key.isascii() and key.isprintable()):
-        raise BadPlan("An API key is printable ASCII, and this one is not.")
+        raise BadConfig("An API key is printable ASCII, and this one is not.")
     return key
 
 
 def _check_url(url: str) -> None:
     # No message repeats the URL, which may hold a secret.
-    malformed = BadPlan("The URL must look like http://127.0.0.1:8000 or https://example.com.")
+    malformed = BadConfig("The URL must look like http://127.0.0.1:8000 or https://example.com.")
     try:
         parts = urlsplit(url)
         host, port = (parts.hostname or "").encode("idna"), parts.port
@@ -94,6 +105,6 @@ def _check_url(url: str) -> None:
     if parts.scheme not in ("http", "https") or not host or port == 0 or not plain:
         raise malformed
     if "@" in parts.netloc or "?" in url or "#" in url:
-        raise BadPlan(
+        raise BadConfig(
             f"The URL cannot hold a password, query or fragment. A key goes in {API_KEY_VARIABLE}."
         )

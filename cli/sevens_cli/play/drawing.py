@@ -1,33 +1,28 @@
-"""Cards, seats and tables as lines of plain text."""
+"""Cards, seats and scores as lines of plain text."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from unicodedata import combining, east_asian_width
 
-from sevens_cli.terminal.screen import SIGNS, harmless
+from sevens_cli.play.console import SUIT_SYMBOLS
+from sevens_cli.text import align, counted
 from sevens_engine import GameView
 from sevens_engine.cards import RANKS
 from sevens_engine.shapes import HandResultView, LayoutView, SeatView
-
-LONGEST_NAME = 40
+from sevens_engine.text import NAME_LENGTH, printable
 
 
 def face(move: str) -> str:
     """`10H` as `10♥`. A pass stays a pass."""
-    return move[:-1] + SIGNS.get(move[-1:], move[-1:])
+    return move[:-1] + SUIT_SYMBOLS.get(move[-1:], move[-1:])
 
 
 def faces(cards: Iterable[str]) -> str:
     return " ".join(map(face, cards))
 
 
-def counted(count: int, thing: str, things: str = "") -> str:
-    return f"{count} {thing if count == 1 else things or thing + 's'}"
-
-
 def seat_names(seats: Sequence[Mapping[str, object]]) -> list[str]:
     """What to call each seat. Two of one name are told apart by their numbers."""
     names = [
-        harmless(str(seated.get("name") or f"Seat {seat}")[:LONGEST_NAME])
+        printable(str(seated.get("name") or f"Seat {seat}")[:NAME_LENGTH])
         for seat, seated in enumerate(seats)
     ]
     return [
@@ -37,38 +32,38 @@ def seat_names(seats: Sequence[Mapping[str, object]]) -> list[str]:
 
 
 def columns(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    """Rows of cells, indented and lined up."""
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        padded = (
-            cell + " " * (full - _width(cell)) for cell, full in zip(row, widths, strict=True)
-        )
-        yield "  " + "  ".join(padded)
+    """Rows of cells, indented and aligned."""
+    return (f"  {line}" for line in align(rows))
 
 
 def rows(layout: LayoutView) -> Iterator[str]:
     """The four rows, with a dot for each card that is not yet down."""
     down = {*layout["clubs"], *layout["diamonds"], *layout["hearts"], *layout["spades"]}
-    for suit in SIGNS:
+    for suit in SUIT_SYMBOLS:
         places = (face(rank + suit) if rank + suit in down else "· " for rank in RANKS)
         yield " " + "".join(place.rjust(4) for place in places)
 
 
 def hand(cards: Sequence[str], legal: Collection[str]) -> Iterator[str]:
     """A line a suit, with the cards that may be played in brackets."""
-    for suit in SIGNS:
+    for suit in SUIT_SYMBOLS:
         if held := [card for card in cards if card.endswith(suit)]:
             yield "  " + "".join(f"[{face(c)}]" if c in legal else f" {face(c)} " for c in held)
 
 
-def table(view: GameView, names: Sequence[str]) -> Iterator[str]:
-    """All that a player looks at on their turn."""
+def turn_screen(view: GameView, names: Sequence[str]) -> Iterator[str]:
+    """The layout, the seats and the player's hand, as shown on the player's turn."""
     assert view["you"] is not None
     yield from rows(view["layout"])
     yield ""
     yield from columns(
         [
-            [name, _holder(seat, view), counted(seat["card_count"], "card"), _score(seat, view)]
+            [
+                name,
+                _occupant_label(seat, view),
+                counted(seat["card_count"], "card"),
+                _score(seat, view),
+            ]
             for name, seat in zip(names, view["seats"], strict=True)
         ]
     )
@@ -98,7 +93,7 @@ def scores(view: GameView, names: Sequence[str]) -> Iterator[str]:
         yield from columns(lines)
 
 
-def _holder(seat: SeatView, view: GameView) -> str:
+def _occupant_label(seat: SeatView, view: GameView) -> str:
     if seat["bot"]:
         return f"{seat['bot']} bot"
     return "you" if seat["seat"] == view["you"] else "player"
@@ -111,7 +106,3 @@ def _score(seat: SeatView, view: GameView) -> str:
     if rules["leftover_points"] != "none":
         parts.append(counted(seat["points"], "point"))
     return ", ".join(parts)
-
-
-def _width(text: str) -> int:
-    return sum(2 if east_asian_width(c) in "WF" else not combining(c) for c in text)

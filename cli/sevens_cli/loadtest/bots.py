@@ -1,4 +1,4 @@
-"""The bots at a load test's tables, and what they are shown."""
+"""Calls a load test's bots with their seat's view alone, and checks their moves."""
 
 from reprlib import repr as brief
 
@@ -8,11 +8,11 @@ from sevens_engine.arena.errors import describe
 from sevens_engine.cards import name, parse_move
 
 
-class Foul(Exception):
+class BotError(Exception):
     """A bot raised, or chose a move that is not legal."""
 
 
-class Player:
+class CheckedBot:
     """A bot whose moves are checked before they are sent. Raises `BadBot` if it cannot load."""
 
     def __init__(self, spec: str) -> None:
@@ -26,13 +26,13 @@ class Player:
         try:
             answer = self._bot(seat_view(view))
         except (Exception, SystemExit) as error:
-            raise Foul(f"The bot {self.name} raised {describe(error)}.") from None
+            raise BotError(f"The bot {self.name} raised {describe(error)}.") from None
         try:
             if (move := name(parse_move(answer))) in legal:
                 return move
         except Malformed:
             pass
-        raise Foul(
+        raise BotError(
             f"The bot {self.name} returned {brief(answer)}, "
             f"when its legal moves were: {', '.join(legal)}."
         )

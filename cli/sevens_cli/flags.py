@@ -1,0 +1,21 @@
+"""Kinds of command-line option that several commands use."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import click
+
+Decorator: TypeAlias = Callable[[Any], Any]
+
+OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
+
+
+def flag(name: str) -> str:
+    """An option's name on the command line: `think_ms` is `--think-ms`."""
+    return f"--{name.replace('_', '-')}"
+
+
+def int_option(name: str, low: int, high: int | None, help: str, **settings: Any) -> Decorator:
+    """An option that takes a whole number from `low` to `high`."""
+    return click.option(name, type=click.IntRange(low, high), metavar="N", help=help, **settings)

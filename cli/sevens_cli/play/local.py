@@ -1,0 +1,35 @@
+"""A game against bots, on the engine's `Table`, with no server."""
+
+from sevens_engine import GameView, Record, record_of
+from sevens_engine.cards import parse_move
+from sevens_engine.events import EventView, event_view
+from sevens_engine.table import Table
+
+NOW = 0
+"""A local game has no turn clock, and shows no times."""
+
+
+class LocalSession:
+    """The player has seat 0, and bots have the rest."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def poll(self) -> tuple[list[EventView], GameView]:
+        events, self._table.new_events = self._table.new_events, []
+        return [event_view(event) for event in events], self._table.view(0)
+
+    def wait(self) -> None:
+        self._table.step(NOW)
+
+    def deal(self) -> None:
+        self._table.deal(None, NOW)
+
+    def move(self, move: str) -> None:
+        self._table.move(parse_move(move), NOW)
+
+    def rematch(self) -> None:
+        self._table = Table(self._table.match.rematch(), self._table.occupants)
+
+    def record(self) -> Record:
+        return record_of(self._table.match, occupants=self._table.occupants)

@@ -1,1 +1,0 @@
-"""What `sevens play` and `sevens replay` are made of."""
