@@ -4,7 +4,7 @@ import os
 
 from flask import Flask
 
-from sevens_service.server import granian_at
+from sevens_service.runtime.server import granian_at
 
 
 def create_app() -> Flask:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from sevens_service.server import Listening
+    from sevens_service.runtime.server import Listening
 
 
 @click.command()
@@ -28,7 +28,7 @@ def serve(**flags: str | None) -> None:
 
     docs/running.md lists the other settings, such as SEVENS_API_KEYS.
     """
-    from sevens_service import server
+    from sevens_service.runtime import server
     from sevens_service.settings import Settings, StartupError
 
     def announce(listening: "Listening") -> None:

@@ -102,7 +102,7 @@ class HouseRules:
     """The variations on the rules that a match is played with. The defaults are the plain game."""
 
     hands_to_win: int = _rule(1, range(1, MAX_HANDS_TO_WIN + 1), "Hands that win the game.")
-    leftover_points: LeftoverPoints = _rule(
+    leftover_points: LeftoverPoints = _rule(  # noqa: RUF009
         "none",
         get_args(LeftoverPoints),
         "What a seat scores for the cards that it is left with.",

@@ -19,6 +19,9 @@ def is_valid_name(name: str) -> bool:
     )
 
 
-def printable(text: str) -> str:
-    """The text, with an escape such as `\\x1b` for each character that a terminal would act on."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+def printable(text: str, replacement: str = "") -> str:
+    """The text, with each character that a terminal would act on replaced.
+
+    With no `replacement`, it becomes an escape such as `\\x1b`.
+    """
+    return _UNSAFE.sub(lambda found: replacement or ascii(found[0])[1:-1], text)

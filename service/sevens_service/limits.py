@@ -1,12 +1,12 @@
 """The fixed limits of the API. `docs/limits.md` lists them for users."""
 
+from dataclasses import dataclass
+
 BODY_BYTES = 256 * 1024
 HEADER_BYTES = 64 * 1024
-HEADER_SECONDS = 30
 CONNECTIONS = 10_000
 """For each worker."""
 
-NAME_LENGTH = 40
 METADATA_PAIRS = 20
 METADATA_BYTES = 2048
 TURN_SECONDS = 86_400
@@ -19,4 +19,17 @@ SECRET_KEY_MIN_LENGTH = 16
 EVENTS_PER_PAGE = 1000
 WAIT_SECONDS = 30
 BATCH_MOVES = 500
-BATCH_CPU_SECONDS = 5.0
+
+
+@dataclass(frozen=True, slots=True)
+class Timeouts:
+    """The limits on time, in seconds. No setting changes them, but tests shorten them."""
+
+    header: float = 30
+    """For a client to send a request's headers."""
+    heartbeat: float = 10
+    """Between the comments on a quiet stream."""
+    outage: float = 3
+    """How long a long poll waits for a store that is down, before it fails."""
+    batch_cpu: float = 5
+    """The CPU time that one batch may use."""

@@ -1,4 +1,4 @@
-"""Every way in which a request is refused: one table of stable codes."""
+"""The API's errors: one table of stable codes."""
 
 from typing import NotRequired, TypedDict
 
@@ -71,7 +71,7 @@ class Problem(Exception):
         self.retry_after = retry_after
 
     def view(self) -> ProblemView:
-        """The body of an `application/problem+json` answer."""
+        """The body of an `application/problem+json` response."""
         view: ProblemView = {
             "title": self.title,
             "status": self.status,
@@ -91,15 +91,7 @@ def invalid(field: str, message: str) -> Problem:
 
 
 def game_not_found() -> Problem:
-    """The same answer for an id that never was, a deleted game and an expired one."""
+    """The error for an id that never existed, a deleted game and an expired one."""
     return Problem(
         "game_not_found", "There is no such game. Check the id; it may be deleted or expired."
-    )
-
-
-def game_damaged() -> Problem:
-    """The refusal of a game whose stored bytes are not what was written."""
-    return Problem(
-        "game_unreadable",
-        "This game is damaged in storage. It is left untouched, so a backup can restore it.",
     )

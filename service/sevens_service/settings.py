@@ -17,7 +17,7 @@ class StartupError(Exception):
 
 
 class Rate(NamedTuple):
-    """So many in so many seconds."""
+    """A rate limit: how many are allowed in a window of so many seconds."""
 
     allowed: int
     seconds: int
@@ -25,7 +25,7 @@ class Rate(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """Each field is read from the variable `SEVENS_` and its name in capitals."""
+    """Each field but `timeouts` is read from the variable `SEVENS_` and its name in capitals."""
 
     host: str = "127.0.0.1"
     port: int = 8000
@@ -40,6 +40,7 @@ class Settings:
     trusted_proxies: int = 0
     max_waiters: int = 3000
     log_level: str = "info"
+    timeouts: limits.Timeouts = field(default_factory=limits.Timeouts)
 
     def __post_init__(self) -> None:
         if not self.redis_url and (self.workers or 1) > 1:

@@ -1,33 +1,46 @@
-"""The parts of one worker, put together in one place."""
+"""The composition root: builds the parts of one worker, and connects them."""
 
 from dataclasses import dataclass
 from typing import Self
 
-from sevens_service.lobby import Lobby
-from sevens_service.logs import Log
-from sevens_service.metrics import Metrics
+from sevens_service.clock import Clock, system_clock
+from sevens_service.games.creation import Creation
+from sevens_service.games.repository import Repository
+from sevens_service.live.waiters import Waiters
 from sevens_service.settings import Settings
-from sevens_service.store import open_store
-from sevens_service.transact import Games
-from sevens_service.waiting import WaitingRoom
+from sevens_service.storage import open_store
+from sevens_service.telemetry.logs import Log
+from sevens_service.telemetry.metrics import Metrics
 
 
 @dataclass(frozen=True, slots=True)
 class Service:
-    """All that a route can use."""
+    """Everything that the routes use. Make one for each process, with `Service.open`."""
 
     settings: Settings
     log: Log
     metrics: Metrics
-    games: Games
-    lobby: Lobby
-    waiting_room: WaitingRoom
+    games: Repository
+    creation: Creation
+    waiters: Waiters
 
     @classmethod
-    def open(cls, settings: Settings, metrics_folder: str | None = None) -> Self:
+    def open(
+        cls, settings: Settings, metrics_folder: str | None = None, *, clock: Clock = system_clock
+    ) -> Self:
         """Open the store that the settings name, and build the rest on it."""
         metrics = Metrics(metrics_folder)
-        games = Games(open_store(settings), settings.game_ttl, metrics)
-        lobby = Lobby(games, settings.rate_limit)
-        waiting_room = WaitingRoom(games, settings.max_waiters, metrics)
-        return cls(settings, Log(settings.log_level), metrics, games, lobby, waiting_room)
+        games = Repository(open_store(settings), settings, metrics, clock)
+        creation = Creation(games, settings.rate_limit)
+        waiters = Waiters(games, settings, metrics)
+        return cls(settings, Log(settings.log_level), metrics, games, creation, waiters)
+
+    @property
+    def lobby(self) -> Creation:
+        """The released name of `creation`."""
+        return self.creation
+
+    @property
+    def waiting_room(self) -> Waiters:
+        """The released name of `waiters`."""
+        return self.waiters

@@ -1,58 +1,12 @@
-"""The turn clock. The game's own tests pass time in, and the servers' tests let it pass."""
+"""The turn clock, on a server."""
 
 from datetime import datetime, timedelta
 
 import pytest
 
-from sevens_engine import HOST, HouseRules, Match, Occupant, replay
-from sevens_engine.cards import parse_card
-from sevens_service.commands import ChangeSeat
-from sevens_service.game import Game, Options
+from sevens_engine import replay
 from tests.harness.api import Api, code, events_in, ok
 from tests.harness.processes import Server, eventually
-
-
-def timed_game(bot=None, auto_deal=True):
-    match = Match.new(3, seed="clock", rules=HouseRules(hands_to_win=3, voluntary_passes=1))
-    options = Options(auto_deal, False, 10, {})
-    return Game.new("id", b"", b"", match, options, [Occupant(bot=bot)] * 3, 1000)
-
-
-def test_each_turn_that_ran_out_is_stamped_with_its_deadline():
-    game = timed_game()
-    game.catch_up(10_999)
-    assert game.version == 1
-    game.catch_up(35_000)
-    assert [(e.at, e.timed_out) for e in game.new_events[1:]] == [
-        (11_000, True),
-        (21_000, True),
-        (31_000, True),
-    ]
-    assert game.deadline == 41_000
-
-
-def test_a_move_restarts_the_clock_and_a_rename_does_not():
-    game = timed_game()
-    game.move(parse_card("7D"), 4000)
-    ChangeSeat(0, {"name": "North"}, False).apply(game, HOST, 9000)
-    assert game.deadline == 14_000
-
-
-def test_the_clock_plays_as_heuristic_would_whenever_anyone_looks():
-    glanced_at, left_alone, bots = timed_game(), timed_game(), timed_game("heuristic")
-    for now in range(0, 10**7, 7777):
-        glanced_at.catch_up(now)
-    left_alone.catch_up(10**9)
-    assert glanced_at.new_events == left_alone.new_events
-    assert (left_alone.match, left_alone.deadline) == (bots.match, None)
-
-
-def test_the_clock_stops_between_hands():
-    game = timed_game(auto_deal=False)
-    assert game.deadline is None
-    game.deal(None, 2000)
-    game.catch_up(10**9)
-    assert (game.match.status, game.match.hand_number, game.deadline) == ("hand_over", 1, None)
 
 
 def test_a_waiter_and_a_stream_wake_at_the_deadline(either_api):

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sevens_service.store.redis.scripts import COMMIT
+from sevens_service.storage.redis.scripts import COMMIT
 from tests.harness.api import Api, batch_entry, code, events_in, ok, parked
 from tests.harness.disk import small_disk
 from tests.harness.processes import Redis, Server, eventually
@@ -135,7 +135,7 @@ def test_a_full_disk_refuses_writes_and_serves_reads():
         (lambda value: value[:-1], "damaged"),
         (lambda value: value[:40] + bytes([value[40] ^ 1]) + value[41:], "damaged"),
         (lambda value: b"", "damaged"),
-        (lambda value: b"\x02" + value[1:], "format 2"),
+        (lambda value: b"\x03" + value[1:], "format 3"),
     ],
 )
 def test_a_game_that_cannot_be_read_is_never_overwritten(redis, api, damage, said):

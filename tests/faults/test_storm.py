@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sevens_service.store.redis.scripts import COMMIT
+from sevens_service.storage.redis.scripts import COMMIT
 from tests.faults.tables import Tables
 from tests.harness.api import Api
 from tests.harness.disk import small_disk
@@ -130,9 +130,9 @@ def test_one_instance_on_sqlite_loses_nothing(pytestconfig):
 
 SABOTEUR = """
 from dataclasses import replace
-import sevens_service.transact as transact
-apply = transact._apply
-transact._apply = lambda request, *rest: apply(replace(request, expected_version=None), *rest)
+import sevens_service.games.repository as repository
+apply = repository._apply
+repository._apply = lambda request, *rest: apply(replace(request, expected_version=None), *rest)
 """
 
 

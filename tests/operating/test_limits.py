@@ -8,8 +8,8 @@ import psutil
 import pytest
 
 from sevens_service import codec
-from sevens_service.store import Commit
-from sevens_service.store.redis import RedisStore
+from sevens_service.storage import Commit
+from sevens_service.storage.redis import RedisStore
 from tests.harness.api import Api, batch_entry, code, ok, parked
 from tests.harness.processes import Redis, Server, eventually
 

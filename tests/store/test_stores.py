@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sevens_service.store import Commit
-from sevens_service.store.redis import RedisStore
-from sevens_service.store.sqlite import SqliteStore
+from sevens_service.storage import Commit
+from sevens_service.storage.redis import RedisStore
+from sevens_service.storage.sqlite import SqliteStore
 from tests.harness.processes import eventually
 
 
@@ -122,7 +122,7 @@ def test_all_of_a_game_expires_unless_it_is_written_to(store):
     assert (load(store, left_alone, b"key").receipt, store.read_log(left_alone, 0, 9)) == (None, [])
 
 
-def test_a_watch_rings_once_it_listens_and_then_for_its_own_game(store):
+def test_a_watch_is_notified_once_it_listens_and_then_for_its_own_game(store):
     game_id, other = new_game(store), new_game(store)
     with store.watch(game_id) as watch:
         assert watch.wait(10)

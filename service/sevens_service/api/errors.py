@@ -4,30 +4,58 @@ from flask import Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from sevens_service.api.middleware import note_for_log
-from sevens_service.api.responses import refusal
-from sevens_service.logs import describe
+from sevens_service.api.responses import problem_response
 from sevens_service.problems import Problem
+from sevens_service.storage import GameDamaged, GameTooNew, StoreFull, StoreUnavailable
+from sevens_service.telemetry.logs import describe
 
 
 def handle_error(error: Exception) -> Response:
-    """The answer for a refusal, a wrong route or method, or a fault of our own."""
-    problem = _as_problem(error)
-    note_for_log(request.environ, code=problem.code)
-    if problem.code == "internal_error":
-        note_for_log(request.environ, error=describe(error))
-    elif problem.code == "storage_unavailable" and (cause := problem.__cause__):
-        # Redis quotes a command's arguments after this, when it does not know the command.
-        note_for_log(request.environ, error=str(cause).partition(", with args")[0])
-    response = refusal(problem)
+    """The response for a refusal, a wrong route or method, a store's failure or a bug."""
+    problem = as_problem(error)
+    note_for_log(request.environ, **log_fields(error, problem))
+    response = problem_response(problem)
     if isinstance(error, MethodNotAllowed):
         response.allow.update(sorted(error.valid_methods or ()))
     return response
 
 
-def _as_problem(error: Exception) -> Problem:
+def log_fields(error: Exception, problem: Problem) -> dict[str, str]:
+    """What the log says of an error."""
+    if problem.code == "internal_error":
+        return {"code": problem.code, "error": describe(error)}
+    if isinstance(error, StoreUnavailable):
+        # Redis quotes a command's arguments after this, when it does not know the command.
+        return {"code": problem.code, "error": str(error).partition(", with args")[0]}
+    return {"code": problem.code}
+
+
+def as_problem(error: Exception) -> Problem:
+    """The problem that a caller is shown for any exception."""
     match error:
         case Problem():
             return error
+        case StoreUnavailable():
+            return Problem(
+                "storage_unavailable",
+                "The store of games is not answering. A write may have been applied:"
+                " send it again with the same Idempotency-Key.",
+            )
+        case StoreFull():
+            detail = "The store of games is full, and nothing was written. Try again later."
+            return Problem("storage_full", detail, retry_after=5)
+        case GameDamaged():
+            return Problem(
+                "game_unreadable",
+                "This game is damaged in storage."
+                " It is left untouched, so a backup can restore it.",
+            )
+        case GameTooNew():
+            return Problem(
+                "game_unreadable",
+                f"This game {error}: it is from a newer release, or damaged."
+                " It is left untouched. Upgrade the server.",
+            )
         case NotFound():
             return Problem("not_found", "There is no such route. /docs lists them all.")
         case MethodNotAllowed(valid_methods=methods):

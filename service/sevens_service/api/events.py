@@ -3,82 +3,76 @@
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 
-from flask import Response
+from flask import Response, request
 from marshmallow import ValidationError
 
-from sevens_service.api.call import Call
-from sevens_service.api.games import GAME
-from sevens_service.api.operation import Resource, answers_with
-from sevens_service.api.responses import answer, no_content, to_json
-from sevens_service.api.schemas import answers, requests
+from sevens_engine.events import Event, event_view
+from sevens_service.api.context import caller
+from sevens_service.api.responses import json_response, no_content, to_json
+from sevens_service.api.schemas import requests, responses
 from sevens_service.api.schemas.fields import QueryWhole
-from sevens_service.commands import Look
-from sevens_service.events import Event, event_view
+from sevens_service.api.smorest import Blueprint, Json
+from sevens_service.games.commands import Read
+from sevens_service.games.repository import GameRequest
 from sevens_service.problems import invalid
-from sevens_service.transact import Request
 
-blueprint = Resource("events", __name__, description="Follow a game, and keep its record.")
-
-_LAST_EVENT_ID = QueryWhole("The `seq` of the last event received. It overrides `after`.")
-
-
-@blueprint.operation(
-    "listEvents",
-    "GET",
-    f"{GAME}/events",
-    access="token_optional",
-    query=requests.EventsQuerySchema,
-    answers={200: answers_with("A page of events, oldest first.", answers.EventPageSchema)},
-    errors="too_many_waiters",
+blp = Blueprint(
+    "events", __name__, url_prefix="/v1/games", description="Follow a game, and keep its record."
 )
-def list_events(call: Call, game_id: str) -> Response:
+
+_LAST_EVENT_ID = {
+    "in": "header",
+    "name": "Last-Event-ID",
+    "description": "The `seq` of the last event received. It overrides `after`.",
+    "schema": {"type": "string", "pattern": "^[0-9]{1,9}$"},
+}
+
+
+@blp.route("/<game_id>/events")
+@blp.accepts("optional_token")
+@blp.arguments(requests.EventsQuerySchema, location="query")
+@blp.response(200, responses.EventPageSchema, description="A page of events, oldest first.")
+@blp.refuses("too_many_waiters")
+def list_events(query: Json, game_id: str) -> Response:
     """List a game's events.
 
     Events hold nothing secret, so they need no token. With `wait`, the answer is held until
     there is one past `after`.
     """
-    after = call.query.get("after", 0)
-    game = call.wait(call.transact(game_id, Look()), lambda game: game.version > after).game
-    events = call.service.games.read_log(game, after, call.query.get("limit", requests.PAGE))
+    after = query.get("after", 0)
+    seen = caller().execute(game_id, Read())
+    game = caller().wait(seen, lambda game: game.version > after, query.get("wait")).game
+    events = caller().service.games.read_log(game, after, query.get("limit", requests.PAGE))
     next_after = after + len(events)
     page = [event_view(event) for event in events]
-    return answer({"events": page, "next_after": next_after, "has_more": next_after < game.version})
+    return json_response(
+        {"events": page, "next_after": next_after, "has_more": next_after < game.version}
+    )
 
 
-@blueprint.operation(
-    "streamEvents",
-    "GET",
-    f"{GAME}/stream",
-    access="token_optional",
-    query=requests.StreamQuerySchema,
-    headers=(
-        {
-            "in": "header",
-            "name": "Last-Event-ID",
-            "description": _LAST_EVENT_ID.metadata["description"],
-            "schema": {"type": "string", "pattern": "^[0-9]{1,9}$"},
-        },
-    ),
-    answers={
-        200: answers_with("Server-sent events, each an `Event`.", {}, "text/event-stream"),
-        204: answers_with("The game is finished, and nothing is left to send."),
-    },
-    errors="too_many_waiters",
+@blp.route("/<game_id>/stream")
+@blp.accepts("optional_token")
+@blp.doc(parameters=[_LAST_EVENT_ID, {"in": "query", "schema": requests.StreamQuerySchema}])
+@blp.arguments(requests.StreamQuerySchema, location="query")
+@blp.response(
+    200, {}, content_type="text/event-stream", description="Server-sent events, each an `Event`."
 )
-def stream_events(call: Call, game_id: str) -> Response:
+@blp.alt_response(204, description="The game is finished, and nothing is left to send.")
+@blp.refuses("too_many_waiters")
+def stream_events(query: Json, game_id: str) -> Response:
     """Follow a game's events as they happen.
 
     Each event's SSE id is its `seq`, so a stream can be resumed on any instance with no gap and
     no repeat. A comment comes every 10 seconds. The stream ends after `game_ended`.
     """
-    after = _resume_from(call)
-    game = call.transact(game_id, Look()).game
+    after = _resume_from(query)
+    game = caller().execute(game_id, Read()).game
     if game.match.status == "finished" and after >= game.version:
         return no_content()
 
-    room, leave = call.service.waiting_room, ExitStack()
-    watch = leave.enter_context(room.place_for(game_id))
-    pages = room.follow(Request(game_id, call.token), after, watch)
+    waiters, leave = caller().service.waiters, ExitStack()
+    watch = leave.enter_context(waiters.place_for(game_id))
+    pages = waiters.follow(GameRequest(game_id, caller().token), after, watch)
     # The header asks nginx to pass each event on at once.
     headers = {"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"}
     response = Response(_server_sent(pages), headers=headers)
@@ -86,30 +80,26 @@ def stream_events(call: Call, game_id: str) -> Response:
     return response
 
 
-@blueprint.operation(
-    "getRecord",
-    "GET",
-    f"{GAME}/record",
-    access="token_optional",
-    answers={200: answers_with("The finished hands.", answers.RecordSchema)},
-)
-def get_record(call: Call, game_id: str) -> Response:
+@blp.route("/<game_id>/record")
+@blp.accepts("optional_token")
+@blp.response(200, responses.RecordSchema, description="The finished hands.")
+def get_record(game_id: str) -> Response:
     """Get a game's record.
 
     It holds the finished hands only, and is enough to replay them with no server:
     `sevens replay FILE` does.
     """
-    seen = call.transact(game_id, Look())
-    log = call.service.games.read_log(seen.game, 0, seen.game.version)
-    return answer(seen.game.record(seen.viewer, log))
+    seen = caller().execute(game_id, Read())
+    log = caller().service.games.read_log(seen.game, 0, seen.game.version)
+    return json_response(seen.game.record(seen.viewer, log))
 
 
-def _resume_from(call: Call) -> int:
-    last_event_id = call.environ.get("HTTP_LAST_EVENT_ID")
+def _resume_from(query: Json) -> int:
+    last_event_id = request.environ.get("HTTP_LAST_EVENT_ID")
     if last_event_id is None:
-        return int(call.query.get("after", 0))
+        return int(query.get("after", 0))
     try:
-        return _LAST_EVENT_ID.read(last_event_id)
+        return QueryWhole("").read(last_event_id)
     except ValidationError:
         raise invalid("Last-Event-ID", "Must be the `seq` of an event.") from None
 

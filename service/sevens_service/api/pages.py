@@ -5,7 +5,7 @@ from pathlib import Path
 import flask_swagger_ui
 from flask import Blueprint, Response, current_app, send_from_directory
 
-blueprint = Blueprint("pages", __name__)
+blp = Blueprint("pages", __name__)
 
 _TABLE = Path(__file__).parents[1] / "web"
 _DOCS = Path(__file__).parent / "docs"
@@ -17,22 +17,22 @@ _POLICY = (
 )
 
 
-@blueprint.get("/", defaults={"name": "index.html"})
-@blueprint.get("/web/<path:name>", endpoint="table_file")
+@blp.get("/", defaults={"name": "index.html"})
+@blp.get("/web/<path:name>", endpoint="table_file")
 def table(name: str) -> Response:
     """The web table."""
     return _send(_TABLE, name)
 
 
-@blueprint.get("/docs", defaults={"name": "index.html"})
-@blueprint.get("/docs/<name>", endpoint="docs_file")
+@blp.get("/docs", defaults={"name": "index.html"})
+@blp.get("/docs/<name>", endpoint="docs_file")
 def docs(name: str) -> Response:
     """Our page, and the files of Swagger UI, which sets styles inline."""
     folder = _DOCS if name in ("index.html", "start.js") else _SWAGGER_UI
     return _send(folder, name, f"{_POLICY}; style-src 'self' 'unsafe-inline'")
 
 
-@blueprint.get("/openapi.json")
+@blp.get("/openapi.json")
 def openapi() -> Response:
     """The spec."""
     return Response(current_app.extensions["openapi.json"], content_type="application/json")

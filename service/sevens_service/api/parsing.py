@@ -1,20 +1,45 @@
 """Reads a request's body, query and headers, and refuses what does not fit."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import wraps
 from itertools import islice
 from typing import Any, NoReturn
 from urllib.parse import parse_qsl
 from wsgiref.types import WSGIEnvironment
 
+from flask import request
 from marshmallow import Schema, ValidationError
 
+from sevens_engine.text import printable
 from sevens_service import limits
 from sevens_service.problems import FieldError, Problem, invalid
 
-MOST_ERRORS = 20
+MAX_ERRORS = 20
 
 _BODY_READ = "sevens.body_read"
+
+
+class Parser:
+    """The parser behind `@blp.arguments`.
+
+    It stands in for webargs, which ignores a body of another content type, and is much slower.
+    """
+
+    DEFAULT_VALIDATION_STATUS = 422
+
+    def use_args(self, schema: type[Schema], location: str) -> Callable[..., Any]:
+        """A decorator that passes the parsed body or query to a view, as its next argument."""
+        read, instance = {"json": read_body, "query": read_query}[location], schema()
+
+        def decorator(view: Callable[..., Any]) -> Callable[..., Any]:
+            @wraps(view)
+            def parsed(*args: Any, **kwargs: Any) -> Any:
+                return view(*args, read(request.environ, instance), **kwargs)
+
+            return parsed
+
+        return decorator
 
 
 def read_body(environ: WSGIEnvironment, schema: Schema) -> dict[str, Any]:
@@ -45,20 +70,9 @@ def read_query(environ: WSGIEnvironment, schema: Schema) -> dict[str, Any]:
     values: dict[str, str] = {}
     for name, value in parse_qsl(query, keep_blank_values=True):
         if name in values:
-            raise invalid(_printable(name), "Give this once.")
+            raise invalid(_shown(name), "Give this once.")
         values[name] = value
     return _load(schema, values)
-
-
-def read_token(environ: WSGIEnvironment) -> str | None:
-    """The bearer token. Any other `Authorization` is a wrong token, never a spectator."""
-    header = environ.get("HTTP_AUTHORIZATION")
-    if header is None:
-        return None
-    scheme, _, token = header.partition(" ")
-    if scheme.lower() != "bearer" or not token:
-        raise Problem("invalid_token", "Write the header as `Authorization: Bearer <token>`.")
-    return str(token.strip())
 
 
 def read_key(environ: WSGIEnvironment, shortest: int) -> str | None:
@@ -99,7 +113,7 @@ def _load(schema: Schema, data: object) -> dict[str, Any]:
     try:
         loaded: dict[str, Any] = schema.load(data)  # type: ignore[arg-type]
     except ValidationError as error:
-        errors = list(islice(_flatten(error.messages, ()), MOST_ERRORS))
+        errors = list(islice(_flatten(error.messages, ()), MAX_ERRORS))
         detail = " ".join(f"{each['field']}: {each['message']}" for each in errors[:3])
         raise Problem("invalid_request", detail, errors=errors) from None
     return loaded
@@ -109,12 +123,12 @@ def _flatten(messages: Any, path: tuple[str, ...]) -> Iterator[FieldError]:
     """marshmallow's tree of messages, as fields named like `seats.2.name`."""
     if isinstance(messages, dict):
         for name, inner in messages.items():
-            yield from _flatten(inner, path if name == "_schema" else (*path, _printable(name)))
+            yield from _flatten(inner, path if name == "_schema" else (*path, _shown(name)))
     else:
         for message in messages:
             yield {"field": ".".join(path) or "body", "message": message}
 
 
-def _printable(name: object) -> str:
-    """A name that the caller chose, short, and safe to print."""
-    return "".join(char if char.isprintable() else "?" for char in str(name)[:60])
+def _shown(name: object) -> str:
+    """A name that the caller chose, short and safe to print."""
+    return printable(str(name)[:60], "?")

@@ -1,4 +1,4 @@
-"""Answers, as JSON. Tests hold each to its schema, so none is dumped through marshmallow."""
+"""Responses, as JSON. Tests hold each to its schema, so none is dumped through marshmallow."""
 
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -6,13 +6,14 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 import msgspec
 from flask import Response
 
+from sevens_service.games.repository import Outcome
 from sevens_service.problems import Problem
 
 to_json = msgspec.json.Encoder().encode
 
 
 class JsonResponse(Response):
-    """One whose headers are complete, so that Werkzeug need not copy and correct them."""
+    """A response whose headers are complete, so that Werkzeug need not copy and correct them."""
 
     automatically_set_content_length = False  # The server does.
 
@@ -21,22 +22,27 @@ class JsonResponse(Response):
         return [] if environ["REQUEST_METHOD"] == "HEAD" else self.response
 
 
-def answer(body: object, status: int = 200, *, replayed: bool = False) -> Response:
-    """A successful answer."""
+def json_response(body: object, status: int = 200, *, replayed: bool = False) -> Response:
+    """A successful response."""
     response = JsonResponse(to_json(body), status, content_type="application/json")
     if replayed:
         response.headers["Idempotent-Replayed"] = "true"
     return response
 
 
+def game_response(outcome: Outcome) -> Response:
+    """The caller's view of the game after its command."""
+    return json_response(outcome.game.view(outcome.viewer), replayed=outcome.replayed)
+
+
 def no_content() -> Response:
-    """A success with nothing to say."""
+    """A success with no body."""
     response = Response(status=204)
     del response.headers["Content-Type"]
     return response
 
 
-def refusal(problem: Problem) -> Response:
+def problem_response(problem: Problem) -> Response:
     """An error, with the headers that its status calls for."""
     body = to_json(problem.view())
     response = Response(body, problem.status, content_type="application/problem+json")

@@ -7,13 +7,14 @@ import flask_smorest
 from apispec.ext.marshmallow import MarshmallowPlugin
 from flask import Flask
 from marshmallow.fields import Field
+from werkzeug.routing import BaseConverter
 
 from sevens_engine.rules import MAX_PLAYERS
 from sevens_service.api.errors import handle_error
-from sevens_service.api.operation import Json, SeatConverter
-from sevens_service.api.schemas.answers import ProblemSchema
-from sevens_service.api.schemas.examples import EXAMPLES
-from sevens_service.api.schemas.fields import ENUMS, Described
+from sevens_service.api.schemas.examples import response_examples
+from sevens_service.api.schemas.fields import ENUMS, StrictField
+from sevens_service.api.schemas.responses import ProblemSchema
+from sevens_service.api.smorest import Json
 
 DESCRIPTION = """\
 The card game Sevens (Fan Tan, Parliament), for two to six players.
@@ -59,6 +60,15 @@ _HEADERS = {
 _PATH_PARAMETERS = {"game_id": "The game's `id`.", "seat": "The seat's number, from 0."}
 
 
+class SeatConverter(BaseConverter):
+    """A seat's number in a path."""
+
+    regex = f"[0-{MAX_PLAYERS - 1}]"
+
+    def to_python(self, value: str) -> int:
+        return int(value)
+
+
 class SevensApi(flask_smorest.Api):  # type: ignore[misc]
     """flask-smorest, with our errors and our fields."""
 
@@ -77,6 +87,7 @@ class SevensApi(flask_smorest.Api):  # type: ignore[misc]
         }
         super().__init__(app, spec_kwargs=spec)
         app.register_error_handler(Exception, handle_error)
+        app.url_map.converters["seat"] = SeatConverter
         self.register_converter(
             SeatConverter, lambda _: {"type": "integer", "minimum": 0, "maximum": MAX_PLAYERS - 1}
         )
@@ -96,12 +107,12 @@ class SevensApi(flask_smorest.Api):  # type: ignore[misc]
         """The document's text, once every blueprint is registered."""
         document = self.spec.to_dict()
         del document["components"]["schemas"]["PaginationMetadata"]  # flask-smorest's, unused.
-        for name, example in EXAMPLES.items():
+        for name, example in response_examples().items():
             document["components"]["schemas"][name]["examples"] = [example]
         for path in document["paths"].values():
             for parameter in path.get("parameters", ()):
                 parameter["description"] = _PATH_PARAMETERS[parameter["name"]]
-        return json.dumps(_without_empty_headers(document), indent=2, ensure_ascii=False) + "\n"
+        return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
 
 def _component_name(schema: Any) -> str:
@@ -111,7 +122,7 @@ def _component_name(schema: Any) -> str:
 
 def _own_field(_converter: object, field: Field[Any], ret: Json, **_: object) -> Json:
     """Describe one of our own fields by its `shape`."""
-    if not isinstance(field, Described):
+    if not isinstance(field, StrictField):
         return {}
     shape = dict(field.shape)
     for guessed in ("type", "anyOf"):
@@ -122,13 +133,3 @@ def _own_field(_converter: object, field: Field[Any], ret: Json, **_: object) ->
         kinds = shape["type"]
         shape["type"] = [*([kinds] if isinstance(kinds, str) else kinds), "null"]
     return shape
-
-
-def _without_empty_headers(part: Any) -> Any:
-    if not isinstance(part, dict):
-        return part
-    return {
-        key: _without_empty_headers(value)
-        for key, value in part.items()
-        if (key, value) != ("headers", {})
-    }

@@ -13,15 +13,26 @@ from marshmallow import ValidationError, fields
 from sevens_engine import Malformed, bots
 from sevens_engine.cards import SEVENS, name, parse_card, parse_move
 from sevens_engine.match import Status
-from sevens_engine.rules import LeftoverPoints
+from sevens_engine.rules import HOUSE_RULES, Rule
 from sevens_engine.shuffle import MAX_SEED_LENGTH
+from sevens_engine.text import CONTROL_CHARACTER, NAME_LENGTH
 from sevens_service import limits
 
 T = TypeVar("T")
 
+
+def enum_name(rule: str) -> str:
+    """The name of a house rule's enum in the OpenAPI document."""
+    return rule.title().replace("_", "")
+
+
 ENUMS: dict[str, tuple[str, ...]] = {
     "Status": get_args(Status),
-    "LeftoverPoints": get_args(LeftoverPoints),
+    **{
+        enum_name(label): rule.values
+        for label, rule in HOUSE_RULES.items()
+        if isinstance(rule.values, tuple) and not rule.is_card
+    },
     "BotName": tuple(bots.BUILT_IN),
 }
 """Named in the document, since generators make three classes of an inline nullable enum."""
@@ -30,13 +41,12 @@ LARGEST = 2**31 - 1
 """Generated clients hold a whole number in 32 bits."""
 
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
-_CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
 _BLANKS = r"[ \t\r\n\u00a0]*"
 _SUIT = r"([CDHScdhs]|[♣♦♥♠♧♢♡♤]\ufe0f?)"
 _CARD = f"(10|[2-9ATJQKatjqk]){_SUIT}"
 
 
-class Described(fields.Field[T]):
+class StrictField(fields.Field[T]):
     """A field with a description, and a `shape` in JSON Schema."""
 
     default_error_messages = {"required": "This is required.", "null": "Must not be null."}  # noqa: RUF012
@@ -53,7 +63,7 @@ class Described(fields.Field[T]):
         return self.read(value)
 
 
-class Whole(Described[int]):
+class Whole(StrictField[int]):
     """A whole number. JSON does not tell 4.0 from 4."""
 
     def __init__(self, description: str, low: int = 0, high: int = LARGEST, **options: Any) -> None:
@@ -75,7 +85,7 @@ class QueryWhole(Whole):
         return super().read(int(value) if re.fullmatch("[0-9]{1,10}", value) else None)
 
 
-class QuerySeconds(Described[float]):
+class QuerySeconds(StrictField[float]):
     """A time to wait, in a query."""
 
     def __init__(self, description: str) -> None:
@@ -90,7 +100,7 @@ class QuerySeconds(Described[float]):
         raise ValidationError(f"Must be a number of seconds from 0 to {limits.WAIT_SECONDS}.")
 
 
-class Flag(Described[bool]):
+class Flag(StrictField[bool]):
     """True or false."""
 
     def __init__(self, description: str, **options: Any) -> None:
@@ -102,7 +112,7 @@ class Flag(Described[bool]):
         return value
 
 
-class Choice(Described[str]):
+class Choice(StrictField[str]):
     """One value of a named enum."""
 
     def __init__(self, description: str, enum: str, **options: Any) -> None:
@@ -115,7 +125,7 @@ class Choice(Described[str]):
         return str(value)
 
 
-class Opaque(Described[str]):
+class Opaque(StrictField[str]):
     """An id or a token. One that is wrong in any way is simply not found."""
 
     def __init__(self, description: str, **options: Any) -> None:
@@ -127,21 +137,21 @@ class Opaque(Described[str]):
         return value
 
 
-class Name(Described[str]):
-    """A player's name: one line, which cannot give orders to a terminal."""
+class Name(StrictField[str]):
+    """A player's name: one line, with no control characters."""
 
     def __init__(self, description: str) -> None:
         pattern = r"^[^\u0000-\u001f\u007f-\u009f]*$"
-        shape = {"type": "string", "maxLength": limits.NAME_LENGTH, "pattern": pattern}
+        shape = {"type": "string", "maxLength": NAME_LENGTH, "pattern": pattern}
         super().__init__(description, shape, allow_none=True)
 
     def read(self, value: Any) -> str:
-        if isinstance(value, str) and _CONTROL.search(value):
+        if isinstance(value, str) and CONTROL_CHARACTER.search(value):
             raise ValidationError("Must not hold control characters.")
-        return _text(value, limits.NAME_LENGTH)
+        return _text(value, NAME_LENGTH)
 
 
-class Seed(Described[str]):
+class Seed(StrictField[str]):
     """Text, or a whole number that stands for its digits."""
 
     def __init__(self, description: str) -> None:
@@ -158,7 +168,7 @@ class Seed(Described[str]):
         return _text(str(int(value)) if is_exact or type(value) is int else value, MAX_SEED_LENGTH)
 
 
-class Metadata(Described[dict[str, str]]):
+class Metadata(StrictField[dict[str, str]]):
     """A few pairs of text."""
 
     def __init__(self, description: str) -> None:
@@ -178,7 +188,7 @@ class Metadata(Described[dict[str, str]]):
         return value
 
 
-class Spelled(Described[T]):
+class CardField(StrictField[T]):
     """A card or a move, in any of the ways that people type one."""
 
     def __init__(
@@ -195,22 +205,22 @@ class Spelled(Described[T]):
             raise ValidationError(str(error)) from None
 
 
-def card(description: str, **options: Any) -> Spelled[int]:
+def card(description: str, **options: Any) -> CardField[int]:
     """A card, as the engine holds one."""
-    return Spelled(description, _CARD, parse_card, **options)
+    return CardField(description, _CARD, parse_card, **options)
 
 
-def move(description: str, **options: Any) -> Spelled[int]:
+def move(description: str, **options: Any) -> CardField[int]:
     """A card or a pass, as the engine holds one."""
-    return Spelled(description, f"({_CARD}|[Pp][Aa][Ss][Ss])", parse_move, **options)
+    return CardField(description, f"({_CARD}|[Pp][Aa][Ss][Ss])", parse_move, **options)
 
 
-def card_name() -> Spelled[str]:
+def card_name() -> CardField[str]:
     """A card, in its short form."""
-    return Spelled(None, _CARD, lambda text: name(parse_card(text)))
+    return CardField(None, _CARD, lambda text: name(parse_card(text)))
 
 
-def seven(description: str) -> Spelled[str]:
+def seven(description: str) -> CardField[str]:
     """A 7, in its short form."""
 
     def parse(text: str) -> str:
@@ -218,10 +228,19 @@ def seven(description: str) -> Spelled[str]:
             raise Malformed("Must be a 7: 7C, 7D, 7H or 7S.")
         return name(parse_card(text))
 
-    return Spelled(description, f"7{_SUIT}", parse)
+    return CardField(description, f"7{_SUIT}", parse)
 
 
-class Several(fields.List[T]):
+def house_rule(label: str, rule: Rule) -> StrictField[Any]:
+    """The request field for a house rule, made from its declaration."""
+    if isinstance(rule.values, range):
+        description = f"{rule.description} {rule.default} by default."
+        return Whole(description, rule.values[0], rule.values[-1])
+    description = f"{rule.description} `{rule.default}` by default."
+    return seven(description) if rule.is_card else Choice(description, enum_name(label))
+
+
+class BoundedList(fields.List[T]):
     """A list, whose length is checked before any of its items are."""
 
     def __init__(
@@ -236,7 +255,7 @@ class Several(fields.List[T]):
         if not isinstance(value, list) or not self.low <= len(value) <= self.high:
             raise ValidationError(f"Must be a list of {self.low} to {self.high} entries.")
         if isinstance(self.inner, fields.Nested):
-            with suppress(ValidationError):  # The long way names the entries at fault.
+            with suppress(ValidationError):  # marshmallow's own path names the entries at fault.
                 return [*map(self.inner.schema.load, value)]
         return super()._deserialize(value, attr, data, **kwargs)
 

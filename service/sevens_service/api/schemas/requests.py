@@ -5,16 +5,16 @@ from typing import Any
 from marshmallow import Schema, ValidationError, validates_schema
 from marshmallow.fields import Nested
 
-from sevens_engine.rules import MAX_HANDS_TO_WIN, MAX_PLAYERS, MAX_VOLUNTARY_PASSES, MIN_PLAYERS
+from sevens_engine.rules import HOUSE_RULES, MAX_PLAYERS, MIN_PLAYERS
 from sevens_service import limits
 from sevens_service.api.schemas import fields
 from sevens_service.api.schemas.fields import (
+    BoundedList,
     Choice,
-    Described,
     Flag,
     Name,
     QueryWhole,
-    Several,
+    StrictField,
     Whole,
 )
 
@@ -25,6 +25,8 @@ LAST_SEAT = MAX_PLAYERS - 1
 
 
 class RequestSchema(Schema):
+    """The base of every request's schema. An unknown field's error lists the known ones."""
+
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         known = ", ".join(self.fields)
@@ -37,15 +39,15 @@ class RequestSchema(Schema):
 
 
 class FlatSchema(RequestSchema):
-    """Of our own fields alone, with no rule across them, as on the path of every move.
+    """A schema with a fast path, for moves. It may have only strict fields, and no validators.
 
-    Input that fits is read by the same fields without marshmallow's bookkeeping, which costs
-    more than the move. Anything else goes the long way, to get marshmallow's verdict.
+    Valid input is read by its fields directly, since marshmallow's `load` costs more than the
+    move itself. Invalid input goes through `load`, for its error messages.
     """
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        own = {name: each for name, each in self.fields.items() if isinstance(each, Described)}
+        own = {name: each for name, each in self.fields.items() if isinstance(each, StrictField)}
         self._readers = {name: each.read for name, each in own.items()}
         self._required = {name for name, each in self.fields.items() if each.required}
 
@@ -58,21 +60,14 @@ class FlatSchema(RequestSchema):
         return super().load(data, **options)
 
 
-class NothingSchema(RequestSchema):
+class EmptySchema(RequestSchema):
     pass
 
 
-class HouseRulesSchema(RequestSchema):
-    hands_to_win = Whole("Hands that win the game. 1 by default.", 1, MAX_HANDS_TO_WIN)
-    leftover_points = Choice(
-        "What a seat scores for the cards that it is left with. `none` by default.",
-        "LeftoverPoints",
-    )
-    opening_card = fields.seven("The 7 that opens. `7D` by default.")
-    voluntary_passes = Whole(
-        "How often in a hand a seat may pass although it could play. 0 by default.",
-        high=MAX_VOLUNTARY_PASSES,
-    )
+HouseRulesSchema = RequestSchema.from_dict(
+    {label: fields.house_rule(label, rule) for label, rule in HOUSE_RULES.items()},
+    name="HouseRulesSchema",
+)
 
 
 class NewSeatSchema(RequestSchema):
@@ -88,7 +83,7 @@ class NewSeatSchema(RequestSchema):
 
 class NewGameSchema(RequestSchema):
     players = Whole("4 by default, or the length of `seats`.", MIN_PLAYERS, MAX_PLAYERS)
-    seats = Several(
+    seats = BoundedList(
         Nested(NewSeatSchema), "By default, all are the creator's.", MIN_PLAYERS, MAX_PLAYERS
     )
     rules = Nested(HouseRulesSchema)
@@ -130,8 +125,8 @@ class VersionedSchema(RequestSchema):
 
 class DealRequestSchema(VersionedSchema):
     # Loose enough that any honest mistake is a misdeal, which says what is wrong with it.
-    hands = Several(
-        Several(fields.card_name(), None, 0, 104),
+    hands = BoundedList(
+        BoundedList(fields.card_name(), None, 0, 104),
         "Stacks the deal, for the host alone: one list a seat, the whole pack once, in sizes"
         " within one of each other.",
         0,
@@ -156,7 +151,7 @@ class BatchMoveSchema(FlatSchema):
 
 
 class BatchSchema(RequestSchema):
-    moves = Several(
+    moves = BoundedList(
         Nested(BatchMoveSchema), "At most one for each game.", 0, limits.BATCH_MOVES, required=True
     )
 

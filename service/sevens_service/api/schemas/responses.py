@@ -1,0 +1,188 @@
+"""What callers get. These schemas only document responses, and allow for fields added later."""
+
+from typing import Any
+
+from marshmallow import EXCLUDE, Schema
+from marshmallow.fields import Boolean, DateTime, Dict, Field, Integer, List, Nested, String
+
+from sevens_engine.rules import HOUSE_RULES, Rule
+from sevens_service.api.schemas.fields import ENUMS, Choice, enum_name
+
+
+def always(kind: type[Field[Any]], description: str, *args: Any, **options: Any) -> Field[Any]:
+    """A field that is always present."""
+    return kind(*args, required=True, metadata={"description": description}, **options)
+
+
+def or_null(kind: type[Field[Any]], description: str, *args: Any, **options: Any) -> Field[Any]:
+    """A field that is always present, and null where it does not apply."""
+    return always(kind, description, *args, allow_none=True, **options)
+
+
+class ResponseSchema(Schema):
+    class Meta:
+        unknown = EXCLUDE
+
+
+class FieldErrorSchema(ResponseSchema):
+    field = always(String, "The field's path, such as `seats.2.name`.")
+    message = always(String, "What is wrong with it.")
+
+
+class ProblemSchema(ResponseSchema):
+    title = always(String, "The same for every problem with this code.")
+    status = always(Integer, "The HTTP status.")
+    code = always(String, "For programs, such as `not_your_turn`. More may be added.")
+    detail = always(String, "For people: what to do about it.")
+    errors = List(Nested(FieldErrorSchema), metadata={"description": "For invalid input."})
+
+
+def _house_rule(label: str, rule: Rule) -> Field[Any]:
+    if enum_name(label) in ENUMS:
+        return Choice(rule.summary, enum_name(label), required=True)
+    return always(String if rule.is_card else Integer, rule.summary)
+
+
+RulesSchema = ResponseSchema.from_dict(
+    {label: _house_rule(label, rule) for label, rule in HOUSE_RULES.items()}, name="RulesSchema"
+)
+
+
+class LayoutSchema(ResponseSchema):
+    clubs = always(List, "The row, from low to high.", String())
+    diamonds = always(List, "The row, from low to high.", String())
+    hearts = always(List, "The row, from low to high.", String())
+    spades = always(List, "The row, from low to high.", String())
+
+
+class OccupantSchema(ResponseSchema):
+    name = or_null(String, "As the player gave it. Show it as text.")
+    bot = or_null(String, "The built-in bot in this seat. More may be added.")
+    open = always(Boolean, "Whether anyone may join in this seat.")
+
+
+class SeatSchema(OccupantSchema):
+    seat = always(Integer, "From 0, clockwise.")
+    card_count = always(Integer, "How many cards it holds.")
+    cards = or_null(List, "Shown to the host and to this seat.", String())
+    passes_left = or_null(Integer, "Voluntary passes. Shown to the host and to this seat.")
+    hands_won = always(Integer, "In this game.")
+    points = always(Integer, "The tally of leftover points. Lower is better.")
+
+
+class LegalMovesSchema(ResponseSchema):
+    cards = always(List, "The cards that you may play now.", String())
+    can_pass = always(Boolean, "Whether you may pass now.")
+
+
+class TurnSchema(LegalMovesSchema):
+    version = always(Integer, "The game's version.")
+    turn = or_null(Integer, "The seat to move.")
+
+
+class HandResultSchema(ResponseSchema):
+    hand_number = always(Integer, "From 1.")
+    winner = always(Integer, "The seat that went out.")
+    last_card = always(String, "The card that it went out with.")
+    cards_left = always(List, "What each seat still held.", List(String()))
+    points = always(List, "What each seat scored in this hand alone.", Integer())
+
+
+class GameSchema(ResponseSchema):
+    id = always(String, "128 bits that cannot be guessed. Anyone who has it can watch.")
+    status = Choice("After `hand_over`, deal again.", "Status", required=True)
+    version = always(Integer, "The `seq` of the latest event.")
+    you = or_null(Integer, "Your seat. Null for the host and for spectators.")
+    rules = always(Nested, "The house rules.", RulesSchema)
+    auto_deal = always(Boolean, "Whether hands are dealt without being asked for.")
+    auto_pass = always(Boolean, "Whether a seat with nothing to play is passed for.")
+    turn_seconds = or_null(Integer, "The turn clock.")
+    metadata = or_null(Dict, "The creator's own. Shown to the host alone.", values=String())
+    hand_number = always(Integer, "0 before the first deal.")
+    dealer = always(Integer, "Who dealt this hand, or will deal the first.")
+    stacked = always(Boolean, "Whether the host chose this hand's cards.")
+    opener = or_null(Integer, "The seat that was dealt the opening card.")
+    turn = or_null(Integer, "The seat to move, while the status is `playing`.")
+    turn_deadline = or_null(DateTime, "When this turn's clock runs out.")
+    layout = always(Nested, "The cards on the table.", LayoutSchema)
+    moves = always(List, "This hand so far, clockwise from `opener`: cards and `pass`.", String())
+    seats = always(List, "In order, from seat 0.", Nested(SeatSchema))
+    legal_moves = always(Nested, "Your own. The host has the turn's.", LegalMovesSchema)
+    last_hand = or_null(Nested, "The latest finished hand.", HandResultSchema)
+    winner = or_null(Integer, "The seat that won the game.")
+    next_game_id = or_null(String, "The rematch, once one is called.")
+    seed = or_null(String, "Shown to the host, and if it is random, to all at the game's end.")
+    seed_sha256 = or_null(String, "Shown to the host, and if the seed is random, to all.")
+    created_at = always(DateTime, "When the game was created.")
+    expires_at = always(DateTime, "When it will be forgotten, unless it changes first.")
+
+
+class CreatedGameSchema(ResponseSchema):
+    game = always(Nested, "As the host sees it.", GameSchema)
+    host_token = always(String, "Sees every hand, and moves for any seat.")
+    seat_tokens = always(List, "Null for a bot or an open seat.", String(allow_none=True))
+
+
+class SeatingSchema(ResponseSchema):
+    seat = always(Integer, "The seat's number.")
+    token = or_null(String, "The seat's token. Null for a bot or an open seat.")
+    game = always(Nested, "As you now see it.", GameSchema)
+
+
+class RematchSchema(ResponseSchema):
+    token = always(String, "Yours for the next game: the host's, or the same seat's.")
+    game = always(Nested, "The next game, as you see it.", GameSchema)
+
+
+class MoveResultSchema(ResponseSchema):
+    game = or_null(Nested, "Present after a success, and after a 409.", GameSchema)
+    error = or_null(Nested, "Why the move was refused.", ProblemSchema)
+
+
+class BatchResultsSchema(ResponseSchema):
+    results = always(List, "In the order of `moves`.", Nested(MoveResultSchema))
+
+
+class EventSchema(ResponseSchema):
+    seq = always(Integer, "From 1, with no gaps.")
+    type = always(
+        String,
+        "`seat_changed`, `dealt`, `played`, `passed`, `hand_ended`, `game_ended` or `rematched`."
+        " More may be added.",
+    )
+    at = always(DateTime, "When it happened. For a turn that ran out, its deadline.")
+    hand_number = or_null(Integer, "The hand that it is part of.")
+    seat = or_null(Integer, "Who moved, dealt or won, or the seat that changed.")
+    card = or_null(String, "For `played`.")
+    timed_out = always(Boolean, "Whether the clock made this move.")
+    stacked = always(Boolean, "For `dealt`: whether the host chose the cards.")
+    occupant = or_null(Nested, "For `seat_changed`.", OccupantSchema)
+    result = or_null(Nested, "For `hand_ended`.", HandResultSchema)
+
+
+class EventPageSchema(ResponseSchema):
+    events = always(List, "Oldest first.", Nested(EventSchema))
+    next_after = always(Integer, "The `after` that continues from here.")
+    has_more = always(Boolean, "Whether more events have already happened.")
+
+
+class HandRecordSchema(ResponseSchema):
+    dealer = always(Integer, "Who dealt.")
+    stacked = always(Boolean, "Whether the host chose the cards.")
+    cards = always(List, "Each seat's cards, as dealt.", List(String()))
+    moves = always(List, "Clockwise from whoever held the opening card.", String())
+    winner = always(Integer, "The seat that went out.")
+    points = always(List, "What each seat scored in this hand.", Integer())
+
+
+class RecordSchema(ResponseSchema):
+    format = always(Integer, "1.")
+    rules = always(Nested, "The house rules.", RulesSchema)
+    seats = always(List, "Who sits where now.", Nested(OccupantSchema))
+    seed = or_null(String, "As in your view of the game.")
+    winner = or_null(Integer, "The seat that won the game.")
+    hands = always(List, "The finished hands.", Nested(HandRecordSchema))
+
+
+class HealthSchema(ResponseSchema):
+    status = always(String, "`ok`.")

@@ -1,0 +1,243 @@
+"""Stored format 2: a game's state and its events as bytes. `docs/architecture.md` describes it.
+
+Fields have names, and one that has its default is left out, so a default must never change.
+A reader refuses a field that it does not know, where ignoring it would lose it at the next write.
+"""
+
+from binascii import crc32, crc_hqx
+from functools import lru_cache
+from random import randbytes
+from typing import Any, TypeAlias
+
+import msgspec
+
+from sevens_engine import HouseRules, Match, Occupant
+from sevens_engine.cards import CARDS, PASS, from_byte, to_byte
+from sevens_engine.events import Event, EventType
+from sevens_engine.hand import Hand
+from sevens_engine.match import HandResult, Status
+from sevens_engine.table import Options
+from sevens_service.games import format1
+from sevens_service.games.game import Game
+from sevens_service.storage import GameDamaged, GameTooNew
+
+FORMAT = 2
+
+Fields: TypeAlias = dict[str, Any]
+"""The fields of an engine class by name. A field added to the class needs no change here."""
+
+
+class _Stored(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    pass
+
+
+class StoredHand(_Stored):
+    opener: int
+    held: list[int]
+    passes_left: list[int]
+    layout: int
+    history: bytes
+    stacked: bool = False
+
+
+class StoredGame(_Stored):
+    nonce: bytes
+    """Random, so that no two commits write the same bytes, and each can recognise its own."""
+    secret: bytes
+    creator: bytes
+    created_at: int
+    expires_at: int
+    version: int
+    seats: list[Fields]
+    holders: list[int]
+    seed: str
+    dealer: int
+    hands_won: list[int]
+    points: list[int]
+    status: Status
+    rules: Fields = {}
+    options: Fields = {}
+    seed_is_random: bool = True
+    hand_number: int = 1
+    hand: StoredHand | None = None
+    last_hand: Fields | None = None
+    deadline: int | None = None
+    seat_changes: int = 0
+    next_game_id: str | None = None
+
+
+class StoredEvent(_Stored):
+    type: EventType
+    at: int
+    """Milliseconds since the game was created."""
+    hand: int | None = None
+    seat: int | None = None
+    stack: list[int] | None = None
+    occupant: Fields | None = None
+    result: Fields | None = None
+
+
+_pack = msgspec.msgpack.Encoder().encode
+_unpack = msgspec.msgpack.Decoder().decode
+_unpack_game = msgspec.msgpack.Decoder(StoredGame).decode
+
+_PLAIN_SEAT, _NO_OPTIONS = Occupant(), Options()
+_TIMED_OUT = 64
+"""The bit of a stored move that says that the clock made it."""
+
+
+def changed_fields(value: Occupant | Options) -> Fields:
+    """The fields that differ from their defaults."""
+    defaults = value._field_defaults.items()
+    return {
+        name: own for (name, default), own in zip(defaults, value, strict=True) if own != default
+    }
+
+
+def encode_game(game: Game) -> bytes:
+    """A game's state: the format's number, a checksum, and its fields in MessagePack."""
+    match, hand = game.match, game.match.hand
+    stored = StoredGame(
+        nonce=randbytes(8),
+        secret=game.secret,
+        creator=game.creator,
+        created_at=game.created_at,
+        expires_at=game.expires_at,
+        version=game.version,
+        seats=[{} if seat == _PLAIN_SEAT else changed_fields(seat) for seat in game.occupants],
+        holders=game.holders,
+        seed=match.seed,
+        dealer=match.dealer,
+        hands_won=match.hands_won,
+        points=match.points,
+        status=match.status,
+        rules=_changed_rules(match.rules),
+        options=changed_fields(game.options),
+        seed_is_random=match.seed_is_random,
+        hand_number=match.hand_number,
+        last_hand=match.last_hand._asdict() if match.last_hand else None,
+        deadline=game.deadline,
+        seat_changes=game.seat_changes,
+        next_game_id=game.next_game_id,
+    )
+    if hand:
+        stored.hand = StoredHand(
+            hand.opener, hand.held, hand.passes_left, hand.layout, hand.history, hand.stacked
+        )
+    body = _pack(stored)
+    return b"%c%b%b" % (FORMAT, crc32(body).to_bytes(4), body)
+
+
+def decode_game(game_id: str, state: bytes) -> Game:
+    """The game in a state of any format. Raises `GameDamaged` or `GameTooNew` rather than guess."""
+    if state and state[0] > FORMAT:
+        raise GameTooNew(f"is stored in format {state[0]}, and this server reads up to {FORMAT}")
+    body = state[5:]
+    if not body or not state[0] or state[1:5] != crc32(body).to_bytes(4):
+        raise GameDamaged
+    if state[0] == 1:
+        return format1.read_game(game_id, _unpack(body))
+    try:
+        return _game_from(game_id, _unpack_game(body))
+    except (TypeError, ValueError) as error:
+        raise GameTooNew("uses a feature that this server does not know") from error
+
+
+def encode_event(game: Game, event: Event) -> bytes:
+    """An entry of the log: an event, and a checksum that also covers its number."""
+    at = event.at - game.created_at
+    if event.type in ("played", "passed"):
+        # Nearly every event is a move, and names would make a finished game half as large again.
+        move = to_byte(event.move) | event.timed_out * _TIMED_OUT
+        body = _pack((int(event.move == PASS), at, event.hand_number, event.seat, move))
+    else:
+        stored = StoredEvent(event.type, at, event.hand_number, event.seat)
+        stored.stack = list(event.stack) if event.stack else None
+        stored.occupant = changed_fields(event.occupant) if event.occupant else None
+        stored.result = event.result._asdict() if event.result else None
+        body = _pack(stored)
+    return body + _entry_checksum(body, event.seq)
+
+
+def decode_event(game: Game, seq: int, entry: bytes) -> Event:
+    """The event that is number `seq` in a log. One log may hold entries of both formats."""
+    body = entry[:-2]
+    if not body or entry[-2:] != _entry_checksum(body, seq):
+        raise GameDamaged
+    match _unpack(body):
+        case [0 | 1 as is_pass, at, hand_number, seat, move]:
+            event = Event("passed" if is_pass else "played", at, hand_number, seat)
+            event.move, event.timed_out = from_byte(move % _TIMED_OUT), move >= _TIMED_OUT
+        case list(fields):
+            event = format1.read_event(*fields)
+        case fields:
+            try:
+                event = _event_from(msgspec.convert(fields, StoredEvent))
+            except (TypeError, ValueError) as error:
+                raise GameTooNew("has an event that this server does not know") from error
+    event.at += game.created_at
+    event.seq = seq
+    return event
+
+
+def _game_from(game_id: str, stored: StoredGame) -> Game:
+    return Game(
+        _match_from(stored),
+        [Occupant(**seat) if seat else _PLAIN_SEAT for seat in stored.seats],
+        Options(**stored.options) if stored.options else _NO_OPTIONS,
+        stored.version,
+        stored.deadline,
+        id=game_id,
+        secret=stored.secret,
+        creator=stored.creator,
+        holders=stored.holders,
+        created_at=stored.created_at,
+        expires_at=stored.expires_at,
+        seat_changes=stored.seat_changes,
+        next_game_id=stored.next_game_id,
+    )
+
+
+def _match_from(stored: StoredGame) -> Match:
+    rules = _house_rules(**stored.rules)
+    match = Match(
+        len(stored.seats),
+        rules,
+        stored.seed,
+        stored.seed_is_random,
+        stored.dealer,
+        stored.hands_won,
+        stored.points,
+        stored.status,
+        stored.hand_number,
+    )
+    if hand := stored.hand:
+        match.hand = Hand(
+            stored.dealer,
+            hand.stacked,
+            CARDS[rules.opening_card],
+            hand.opener,
+            hand.held,
+            hand.passes_left,
+            hand.layout,
+            hand.history,
+        )
+    if stored.last_hand:
+        match.last_hand = HandResult(**stored.last_hand)
+    return match
+
+
+def _event_from(stored: StoredEvent) -> Event:
+    event = Event(stored.type, stored.at, stored.hand, stored.seat, stack=stored.stack)
+    event.occupant = None if stored.occupant is None else Occupant(**stored.occupant)
+    event.result = HandResult(**stored.result) if stored.result else None
+    return event
+
+
+def _entry_checksum(body: bytes, seq: int) -> bytes:
+    return crc_hqx(body, seq & 0xFFFF).to_bytes(2)
+
+
+# Checking a set of rules costs more than decoding the rest of a game.
+_house_rules = lru_cache(maxsize=1024)(HouseRules)
+_changed_rules = lru_cache(maxsize=1024)(HouseRules.changed)

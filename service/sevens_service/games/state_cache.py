@@ -1,0 +1,28 @@
+"""A cache of the stored states that this process last saw, which saves most writes their load.
+
+An entry may be stale, so it never decides an answer. A write made from one is a compare-and-set
+on those very bytes, and every read, refusal and repeat is answered from the store.
+"""
+
+from sevens_service.games.game import Game
+
+MAX_GAMES = 10_000
+
+
+class StateCache:
+    """The latest state seen of each unfinished game."""
+
+    def __init__(self) -> None:
+        self._latest: dict[str, tuple[int, bytes]] = {}
+
+    def put(self, game: Game, state: bytes) -> None:
+        """Remember a state that was just loaded or committed."""
+        if game.match.status != "finished":
+            if len(self._latest) >= MAX_GAMES:
+                self._latest.clear()
+            self._latest[game.id] = game.version, state
+
+    def take(self, game_id: str, version: int | None) -> bytes | None:
+        """Remove a game's entry, and return its state if it is of this version."""
+        cached = self._latest.pop(game_id, None)
+        return cached[1] if cached and cached[0] == version else None

@@ -1,0 +1,1 @@
+"""Callers who follow a game as it changes."""

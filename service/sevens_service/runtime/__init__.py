@@ -1,0 +1,1 @@
+"""The server that `sevens serve` runs, and its worker processes."""

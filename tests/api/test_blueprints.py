@@ -1,0 +1,75 @@
+"""A route added in flask-smorest's usual way gets the API's parsing, errors and documentation."""
+
+import json
+
+import pytest
+from flask import url_for
+from flask.views import MethodView
+
+from sevens_service.api.context import caller
+from sevens_service.api.schemas.requests import JoinRequestSchema
+from sevens_service.api.schemas.responses import HealthSchema
+from sevens_service.api.smorest import Blueprint
+from sevens_service.app import create_app
+from sevens_service.settings import Settings
+from sevens_service.wiring import Service
+
+blp = Blueprint("extra", __name__, url_prefix="/v1/extra")
+
+
+@blp.route("/name", methods=["PUT"])
+@blp.accepts("optional_token")
+@blp.arguments(JoinRequestSchema)
+@blp.response(200, HealthSchema)
+@blp.refuses("table_full")
+def put_name(body):
+    return {"status": f"{body['name']} {caller().token}"}
+
+
+@blp.route("/link")
+class Link(MethodView):
+    def get(self):
+        return url_for("games.getGame", game_id="abc", _external=True)
+
+    def put(self):
+        return "reached"
+
+
+@pytest.fixture(scope="module")
+def app(tmp_path_factory):
+    app = create_app(Service.open(Settings(data_dir=tmp_path_factory.mktemp("data"))))
+    app.extensions["flask-smorest"]["apis"][""]["ext_obj"].register_blueprint(blp)
+    return app
+
+
+def test_a_put_gets_its_validated_body_and_its_token(app):
+    put, token = app.test_client().put, {"Authorization": "Bearer abc"}
+    assert (
+        put("/v1/extra/name", json={"name": "North"}, headers=token).json["status"] == "North abc"
+    )
+    assert put("/v1/extra/name", json={"name": 7}).json["errors"][0]["field"] == "name"
+
+
+def test_a_body_or_a_query_that_a_route_does_not_declare_is_refused(app):
+    put = app.test_client().put
+    assert put("/v1/extra/link").text == "reached"
+    assert put("/v1/extra/link", json={"a": 1}).json["code"] == "invalid_request"
+    assert put("/v1/extra/link?a=1").json["code"] == "invalid_request"
+
+
+def test_a_route_is_documented_with_its_errors(app):
+    spec = app.extensions["flask-smorest"]["apis"][""]["ext_obj"].spec.to_dict()
+    operation = spec["paths"]["/v1/extra/name"]["put"]
+    assert operation["operationId"] == "putName"
+    for code in ("table_full", "malformed_json", "invalid_token"):
+        assert f"`{code}`" in json.dumps(operation["responses"])
+
+
+def test_a_mistyped_error_code_fails_at_once():
+    with pytest.raises(ValueError, match="not_yuor_turn"):
+        blp.refuses("not_yuor_turn")
+
+
+def test_an_external_url_has_the_requests_host_and_prefix(app):
+    link = app.test_client().get("/v1/extra/link", base_url="https://example.com:8443/sevens")
+    assert link.text == "https://example.com:8443/sevens/v1/games/abc"
