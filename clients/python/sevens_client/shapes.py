@@ -1,4 +1,4 @@
-"""What the client hands out. Answers are plain dicts, exactly as the API sends them."""
+"""The types that the client returns. Responses are plain dicts, exactly as the API sends them."""
 
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple, TypeAlias

@@ -1,4 +1,4 @@
-/** One move in each of many games. */
+/** Batches: one move in each of many games, in one request. */
 
 import type { Cancellable, Connection } from "./connection.js";
 import { type SevensError, fromProblem } from "./errors.js";
@@ -15,7 +15,7 @@ export interface MoveResult {
   error: SevensError | null;
 }
 
-/** A result for each move. Those that the server had no time or store for are sent again. */
+/** A result for each move. Those that fail with a retryable error are sent again. */
 export async function sendBatch(
   connection: Connection,
   moves: api.BatchMove[],
@@ -34,23 +34,23 @@ export async function sendBatch(
       continue;
     }
 
-    let setback: SevensError | undefined;
+    let retryable: SevensError | undefined;
     for (const [index, [place, move]] of [...pending].entries()) {
       const { game: view, error: problem } = answer.results[index]!;
-      const inDoubt = backoff.failures > 0 && problem?.code === "stale_version";
-      const made = !problem || (inDoubt && (await wasMade(connection, move, signal)));
+      const mayBeRepeat = backoff.failures > 0 && problem?.code === "stale_version";
+      const made = !problem || (mayBeRepeat && (await wasApplied(connection, move, signal)));
       const error = made ? null : fromProblem(problem);
       results[place] = { view, error };
-      if (backoff.allows(error)) setback = error;
+      if (backoff.allows(error)) retryable = error;
       else pending.delete(place);
     }
-    if (setback) await sleep(backoff.delayAfter(setback), signal);
+    if (retryable) await sleep(backoff.delayAfter(retryable), signal);
   }
   return results;
 }
 
-/** Whether an earlier copy of this move got through. A batch has no key, but the log tells. */
-async function wasMade(connection: Connection, move: api.BatchMove, signal?: AbortSignal) {
+/** Whether the events show that an earlier attempt made this move. A batch has no key. */
+async function wasApplied(connection: Connection, move: api.BatchMove, signal?: AbortSignal) {
   const path = { game_id: move.game_id };
   const query = { after: move.expected_version, limit: 1 };
   const page = await connection.send((via) => api.listEvents({ ...via, path, query }), { signal });

@@ -9,7 +9,7 @@ export function serverUrl(url: string): string {
       return origin + pathname.replace(/\/+$/, "");
     }
   } catch {
-    // Refused below, in words that help.
+    // Refused below, with a clearer message.
   }
   throw new TypeError("The server's URL must look like http://127.0.0.1:8000.");
 }

@@ -3,10 +3,10 @@
 import { fromFailure, fromResponse } from "./errors.js";
 import { type Client, createClient } from "./generated/client/index.js";
 import { type Event, streamEvents } from "./generated/index.js";
-import { Backoff, PAUSE, isCrowded } from "./retries.js";
+import { Backoff, PAUSE, isWaiterLimit } from "./retries.js";
 import { Watchdog, sleep } from "./time.js";
 
-/** A live stream is never silent for longer. */
+/** The server sends a heartbeat on a stream at least this often. */
 const HEARTBEAT_SECONDS = 10;
 
 export interface Cancellable {
@@ -22,16 +22,16 @@ export interface Sending extends Cancellable {
 }
 
 /** What every generated operation is given, besides its own arguments. */
-export interface Wiring {
+export interface OperationConfig {
   client: Client;
   auth: string | undefined;
   fetch: typeof fetch;
   throwOnError: true;
 }
 
-export type Operation<T> = (wiring: Wiring) => Promise<{ data: T }>;
+export type Operation<T> = (config: OperationConfig) => Promise<{ data: T }>;
 
-/** The way to one server, shared by all its games. */
+/** The HTTP transport to one server, shared by all its games. */
 export class Connection {
   readonly #client: Client;
   readonly #origin: string;
@@ -46,7 +46,7 @@ export class Connection {
     this.#origin = new URL(url).origin;
   }
 
-  /** The answer's body. A retry is the very same request, so its key makes it harmless. */
+  /** The response's body. A retry reuses the idempotency key, so a write applies once. */
   async send<T>(operation: Operation<T>, sending: Sending = {}): Promise<T> {
     const backoff = new Backoff(this.retries);
     while (true) {
@@ -58,11 +58,11 @@ export class Connection {
     }
   }
 
-  /** The answer's body, with no retry. */
+  /** The response's body, with no retry. */
   async sendOnce<T>(operation: Operation<T>, { auth, wait = 0, signal }: Sending): Promise<T> {
     const watchdog = new Watchdog(this.timeout + Math.max(wait, 0), signal);
     try {
-      return (await operation(this.#wiring(auth, watchdog, "application/json"))).data;
+      return (await operation(this.#config(auth, watchdog, "application/json"))).data;
     } catch (failure) {
       signal?.throwIfAborted();
       throw fromFailure(failure, this.#origin);
@@ -80,7 +80,7 @@ export class Connection {
       try {
         // The generated stream would retry a 404 for ever, and not resume after a shutdown.
         const { stream } = await streamEvents({
-          ...this.#wiring(auth, watchdog, "text/event-stream", (answered) => (status = answered)),
+          ...this.#config(auth, watchdog, "text/event-stream", (answered) => (status = answered)),
           path: { game_id: gameId },
           query: { after },
           sseMaxRetryAttempts: 1,
@@ -100,18 +100,18 @@ export class Connection {
       if (status === 204) return;
       if (status === 200) backoff = new Backoff(this.retries);
       let delay = PAUSE;
-      if (isCrowded(failure)) delay = failure.retryAfter ?? PAUSE;
+      if (isWaiterLimit(failure)) delay = failure.retryAfter ?? PAUSE;
       else if (failure) delay = backoff.delayAfter(fromFailure(failure, this.#origin));
       await sleep(delay, signal);
     }
   }
 
-  #wiring(
+  #config(
     auth: Sending["auth"],
     { signal }: Watchdog,
     mediaType: string,
     onSuccess?: (status: number) => void,
-  ): Wiring {
+  ): OperationConfig {
     const checkedFetch: typeof fetch = async (request) => {
       const response = await (this.fetcher ?? fetch)(request, { signal });
       const asExpected = response.ok && response.headers.get("Content-Type")?.startsWith(mediaType);

@@ -1,12 +1,12 @@
-/** One caller's handle on one game. */
+/** A handle on one game, for its host, a seat or a spectator. */
 
 import { type Cancellable, type Connection, type Operation, newKey } from "./connection.js";
 import { Unauthorized, hasCode } from "./errors.js";
 import * as api from "./generated/index.js";
-import { PAUSE, isCrowded } from "./retries.js";
+import { PAUSE, isWaiterLimit } from "./retries.js";
 import { now, sleep } from "./time.js";
 
-/** The most seconds that a server holds one request. */
+/** The longest long poll that a server allows, in seconds. */
 const LONGEST_WAIT = 30;
 
 /** From a seat's view of its turn to a card, or `"pass"`. */
@@ -19,7 +19,7 @@ export interface MoveOptions extends Cancellable {
   expectedVersion?: number;
 }
 
-/** A game as its host, one of its seats or a spectator acts on it: `token` decides which. */
+/** A handle on one game. Its `token` makes it the host's, a seat's or a spectator's. */
 export class Game {
   readonly id: string;
   readonly #connection: Connection;
@@ -75,11 +75,11 @@ export class Game {
     return handle;
   }
 
-  // Looking
+  // Reading
 
-  /** The game as it is now. The host may look through one seat's eyes. */
+  /** The game as it is now. The host may ask for one seat's view. */
   view({ asSeat, signal }: { asSeat?: number } & Cancellable = {}): Promise<api.Game> {
-    return this.#look({ as_seat: asSeat }, signal);
+    return this.#fetchView({ as_seat: asSeat }, signal);
   }
 
   /** What this caller may do now, as `cards` and `can_pass`. */
@@ -94,19 +94,19 @@ export class Game {
    */
   async wait(options: { after?: number; timeout?: number } & Cancellable = {}): Promise<api.Game> {
     const { after, timeout = Infinity, signal } = options;
-    const giveUp = now() + timeout;
+    const deadline = now() + timeout;
     while (true) {
-      const wait = Number(Math.min(Math.max(giveUp - now(), 0), LONGEST_WAIT).toFixed(3));
+      const wait = Number(Math.min(Math.max(deadline - now(), 0), LONGEST_WAIT).toFixed(3));
       let notBefore = now() + PAUSE;
       try {
-        const view = await this.#look({ wait, after }, signal);
+        const view = await this.#fetchView({ wait, after }, signal);
         const arrived = after === undefined ? this.#isReady(view) : view.version > after;
-        if (arrived || now() >= giveUp) return view;
+        if (arrived || now() >= deadline) return view;
       } catch (error) {
-        if (!isCrowded(error)) throw error;
+        if (!isWaiterLimit(error)) throw error;
         notBefore = now() + (error.retryAfter ?? PAUSE);
       }
-      await sleep(Math.min(notBefore, giveUp) - now(), signal);
+      await sleep(Math.min(notBefore, deadline) - now(), signal);
     }
   }
 
@@ -194,7 +194,7 @@ export class Game {
     return view;
   }
 
-  // The table
+  // Seats, rematch and deletion
 
   /** Rename a seat, or hand it over. A seat that gives itself up watches from then on. */
   async updateSeat(
@@ -263,7 +263,7 @@ export class Game {
     return { path: this.#path, headers: newKey(), query: { wait }, body };
   }
 
-  async #look(query: NonNullable<api.GetGameData["query"]>, signal?: AbortSignal) {
+  async #fetchView(query: NonNullable<api.GetGameData["query"]>, signal?: AbortSignal) {
     const operation: Operation<api.Game> = (via) =>
       api.getGame({ ...via, path: this.#path, query });
     return this.saw(await this.#send(operation, signal, query.wait));

@@ -1,4 +1,4 @@
-/** Where a program starts: one server, and the ways into its games. */
+/** The client's entry point: it creates, opens and joins games on one server. */
 
 import { BATCH_SIZE, type MoveResult, sendBatch } from "./batch.js";
 import { secret, serverUrl } from "./checks.js";

@@ -1,4 +1,4 @@
-/** Clocks, in seconds, that an `AbortSignal` can stop. */
+/** Timers, in seconds, that an `AbortSignal` can stop. */
 
 export function now(): number {
   return performance.now() / 1000;
@@ -34,7 +34,7 @@ export class Watchdog {
     this.feed();
   }
 
-  /** Start the time again, since something was heard. */
+  /** Restart the timer, since data has arrived. */
   readonly feed = (): void => {
     clearTimeout(this.#timer);
     // A longer delay overflows, and the timer fires at once.

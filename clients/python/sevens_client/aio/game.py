@@ -1,4 +1,4 @@
-"""One caller's handle on one game."""
+"""A handle on one game, for its host, a seat or a spectator."""
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
@@ -10,6 +10,7 @@ from typing import Any, Unpack, cast
 from uuid import uuid4
 
 from sevens_client.aio.connection import AsyncConnection, Request
+from sevens_client.compat import async_call_bot, async_sleep
 from sevens_client.errors import Conflict, NotFound, Unauthorized, Unavailable
 from sevens_client.generated.api.events import get_record, list_events
 from sevens_client.generated.api.games import deal, delete_game, get_game, rematch
@@ -18,21 +19,20 @@ from sevens_client.generated.api.seats import update_seat
 from sevens_client.generated.models import DealRequest, PassRequest, PlayRequest
 from sevens_client.generated.shapes import EventPage, Rematch, SeatChange, Seating, Turn
 from sevens_client.generated.types import UNSET
-from sevens_client.retries import PAUSE, is_crowded
+from sevens_client.retries import PAUSE, is_waiter_limit
 from sevens_client.shapes import AsyncBot, GameEvent, GameRecord, GameView
-from sevens_client.twins import async_ask, async_sleep
 
 LONGEST_WAIT = 30
-"""The most seconds that a server holds one request."""
+"""The longest long poll that a server allows, in seconds."""
 
 
 @dataclass(slots=True)
-class _Seen:
+class _SharedVersion:
     version: int
 
 
 class AsyncGame:
-    """A game as its host, one of its seats or a spectator acts on it: `token` decides which."""
+    """A handle on one game. Its `token` makes it the host's, a seat's or a spectator's."""
 
     def __init__(
         self,
@@ -48,7 +48,7 @@ class AsyncGame:
         self.seat_tokens = list(seat_tokens) or [None] * len(view["seats"])
         """The tokens that the host was given. None for a bot, and for someone else's seat."""
         self._connection = connection
-        self._seen = _Seen(view["version"])
+        self._seen = _SharedVersion(view["version"])
 
     def __repr__(self) -> str:
         role = "host" if self.token else "spectator"
@@ -69,17 +69,17 @@ class AsyncGame:
         handle.seat_tokens = [None] * len(self.seat_tokens)
         return handle
 
-    # Looking
+    # Reading
 
     async def view(self, *, as_seat: int | None = None) -> GameView:
-        """The game as it is now. The host may look through one seat's eyes."""
+        """The game as it is now. The host may ask for one seat's view."""
         seat = UNSET if as_seat is None else as_seat
         return await self._view_from(get_game._get_kwargs(self.id, as_seat=seat))
 
     async def legal_moves(self) -> Turn:
         """What this caller may do now, as `cards` and `can_pass`."""
         turn: Turn = await self._send(get_legal_moves._get_kwargs(self.id))
-        self._saw(turn["version"])
+        self._note_version(turn["version"])
         return turn
 
     async def wait(self, *, after: int | None = None, timeout: float | None = None) -> GameView:
@@ -88,9 +88,9 @@ class AsyncGame:
         With `after`, the game once its version is past that. When `timeout` seconds have gone by,
         the game as it is.
         """
-        give_up = monotonic() + (inf if timeout is None else timeout)
+        deadline = monotonic() + (inf if timeout is None else timeout)
         while True:
-            seconds = round(min(max(give_up - monotonic(), 0), LONGEST_WAIT), 3)
+            seconds = round(min(max(deadline - monotonic(), 0), LONGEST_WAIT), 3)
             request = get_game._get_kwargs(
                 self.id, wait=seconds, after=UNSET if after is None else after
             )
@@ -98,21 +98,21 @@ class AsyncGame:
             try:
                 view = await self._view_from(request)
             except Unavailable as error:
-                if not is_crowded(error):
+                if not is_waiter_limit(error):
                     raise
                 not_before = monotonic() + (error.retry_after or PAUSE)
             else:
                 arrived = self._is_ready(view) if after is None else view["version"] > after
-                if arrived or monotonic() >= give_up:
+                if arrived or monotonic() >= deadline:
                     return view
-            await async_sleep(max(min(not_before, give_up) - monotonic(), 0))
+            await async_sleep(max(min(not_before, deadline) - monotonic(), 0))
 
     async def events(self, *, after: int = 0) -> AsyncIterator[GameEvent]:
         """The events so far, past `after`."""
         while True:
             page: EventPage = await self._send(list_events._get_kwargs(self.id, after=after))
             for event in page["events"]:
-                self._saw(event["seq"])
+                self._note_version(event["seq"])
                 yield event
             if not page["has_more"]:
                 return
@@ -121,7 +121,7 @@ class AsyncGame:
     async def stream(self, *, after: int = 0) -> AsyncIterator[GameEvent]:
         """The events past `after` as they happen, to the game's end, with no gap or repeat."""
         async for event in self._connection.follow(self.id, self.token, after):
-            self._saw(event["seq"])
+            self._note_version(event["seq"])
             yield event
 
     async def record(self) -> GameRecord:
@@ -183,7 +183,7 @@ class AsyncGame:
                 view = await self.view()
         return view
 
-    # The table
+    # Seats, rematch and deletion
 
     async def update_seat(self, seat: int, **change: Unpack[SeatChange]) -> GameView:
         """Rename a seat, or hand it over. A seat that gives itself up watches from then on."""
@@ -193,7 +193,7 @@ class AsyncGame:
             self.seat_tokens[seat] = seating["token"]
         else:
             self.token, self.you = seating["token"], seating["game"]["you"]
-        self._saw(seating["game"]["version"])
+        self._note_version(seating["game"]["version"])
         return seating["game"]
 
     async def rematch(self) -> "AsyncGame":
@@ -226,7 +226,7 @@ class AsyncGame:
             view = await self.view(as_seat=view["turn"])
             if view["version"] != version:
                 return await self.view()
-        move = await async_ask(bot, view)
+        move = await async_call_bot(bot, view)
         return await self.move(move, wait=LONGEST_WAIT, expected_version=version)
 
     def _is_ready(self, view: GameView) -> bool:
@@ -238,13 +238,13 @@ class AsyncGame:
 
     async def _view_from(self, request: Request) -> GameView:
         view: GameView = await self._send(request)
-        self._saw(view["version"])
+        self._note_version(view["version"])
         return view
 
     async def _send(self, request: Request) -> Any:
         return await self._connection.send(request, self.token)
 
-    def _saw(self, version: int) -> None:
+    def _note_version(self, version: int) -> None:
         self._seen.version = max(self._seen.version, version)
 
     def _or_last_seen(self, version: int | None) -> int:

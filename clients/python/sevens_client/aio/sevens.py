@@ -1,4 +1,4 @@
-"""Where a program starts: one server, and the ways into its games."""
+"""The client's entry point: it creates, opens and joins games on one server."""
 
 import os
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ from sevens_client.shapes import MoveResult
 LOCAL_URL = "http://127.0.0.1:8000"
 
 # Each waiting seat holds a connection, so a cap could shut out the one seat that is on turn.
-_NO_CAP = httpx.Limits(max_connections=None, max_keepalive_connections=20)
+_UNLIMITED_POOL = httpx.Limits(max_connections=None, max_keepalive_connections=20)
 
 
 class AsyncSevens:
@@ -27,7 +27,7 @@ class AsyncSevens:
 
     A request gets `timeout` seconds, besides any wait that it asks for, and after a lost
     connection, a 429 or a 503 it is sent up to `retries` more times. `http` is an httpx client of
-    your own, for certificates or a proxy, which stays yours to close.
+    your own, for certificates or a proxy, which you must close yourself.
     """
 
     def __init__(
@@ -41,7 +41,7 @@ class AsyncSevens:
     ) -> None:
         self.url = checks.server_url(url or os.environ.get("SEVENS_URL") or LOCAL_URL)
         self._api_key = checks.secret("API key", api_key or None)
-        self._http = http or httpx.AsyncClient(limits=_NO_CAP)
+        self._http = http or httpx.AsyncClient(limits=_UNLIMITED_POOL)
         self._owns_http = http is None
         self._connection = AsyncConnection(self._http, self.url, timeout, retries)
 
@@ -93,5 +93,5 @@ class AsyncSevens:
             results += await send_batch(self._connection, entries[start : start + BATCH_SIZE])
         for game, (view, _) in zip(games, results, strict=True):
             if view:
-                game._saw(view["version"])
+                game._note_version(view["version"])
         return dict(zip(games, results, strict=True))

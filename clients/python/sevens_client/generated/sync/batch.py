@@ -1,9 +1,10 @@
 # Generated from aio/batch.py by scripts/generate. Do not edit.
-"""One move in each of many games."""
+"""Batches: one move in each of many games, in one request."""
 
 from collections.abc import Sequence
 
 from sevens_client import errors
+from sevens_client.compat import sleep
 from sevens_client.errors import SevensError
 from sevens_client.generated.api.events import list_events
 from sevens_client.generated.api.moves import make_moves
@@ -12,14 +13,13 @@ from sevens_client.generated.shapes import BatchResults, EventPage
 from sevens_client.generated.sync.connection import Connection
 from sevens_client.retries import Backoff
 from sevens_client.shapes import MoveResult
-from sevens_client.twins import sleep
 
 BATCH_SIZE = 500
 """The most moves that a server takes in one request."""
 
 
 def send_batch(connection: Connection, moves: Sequence[BatchMove]) -> list[MoveResult]:
-    """A result for each move. Those that the server had no time or store for are sent again."""
+    """A result for each move. Those that fail with a retryable error are sent again."""
     results: dict[int, MoveResult] = {}
     pending = dict(enumerate(moves))
     backoff = Backoff(connection.retries)
@@ -31,24 +31,24 @@ def send_batch(connection: Connection, moves: Sequence[BatchMove]) -> list[MoveR
             sleep(backoff.delay_after(failure))
             continue
 
-        setback = None
+        retryable = None
         for (place, move), result in zip(list(pending.items()), answer["results"], strict=True):
             error = errors.from_problem(result["error"]) if result["error"] else None
             if error and backoff.allows(error):
-                setback = error
+                retryable = error
                 continue
-            in_doubt = backoff.failures and error and error.code == "stale_version"
-            if in_doubt and _was_made(connection, move):
+            may_be_repeat = backoff.failures and error and error.code == "stale_version"
+            if may_be_repeat and _was_applied(connection, move):
                 error = None
             results[place] = MoveResult(result["game"], error)
             del pending[place]
-        if setback:
-            sleep(backoff.delay_after(setback))
+        if retryable:
+            sleep(backoff.delay_after(retryable))
     return [results[place] for place in range(len(moves))]
 
 
-def _was_made(connection: Connection, move: BatchMove) -> bool:
-    """Whether an earlier copy of this move got through. A batch has no key, but the log tells."""
+def _was_applied(connection: Connection, move: BatchMove) -> bool:
+    """Whether the events show that an earlier attempt made this move. A batch has no key."""
     request = list_events._get_kwargs(move.game_id, after=move.expected_version, limit=1)
     page: EventPage = connection.send(request)
     return any(

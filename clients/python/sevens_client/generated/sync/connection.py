@@ -9,21 +9,21 @@ from typing import Any, TypeAlias
 import httpx
 
 from sevens_client import errors
+from sevens_client.compat import sleep
 from sevens_client.errors import SevensError
 from sevens_client.generated.api.events import stream_events
-from sevens_client.retries import PAUSE, Backoff, is_crowded
+from sevens_client.retries import PAUSE, Backoff, is_waiter_limit
 from sevens_client.shapes import GameEvent
-from sevens_client.twins import sleep
 
 Request: TypeAlias = dict[str, Any]
 """httpx's arguments, as a generated operation makes them."""
 
 HEARTBEAT_SECONDS = 10
-"""A live stream is never silent for longer."""
+"""The server sends a heartbeat on a stream at least this often."""
 
 
 class Connection:
-    """The way to one server, shared by all its games."""
+    """The HTTP transport to one server, shared by all its games."""
 
     def __init__(self, http: httpx.Client, url: str, timeout: float, retries: int) -> None:
         self._http = http
@@ -32,7 +32,7 @@ class Connection:
         self.retries = retries
 
     def send(self, request: Request, token: str | None = None) -> Any:
-        """The answer's body. A retry is the very same request, so its key makes it harmless."""
+        """The response's body. A retry reuses the idempotency key, so a write applies once."""
         backoff = Backoff(self.retries)
         while True:
             try:
@@ -41,10 +41,10 @@ class Connection:
                 sleep(backoff.delay_after(error))
 
     def send_once(self, request: Request, token: str | None = None) -> Any:
-        """The answer's body, with no retry."""
-        held_for = request.get("params", {}).get("wait", 0)
+        """The response's body, with no retry."""
+        wait = request.get("params", {}).get("wait", 0)
         try:
-            response = self._http.request(**self._complete(request, token, held_for))
+            response = self._http.request(**self._with_defaults(request, token, wait))
         except httpx.RequestError as failure:
             raise errors.from_failure(failure) from None
         if response.status_code == httpx.codes.NO_CONTENT:
@@ -59,7 +59,7 @@ class Connection:
         backoff = Backoff(self.retries)
         while True:
             request = stream_events._get_kwargs(game_id, after=after)
-            arguments = self._complete(request, token, HEARTBEAT_SECONDS)
+            arguments = self._with_defaults(request, token, HEARTBEAT_SECONDS)
             try:
                 with self._http.stream(**arguments) as response:
                     if response.status_code == httpx.codes.NO_CONTENT:
@@ -77,16 +77,16 @@ class Connection:
             except httpx.RequestError as failure:
                 delay = backoff.delay_after(errors.from_failure(failure))
             except SevensError as error:
-                crowded = is_crowded(error)
-                delay = (error.retry_after or PAUSE) if crowded else backoff.delay_after(error)
+                at_limit = is_waiter_limit(error)
+                delay = (error.retry_after or PAUSE) if at_limit else backoff.delay_after(error)
             sleep(delay)
 
-    def _complete(self, request: Request, token: str | None, held_for: float) -> Request:
+    def _with_defaults(self, request: Request, token: str | None, wait: float) -> Request:
         credentials = {"Authorization": f"Bearer {token}"} if token else {}
         return request | {
             "url": self._url + request["url"],
             "headers": request.get("headers", {}) | credentials,
-            "timeout": httpx.Timeout(self._timeout, read=self._timeout + max(held_for, 0)),
+            "timeout": httpx.Timeout(self._timeout, read=self._timeout + max(wait, 0)),
         }
 
 

@@ -1,5 +1,5 @@
 # Generated from aio/game.py by scripts/generate. Do not edit.
-"""One caller's handle on one game."""
+"""A handle on one game, for its host, a seat or a spectator."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -10,6 +10,7 @@ from time import monotonic
 from typing import Any, Unpack, cast
 from uuid import uuid4
 
+from sevens_client.compat import call_bot, sleep
 from sevens_client.errors import Conflict, NotFound, Unauthorized, Unavailable
 from sevens_client.generated.api.events import get_record, list_events
 from sevens_client.generated.api.games import deal, delete_game, get_game, rematch
@@ -19,21 +20,20 @@ from sevens_client.generated.models import DealRequest, PassRequest, PlayRequest
 from sevens_client.generated.shapes import EventPage, Rematch, SeatChange, Seating, Turn
 from sevens_client.generated.sync.connection import Connection, Request
 from sevens_client.generated.types import UNSET
-from sevens_client.retries import PAUSE, is_crowded
+from sevens_client.retries import PAUSE, is_waiter_limit
 from sevens_client.shapes import Bot, GameEvent, GameRecord, GameView
-from sevens_client.twins import ask, sleep
 
 LONGEST_WAIT = 30
-"""The most seconds that a server holds one request."""
+"""The longest long poll that a server allows, in seconds."""
 
 
 @dataclass(slots=True)
-class _Seen:
+class _SharedVersion:
     version: int
 
 
 class Game:
-    """A game as its host, one of its seats or a spectator acts on it: `token` decides which."""
+    """A handle on one game. Its `token` makes it the host's, a seat's or a spectator's."""
 
     def __init__(
         self,
@@ -49,7 +49,7 @@ class Game:
         self.seat_tokens = list(seat_tokens) or [None] * len(view["seats"])
         """The tokens that the host was given. None for a bot, and for someone else's seat."""
         self._connection = connection
-        self._seen = _Seen(view["version"])
+        self._seen = _SharedVersion(view["version"])
 
     def __repr__(self) -> str:
         role = "host" if self.token else "spectator"
@@ -70,17 +70,17 @@ class Game:
         handle.seat_tokens = [None] * len(self.seat_tokens)
         return handle
 
-    # Looking
+    # Reading
 
     def view(self, *, as_seat: int | None = None) -> GameView:
-        """The game as it is now. The host may look through one seat's eyes."""
+        """The game as it is now. The host may ask for one seat's view."""
         seat = UNSET if as_seat is None else as_seat
         return self._view_from(get_game._get_kwargs(self.id, as_seat=seat))
 
     def legal_moves(self) -> Turn:
         """What this caller may do now, as `cards` and `can_pass`."""
         turn: Turn = self._send(get_legal_moves._get_kwargs(self.id))
-        self._saw(turn["version"])
+        self._note_version(turn["version"])
         return turn
 
     def wait(self, *, after: int | None = None, timeout: float | None = None) -> GameView:
@@ -89,9 +89,9 @@ class Game:
         With `after`, the game once its version is past that. When `timeout` seconds have gone by,
         the game as it is.
         """
-        give_up = monotonic() + (inf if timeout is None else timeout)
+        deadline = monotonic() + (inf if timeout is None else timeout)
         while True:
-            seconds = round(min(max(give_up - monotonic(), 0), LONGEST_WAIT), 3)
+            seconds = round(min(max(deadline - monotonic(), 0), LONGEST_WAIT), 3)
             request = get_game._get_kwargs(
                 self.id, wait=seconds, after=UNSET if after is None else after
             )
@@ -99,21 +99,21 @@ class Game:
             try:
                 view = self._view_from(request)
             except Unavailable as error:
-                if not is_crowded(error):
+                if not is_waiter_limit(error):
                     raise
                 not_before = monotonic() + (error.retry_after or PAUSE)
             else:
                 arrived = self._is_ready(view) if after is None else view["version"] > after
-                if arrived or monotonic() >= give_up:
+                if arrived or monotonic() >= deadline:
                     return view
-            sleep(max(min(not_before, give_up) - monotonic(), 0))
+            sleep(max(min(not_before, deadline) - monotonic(), 0))
 
     def events(self, *, after: int = 0) -> Iterator[GameEvent]:
         """The events so far, past `after`."""
         while True:
             page: EventPage = self._send(list_events._get_kwargs(self.id, after=after))
             for event in page["events"]:
-                self._saw(event["seq"])
+                self._note_version(event["seq"])
                 yield event
             if not page["has_more"]:
                 return
@@ -122,7 +122,7 @@ class Game:
     def stream(self, *, after: int = 0) -> Iterator[GameEvent]:
         """The events past `after` as they happen, to the game's end, with no gap or repeat."""
         for event in self._connection.follow(self.id, self.token, after):
-            self._saw(event["seq"])
+            self._note_version(event["seq"])
             yield event
 
     def record(self) -> GameRecord:
@@ -178,7 +178,7 @@ class Game:
                 view = self.view()
         return view
 
-    # The table
+    # Seats, rematch and deletion
 
     def update_seat(self, seat: int, **change: Unpack[SeatChange]) -> GameView:
         """Rename a seat, or hand it over. A seat that gives itself up watches from then on."""
@@ -188,7 +188,7 @@ class Game:
             self.seat_tokens[seat] = seating["token"]
         else:
             self.token, self.you = seating["token"], seating["game"]["you"]
-        self._saw(seating["game"]["version"])
+        self._note_version(seating["game"]["version"])
         return seating["game"]
 
     def rematch(self) -> "Game":
@@ -221,7 +221,7 @@ class Game:
             view = self.view(as_seat=view["turn"])
             if view["version"] != version:
                 return self.view()
-        move = ask(bot, view)
+        move = call_bot(bot, view)
         return self.move(move, wait=LONGEST_WAIT, expected_version=version)
 
     def _is_ready(self, view: GameView) -> bool:
@@ -233,13 +233,13 @@ class Game:
 
     def _view_from(self, request: Request) -> GameView:
         view: GameView = self._send(request)
-        self._saw(view["version"])
+        self._note_version(view["version"])
         return view
 
     def _send(self, request: Request) -> Any:
         return self._connection.send(request, self.token)
 
-    def _saw(self, version: int) -> None:
+    def _note_version(self, version: int) -> None:
         self._seen.version = max(self._seen.version, version)
 
     def _or_last_seen(self, version: int | None) -> int:

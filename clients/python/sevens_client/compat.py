@@ -1,4 +1,4 @@
-"""The two things that differ between the async client and the blocking one, bar `await`."""
+"""Sync and async versions of `sleep` and of calling a bot. The generator swaps their names."""
 
 from asyncio import sleep as async_sleep
 from inspect import isawaitable
@@ -6,15 +6,15 @@ from time import sleep
 
 from sevens_client.shapes import AsyncBot, Bot, GameView
 
-__all__ = ["ask", "async_ask", "async_sleep", "sleep"]
+__all__ = ["async_call_bot", "async_sleep", "call_bot", "sleep"]
 
 
-def ask(bot: Bot, view: GameView) -> str:
+def call_bot(bot: Bot, view: GameView) -> str:
     """A bot's move."""
     return _checked(bot(view))
 
 
-async def async_ask(bot: AsyncBot, view: GameView) -> str:
+async def async_call_bot(bot: AsyncBot, view: GameView) -> str:
     """The move of a bot that may itself be async."""
     move = bot(view)
     return _checked(await move if isawaitable(move) else move)
