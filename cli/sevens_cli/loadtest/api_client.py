@@ -116,7 +116,7 @@ class ApiClient:
 
 
 def _ends_a_wait(view: object) -> bool:
-    """False of the answer to a long poll that only ran out of time."""
+    """Whether a long poll returned because the seat can act, and not because it timed out."""
     return isinstance(view, dict) and view["turn"] in (None, view["you"])
 
 

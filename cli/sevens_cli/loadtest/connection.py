@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 IDLE_SECONDS = 0.5
 NO_ANSWER = 0
-"""The status of a request that got none."""
+"""Stands for the HTTP status of a request that got no response."""
 
 
 class Problem(msgspec.Struct):
@@ -34,7 +34,7 @@ class Problem(msgspec.Struct):
 
 
 class Failure(Exception):
-    """A request that did not succeed: the API's error, or one of ours in its form."""
+    """A request that did not succeed: the API's error, or a transport error in the same form."""
 
     def __init__(self, status: int, code: str, detail: str, retry_after: int = 0) -> None:
         super().__init__(code)

@@ -114,7 +114,7 @@ class HeadlessRun:
         )
 
     def _start_workers(self) -> None:
-        # A busy worker's heartbeat is late. One that has died is noticed by its process.
+        # A busy worker's heartbeat is late. A dead one is detected by polling its process.
         locust.runners.HEARTBEAT_LIVENESS = 60
         master = self._environment.create_master_runner("127.0.0.1", 0)
         command = [sys.executable, "-Pum", f"{__package__}.worker", str(master.server.port)]

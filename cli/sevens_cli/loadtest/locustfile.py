@@ -27,7 +27,7 @@ __all__ = ["SevensTable"]
 
 
 def add_options(parser: LocustArgumentParser) -> None:
-    # Locust would listen on every interface, and neither port asks who is calling.
+    # Locust would listen on every interface, and neither of its ports has authentication.
     parser.set_defaults(web_host="127.0.0.1", master_bind_host="127.0.0.1")
     parser.add_argument(
         "--bot", dest="bots", action="append", help=HELP["bots"], include_in_web_ui=False

@@ -165,7 +165,7 @@ class Node:
 
 @cache
 def node_of(environment: Environment) -> Node:
-    """The environment's one node. Call it first when the runner has just been made."""
+    """The environment's one node. The first call must come just after the runner is made."""
     return Node(environment)
 
 

@@ -19,7 +19,7 @@ from sevens_cli.loadtest.run_state import GameAbandoned, RunState
 from sevens_engine import BadRecord, GameView
 
 CHECK_EVERY = 20
-"""A process replays the record of its first game, and then of one in so many."""
+"""A process replays the record of its first game, and then of one in this many."""
 
 
 class Scenario(ABC):

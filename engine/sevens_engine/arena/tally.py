@@ -59,7 +59,7 @@ class Tally:
         """The 95% margin of error on the gap between the mean win rates of two sets of bots."""
         shares = {bot: 1 / len(bots) for bot in bots} | {bot: -1 / len(others) for bot in others}
         # As in Wilson's interval, the variance is the one that a gap at the margin would imply.
-        # So under four deals tell nothing, however they fall.
+        # So fewer than four deals are never significant, whatever their results.
         weight = self.games**2 - Z**2 * sum(self.products)
         variance = self._variance(shares) + VARIANCE_PRIOR
         return min(1.0, Z * sqrt(variance / weight)) if weight > 0 else 1.0
