@@ -59,7 +59,7 @@ def _run_file(path: Path) -> ModuleType:
     if not path.is_file():
         raise BadBot(f"There is no file {path}.")
     path = path.resolve()
-    # Named for the whole path, so that old/bot.py and new/bot.py differ, and random.py hides nothing.
+    # Named by its whole path, so that two files called bot.py differ, and random.py hides nothing.
     name = f"sevens_bot_{sha256(bytes(path)).hexdigest()[:12]}"
     if name not in sys.modules:
         _allow_imports_from(path.parent)
