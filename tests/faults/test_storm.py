@@ -5,15 +5,17 @@ import random
 import sys
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 
+import httpx
 import pytest
 
 from sevens_service.storage.redis.scripts import COMMIT
 from tests.faults.tables import Tables
-from tests.harness.api import Api
+from tests.harness.api import Api, code
 from tests.harness.disk import small_disk
-from tests.harness.processes import Redis, Server
+from tests.harness.processes import Redis, Server, eventually
 from tests.harness.proxy import Proxy
 
 
@@ -41,6 +43,11 @@ def storm(apis, faults, seed, least_faults, least_moves, after_each=lambda: None
                 after_each()
                 if count >= least_faults or any(player.done() for player in players):
                     break
+        except AssertionError:
+            # A player that has failed can be why a fault found no request to affect.
+            for player in filter(Future.done, players):
+                player.result()
+            raise
         finally:
             calm.set()
     for player in players:
@@ -56,13 +63,46 @@ def storm(apis, faults, seed, least_faults, least_moves, after_each=lambda: None
     return tables
 
 
-def for_a_while(seconds, begin, end):
-    def fault():
-        begin()
-        time.sleep(seconds)
+# Each fault checks for itself that it took effect, with a request or a counter of its own.
+# Which of the players' requests meet it is a matter of timing.
+
+
+def crash(server, api):
+    server.kill()
+    with pytest.raises(httpx.TransportError):
+        api.get("/healthz")
+    server.start()
+
+
+def outage(api, begin, end, refusal, seconds=0):
+    """Break the store until a write has been refused, and for at least so many seconds."""
+    begin()
+    until = time.monotonic() + seconds
+    try:
+        assert code(api.post("/v1/games")) == refusal
+        time.sleep(max(0, until - time.monotonic()))
+    finally:
         end()
 
-    return fault
+
+def flush_scripts(redis):
+    def misses():
+        return redis.client.info("errorstats").get("errorstat_NOSCRIPT", {"count": 0})["count"]
+
+    before = misses()
+    redis.client.script_flush()
+    eventually(lambda: misses() > before)
+
+
+def cut_subscriptions(redis):
+    eventually(lambda: redis.client.client_kill_filter(_type="pubsub"))
+
+
+def drop_replies(proxy, count):
+    goal = proxy.dropped + count
+    for _ in range(count):
+        proxy.drop_reply_to(COMMIT)
+    eventually(lambda: proxy.dropped >= goal)
 
 
 def test_two_instances_on_redis_lose_nothing(pytestconfig):
@@ -80,17 +120,17 @@ def test_two_instances_on_redis_lose_nothing(pytestconfig):
             return lambda: redis.client.config_set("maxmemory", limit)
 
         faults = [
-            one.restart,
-            redis.restart,
-            for_a_while(2.5, redis.freeze, redis.thaw),
-            for_a_while(0.5, set_memory(1), set_memory(0)),
-            redis.client.script_flush,
-            lambda: redis.client.client_kill_filter(_type="pubsub"),
-            lambda: [proxy.drop_reply_to(COMMIT) for _ in range(20)],
+            partial(crash, one, first),
+            partial(outage, first, redis.kill, redis.start, "storage_unavailable"),
+            partial(outage, second, redis.freeze, redis.thaw, "storage_unavailable", 2.5),
+            partial(outage, first, set_memory(1), set_memory(0), "storage_full", 0.5),
+            partial(flush_scripts, redis),
+            partial(cut_subscriptions, redis),
+            partial(drop_replies, proxy, 20),
         ]
         # The second instance lives through the long run, so that a leak in it would show.
         if not long:
-            faults.append(two.restart)
+            faults.append(partial(crash, two, second))
         usage = []
 
         def note_usage():
@@ -100,8 +140,7 @@ def test_two_instances_on_redis_lose_nothing(pytestconfig):
         size = (105, 105_000) if long else (16, 2400)
         tables = storm([first, second], faults, pytestconfig.option.seed, *size, note_usage)
 
-    assert proxy.dropped >= 20
-    assert tables.failures.keys() == {"no answer", "storage_unavailable", "storage_full"}
+    assert tables.failures.keys() <= {"no answer", "storage_unavailable", "storage_full"}
     if long:
         quarter = len(usage) // 4
         early, late = (
@@ -116,16 +155,21 @@ def test_one_instance_on_sqlite_loses_nothing(pytestconfig):
     size = (20, 20_000) if pytestconfig.option.long else (4, 800)
     with small_disk() as disk, Server(data_dir=disk.folder) as server, Api(server.url) as api:
 
-        def fill_the_disk():
+        def write_until_refused():
             # Writes go on until the write-ahead log, which is reused, has to grow.
+            eventually(lambda: api.post("/v1/games").json().get("code") == "storage_full", 60)
+            time.sleep(0.5)
+
+        def fill_the_disk():
             disk.fill()
-            time.sleep(1)
-            server.restart()
-            time.sleep(1)
+            write_until_refused()
+            crash(server, api)
+            write_until_refused()
             disk.empty()
 
-        tables = storm([api], [server.restart, fill_the_disk], pytestconfig.option.seed, *size)
-    assert "no answer" in tables.failures
+        faults = [partial(crash, server, api), fill_the_disk]
+        tables = storm([api], faults, pytestconfig.option.seed, *size)
+    assert tables.failures.keys() <= {"no answer", "storage_full"}
 
 
 SABOTEUR = """
