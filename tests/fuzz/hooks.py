@@ -2,15 +2,22 @@
 
 import os
 import re
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
 import httpx
 import schemathesis
+from schemathesis.auths import AuthContext, set_on_case
 from schemathesis.openapi.checks import IgnoredAuth, RejectedPositiveData
 
 host_tokens = {}
 successes = Path(os.environ["SUCCESSES_FILE"])
+
+# With this seed a bot opens, and seat 1 may then play the 6 of diamonds or pass.
+PLAYABLE = {"seats": [{"bot": "random"}, {}], "seed": "2", "rules": {"voluntary_passes": 10}}
+LEGAL_BODIES = {"deal": {}, "playCard": {"card": "6D"}, "passTurn": {}}
+calls = Counter()
 
 # Every default check runs on every operation. Each exception is for one operation and one refusal.
 EXCEPTIONS = [
@@ -97,13 +104,31 @@ def map_case(context, case):
 
 @schemathesis.hook
 def before_call(context, case, kwargs):
-    """Long waits and endless streams would stall the run."""
+    """Steer moves if asked to, and cut short the waits and streams that would stall a run."""
+    if os.environ["STEER_MOVES"] and operation_of(case) in LEGAL_BODIES:
+        steer(case)
     with suppress(KeyError, TypeError, ValueError):
         if 0.01 < float(case.query["wait"]) <= 30:
             case.query["wait"] = 0.01
     game_id = str((case.path_parameters or {}).get("game_id"))
     if case.path.endswith("/stream") and game_id in host_tokens:
         finish(f"{case.operation.base_url}/v1/games/{game_id}", host_tokens[game_id])
+
+
+def steer(case):
+    """Send an operation's first case, and every third after it, to a game where it is legal."""
+    operation = operation_of(case)
+    calls[operation] += 1
+    if calls[operation] % 3 != 1:
+        return
+    with httpx.Client(base_url=case.operation.base_url, trust_env=False, verify=False) as client:
+        created = client.post(
+            "/v1/games", json=PLAYABLE | {"auto_deal": operation != "deal"}
+        ).json()
+    game_id = case.path_parameters["game_id"] = created["game"]["id"]
+    host_tokens[game_id] = created["host_token"]
+    set_on_case(case, AuthContext(case.operation, app=None), auth_storage=None)
+    case.body, case.media_type = dict(LEGAL_BODIES[operation]), "application/json"
 
 
 def finish(url, token):

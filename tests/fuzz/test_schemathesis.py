@@ -4,9 +4,12 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from functools import reduce
+from operator import getitem
 
 import pytest
 
+from tests.harness.api import SPEC, first_legal, ok
 from tests.harness.processes import ROOT
 
 LONG_SECONDS = 150
@@ -17,7 +20,7 @@ PLAYING = "^(createGame|deal|playCard|passTurn)$"
 def fuzz(server, tmp_path, pytestconfig):
     """Run Schemathesis, and count its successful requests by phase and operation."""
 
-    def run(*options, reseed=0):
+    def run(*options, steer_moves=False):
         successes = tmp_path / "successes"
         if pytestconfig.option.long:
             options += ("--max-time", str(LONG_SECONDS))
@@ -25,12 +28,7 @@ def fuzz(server, tmp_path, pytestconfig):
             [
                 *(sys.executable, "-m", "schemathesis.cli"),
                 *("--config-file", ROOT / "tests/fuzz/schemathesis.toml"),
-                *(
-                    "run",
-                    f"{server.url}/openapi.json",
-                    "--seed",
-                    str(pytestconfig.option.seed + reseed),
-                ),
+                *("run", f"{server.url}/openapi.json", "--seed", str(pytestconfig.option.seed)),
                 *("--suppress-health-check", "too_slow", *options),
             ],
             cwd=tmp_path,
@@ -39,6 +37,7 @@ def fuzz(server, tmp_path, pytestconfig):
                 "PYTHONPATH": str(ROOT),
                 "SCHEMATHESIS_HOOKS": "tests.fuzz.hooks",
                 "SUCCESSES_FILE": str(successes),
+                "STEER_MOVES": "yes" if steer_moves else "",
             },
             capture_output=True,
             text=True,
@@ -58,15 +57,33 @@ def test_every_operation_keeps_to_the_spec(fuzz):
     assert successes["stateful createGame"] > 0
 
 
-def test_following_links_gets_into_games(fuzz):
-    """Among all the operations, a random walk seldom stays in one game for long."""
+def test_a_random_walk_keeps_to_the_spec_inside_games(fuzz):
+    """Chance seldom finds a legal move, so the hooks make some of each kind legal."""
     only = "--phases", "stateful", "--mode", "positive", "--include-operation-id-regex", PLAYING
-    wanted = {"stateful deal", "stateful playCard", "stateful passTurn"}
-    # Ids and deals are random, so a seed does not fix how far a run goes.
-    for round_number in range(3):
-        if (
-            wanted
-            <= (successes := fuzz(*only, "--max-examples", "600", reseed=round_number)).keys()
-        ):
-            break
-    assert wanted <= successes.keys()
+    successes = fuzz(*only, "--max-examples", "600", steer_moves=True)
+    assert {"stateful deal", "stateful playCard", "stateful passTurn"} <= successes.keys()
+
+
+def test_following_links_plays_a_whole_match(api):
+    operations = {
+        item["post"]["operationId"]: (path, item["post"])
+        for path, item in SPEC["paths"].items()
+        if "post" in item
+    }
+    followed, name = set(), "createGame"
+    response = api.post("/v1/games", json={"seed": 42, "rules": {"hands_to_win": 2}})
+    view, headers = ok(response)["game"], api.host_of(ok(response)).headers()
+    while view["status"] != "finished":
+        links = operations[name][1]["responses"][str(response.status_code)]["links"]
+        if view["status"] != "playing":
+            link, body = links["deal"], {}
+        elif (move := first_legal(view)) == "pass":
+            link, body = links["passTurn"], {}
+        else:
+            link, body = links["playCard"], {"card": move}
+        pointer = link["parameters"]["game_id"].removeprefix("$response.body#/")
+        game_id = reduce(getitem, pointer.split("/"), response.json())
+        followed.add(name := link["operationId"])
+        response = api.post(operations[name][0].format(game_id=game_id), json=body, headers=headers)
+        view = ok(response)
+    assert followed == {"deal", "playCard", "passTurn"}
