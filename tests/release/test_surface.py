@@ -50,11 +50,12 @@ def surfaces(release):
         ("codes", "stale_version"),
         ("routes", "POST /v1/games/<>/play"),
     ],
+    ids=["names", "flags", "settings", "codes", "routes"],
 )
 def test_no_public_name_flag_setting_code_or_route_is_gone(surfaces, kind, sample):
     released, current = (surface[kind] for surface in surfaces)
     assert sample in released
-    assert breaks(released, current) == []
+    assert not (broken := breaks(released, current)), "\n".join(broken)
 
 
 @pytest.fixture(scope="module")
@@ -119,7 +120,7 @@ def test_no_operation_or_field_is_gone(apis):
     released, current = (list(contract(ok(api.get("/openapi.json")))) for api in apis)
     assert "POST /v1/games application/json body.rules.hands_to_win is integer" in released
     assert "POST /v1/games/{game_id}/play 409 code not_your_turn" in released
-    assert breaks(released, current) == []
+    assert not (broken := breaks(released, current)), "\n".join(broken)
 
 
 def series_after_every_operation(api):
@@ -151,7 +152,7 @@ def test_no_metric_or_label_is_gone(release):
     with release.serving() as (_, old), Server() as server, Api(server.url) as new:
         released, current = map(series_after_every_operation, (old, new))
     assert "counter sevens_moves_total []" in released
-    assert breaks(released, current) == []
+    assert not (broken := breaks(released, current)), "\n".join(broken)
 
 
 MOUNTED = """
