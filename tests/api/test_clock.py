@@ -6,7 +6,8 @@ import pytest
 
 from sevens_engine import replay
 from tests.harness.api import Api, code, events_in, ok
-from tests.harness.processes import Server, eventually
+from tests.harness.in_process import FakeClock, in_process
+from tests.harness.processes import Server
 
 
 def test_a_waiter_and_a_stream_wake_at_the_deadline(either_api):
@@ -20,22 +21,34 @@ def test_a_waiter_and_a_stream_wake_at_the_deadline(either_api):
         assert next(events_in(stream))["at"] == later["turn_deadline"]
 
 
-@pytest.mark.parametrize("store", ["redis", "sqlite"])
-def test_a_game_with_bots_and_a_clock_carries_on_after_a_restart(store, redis_server):
-    settings = {"redis_url": redis_server.url} if store == "redis" else {}
-    with Server(**settings) as server, Api(server.url) as api:
-        host = api.create(seats=[{}, {"bot": "random"}, {"bot": "expert"}], turn_seconds=1)
+@pytest.fixture(params=["redis", "sqlite"])
+def store(request, redis_server, tmp_path):
+    return {"redis_url": redis_server.url} if request.param == "redis" else {"data_dir": tmp_path}
+
+
+def test_a_turn_runs_out_at_its_deadline_and_no_sooner(store):
+    with in_process(clock := FakeClock(), **store) as api:
+        host = api.create(auto_deal=True, turn_seconds=60)
+        before = host.view()
+        clock.advance(59.999)
+        assert host.view() == before
+        clock.advance(0.001)
+        assert code(host.move("7D", expected_version=before["version"])) == "stale_version"
+        [event] = host.events()[before["version"] :]
+        assert (event["timed_out"], event["at"]) == (True, before["turn_deadline"])
+
+
+def test_a_game_with_bots_and_a_clock_carries_on_after_a_restart(store):
+    clock = FakeClock()
+    clock.advance(-150)
+    with in_process(clock, **store) as api:
+        host = api.create(seats=[{}, {"bot": "random"}, {"bot": "expert"}], turn_seconds=60)
         before = ok(host.deal())
-        server.restart()
-
-        def timed_out():
-            stamps = [event["at"] for event in host.events() if event["timed_out"]]
-            return len(stamps) >= 2 and stamps
-
-        first, second, *_ = eventually(timed_out)
+    with Server(**store) as server, Api(server.url) as api:
+        host = host.through(api)
+        first, second, *_ = [event["at"] for event in host.events() if event["timed_out"]]
         assert first == before["turn_deadline"]
-        assert datetime.fromisoformat(second) - datetime.fromisoformat(first) == timedelta(
-            seconds=1
-        )
+        gap = datetime.fromisoformat(second) - datetime.fromisoformat(first)
+        assert gap == timedelta(seconds=60)
         ok(host.change_seat(0, bot="heuristic"))
         assert replay(host.record()).winner == host.view()["winner"] is not None

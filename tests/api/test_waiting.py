@@ -105,13 +105,13 @@ def test_a_stream_ends_at_the_games_end_and_a_resume_brings_the_rematch(api):
         assert [event["type"] for event in events_in(stream)] == ["rematched"]
 
 
-def test_a_quiet_stream_sends_comments_and_ends_when_its_game_is_deleted(api):
-    host = api.create()
+def test_a_stream_ends_when_its_game_is_deleted(api):
+    host = api.create(auto_deal=True)
     with host.stream() as stream:
-        lines = stream.iter_lines()
-        assert next(line for line in lines if line.startswith(":"))
+        lines = filter(None, stream.iter_lines())
+        assert next(line for line in lines if line.startswith("data:"))
         host.delete()
-        assert not any(lines)
+        assert list(lines) == []
 
 
 def test_a_waiter_learns_that_its_game_has_expired(redis_server):

@@ -1,6 +1,8 @@
 """Real servers for tests and benchmarks: on loopback, and ended by whoever started them."""
 
+import json
 import os
+import random
 import signal
 import socket
 import subprocess
@@ -15,14 +17,18 @@ import redis
 
 ROOT = Path(__file__).parents[2]
 SEVENS = [sys.executable, "-m", "sevens_cli"]
+LAUNCHER = Path(__file__).with_name("launcher.py")
 
 _ports_given = set()
 
 
 def free_port():
     """A free port below the ephemeral range, so that no client takes it during a restart."""
+    # Each of pytest-xdist's processes has its own share of the ports.
+    share = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    shares = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1"))
     while True:
-        port = 10_000 + int.from_bytes(os.urandom(2)) % 20_000
+        port = random.SystemRandom().randrange(10_000 + share, 30_000, shares)
         with suppress(OSError), socket.create_server(("127.0.0.1", port)):
             if port not in _ports_given:
                 _ports_given.add(port)
@@ -151,16 +157,21 @@ class Redis(Program):
 
 
 class Server(Program):
-    """`sevens serve`. Settings are the `SEVENS_` variables in lower case. SQLite by default."""
+    """`sevens serve`. Settings are the `SEVENS_` variables in lower case. SQLite by default.
 
-    def __init__(self, *, program=SEVENS, **settings):
+    `timeouts` replaces fields of `sevens_service.limits.Timeouts`, such as `{"header": 1}`.
+    """
+
+    def __init__(self, *, program=SEVENS, timeouts=None, **settings):
         super().__init__()
-        self.program = program
+        self.program, self.timeouts = program, timeouts
         self.settings = {"port": self.port, "workers": 1, "data_dir": self.folder / "data"}
         self.settings |= settings
         self.url = f"http://127.0.0.1:{self.port}"
 
     def command(self):
+        if self.timeouts:
+            return [sys.executable, "-P", LAUNCHER, json.dumps(self.timeouts)]
         return [*self.program, "serve"]
 
     def environment(self):

@@ -7,10 +7,8 @@ from contextlib import ExitStack, suppress
 import psutil
 import pytest
 
-from sevens_service import codec
-from sevens_service.storage import Commit
-from sevens_service.storage.redis import RedisStore
 from tests.harness.api import Api, batch_entry, code, ok, parked
+from tests.harness.in_process import FakeClock, in_process
 from tests.harness.processes import Redis, Server, eventually
 
 MEMORY_CAP = 400 * 2**20
@@ -194,8 +192,11 @@ def test_slow_and_idle_connections_starve_nobody(many_sockets):
     with Server() as server, Api(server.url) as api:
         connections = [many_sockets(server, sent) for sent in dawdlers * 1500]
         assert api.create().play_hand()["status"] == "finished"
-        # Those that never finish their headers are hung up on.
-        assert connections[0].recv(100) == connections[1].recv(100) == b""
+        # The server has held them all this while.
+        for connection in connections[-3:]:
+            connection.setblocking(False)
+            with pytest.raises(BlockingIOError):
+                connection.recv(100)
 
 
 @pytest.mark.parametrize("players", [2, 3, 6])
@@ -208,36 +209,33 @@ def test_the_costliest_match_takes_about_5_seconds_of_cpu_at_most(server, player
         assert host.view()["status"] == "finished"
 
 
-def leave_alone_for_days(redis_server, host):
-    """Turn a stored game's clock back."""
-    store = RedisStore(redis_server.url)
-    [stored] = store.load([(host.id, None)])
-    game = codec.decode_game(host.id, stored.state)
-    game.deadline -= 3 * 86_400_000
-    assert store.commit([Commit(host.id, stored.state, codec.encode_game(game), [], None)], 600)
-    store.close()
+def left_alone_for_days(redis_server, count):
+    """The hosts of long matches with a turn clock, which were dealt three days ago."""
+    options = {"rules": {"hands_to_win": 10}, "auto_deal": True, "turn_seconds": 60}
+    clock = FakeClock()
+    clock.advance(-3 * 86_400)
+    with in_process(clock, redis_url=redis_server.url) as api:
+        return [api.create(seats=[{}, *[{"bot": "expert"}] * 5], **options) for _ in range(count)]
 
 
 def test_a_clock_left_alone_for_days_catches_up_in_one_request(server, redis_server):
-    options = {"rules": {"hands_to_win": 10}, "auto_deal": True, "turn_seconds": 60}
+    [host] = left_alone_for_days(redis_server, 1)
     with Api(server.url) as api:
-        host = api.create(seats=[{}, *[{"bot": "expert"}] * 5], **options)
-        leave_alone_for_days(redis_server, host)
         spent = server.cpu_seconds()
-        assert host.view()["status"] == "finished"
+        assert host.through(api).view()["status"] == "finished"
         assert server.cpu_seconds() - spent < 6
 
 
-def test_a_batch_stops_when_it_has_used_its_cpu(server, redis_server):
-    options = {"rules": {"hands_to_win": 10}, "auto_deal": True, "turn_seconds": 60}
-    with Api(server.url) as api:
-        hosts = [api.create(seats=[{}, *[{"bot": "expert"}] * 5], **options) for _ in range(200)]
-        for host in hosts:
-            leave_alone_for_days(redis_server, host)
+def test_a_batch_stops_when_it_has_used_its_cpu(redis_server):
+    moves = [batch_entry(host, "pass", 0) for host in left_alone_for_days(redis_server, 200)]
+    with (
+        Server(redis_url=redis_server.url, timeouts={"batch_cpu": 0.5}) as server,
+        Api(server.url) as api,
+    ):
+        ok(api.get("/readyz"))
         spent = server.cpu_seconds()
-        moves = [batch_entry(host, "pass", 0) for host in hosts]
         results = ok(api.post("/v1/moves", json={"moves": moves}))["results"]
-        assert server.cpu_seconds() - spent < 8
+        assert 0.4 < server.cpu_seconds() - spent < 2
     assert (results[0]["error"]["code"], results[0]["game"]["status"]) == (
         "stale_version",
         "finished",

@@ -1,0 +1,12 @@
+"""`sevens serve` with other time-outs, which no setting changes. The one argument is JSON."""
+
+import json
+import sys
+from dataclasses import replace
+
+from sevens_service.limits import Timeouts
+from sevens_service.runtime.server import serve
+from sevens_service.settings import Settings
+
+if __name__ == "__main__":
+    serve(replace(Settings.load({}), timeouts=Timeouts(**json.loads(sys.argv[1]))), print)
