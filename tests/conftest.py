@@ -1,4 +1,7 @@
-"""Real servers, shared by the whole run, and seeded property tests."""
+"""The two tiers, real servers that the whole run shares, and seeded property tests.
+
+The quick tier is every test, except those in `SLOW_FOLDERS` and those marked `slow`.
+"""
 
 import secrets
 
@@ -9,7 +12,9 @@ pytest.register_assert_rewrite("tests.harness")
 
 from tests.harness.api import Api  # noqa: E402
 from tests.harness.cluster import Cluster  # noqa: E402
-from tests.harness.processes import Redis, Server  # noqa: E402
+from tests.harness.processes import ROOT, Redis, Server  # noqa: E402
+
+SLOW_FOLDERS = {"clients", "examples", "faults", "fuzz", "loadtest", "operating", "release", "web"}
 
 settings.register_profile(
     "sevens",
@@ -22,6 +27,7 @@ settings.load_profile("sevens")
 
 
 def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="the quick tier alone")
     parser.addoption("--long", action="store_true", help="the long fuzz and fault runs")
     parser.addoption("--seed", type=int, help="their seed: 7, or a fresh one with --long")
 
@@ -29,6 +35,18 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     if config.option.seed is None:
         config.option.seed = secrets.randbelow(10**9) if config.option.long else 7
+
+
+def pytest_ignore_collect(collection_path, config):
+    """The slow folders are not even imported, since the quick tier lacks their dependencies."""
+    is_slow = collection_path.parent == ROOT / "tests" and collection_path.name in SLOW_FOLDERS
+    return True if config.option.quick and is_slow else None
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.option.quick:
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
 def pytest_report_header(config):

@@ -78,6 +78,7 @@ def test_the_results_do_not_depend_on_the_jobs(table):
         (["expert", first, "heuristic", "random"], 20),
     ],
 )
+@pytest.mark.slow
 def test_compiling_changes_no_result(table, games, rules):
     pytest.importorskip("numba")
     plain = outcome(table, games, seed="same", rules=rules, compiled=False)
@@ -91,7 +92,7 @@ class RulesWithMisere(HouseRules):
     """For two players: whoever goes out loses."""
 
 
-@pytest.mark.parametrize("compiled", [False, True])
+@pytest.mark.parametrize("compiled", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_a_rule_that_the_kernel_does_not_know_is_played_through_match(monkeypatch, compiled):
     if compiled:
         pytest.importorskip("numba")
@@ -212,6 +213,7 @@ def test_different_functions_of_one_name_are_told_apart():
     assert names == ["<lambda>", "<lambda> (2)", "<lambda>"]
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_games():
     def peak(games):
         tracemalloc.start()

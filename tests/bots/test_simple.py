@@ -97,6 +97,7 @@ def test_random_play_has_the_known_statistics(known):
 
 
 @pytest.mark.parametrize("known", RANDOM_PLAY, ids=lambda known: f"{known['players']} players")
+@pytest.mark.slow
 def test_the_arenas_own_shuffle_gives_the_known_length_of_game(known):
     pytest.importorskip("numba")
     players, deals = known["players"], 200_000

@@ -122,6 +122,7 @@ def test_the_search_stops_at_the_cap():
 
 
 @pytest.mark.parametrize("cap", [300, 1500, 5000])
+@pytest.mark.slow
 def test_no_choice_depends_on_what_was_asked_before_or_at_once(cap):
     solver = partial(Solver, cap=cap)
     observations = [Observation.of_match(match) for seed in range(5) for match in turns(2, seed)]

@@ -13,6 +13,7 @@ from sevens_engine.bots.features import ARMS, features
 from sevens_engine.bots.observation import Observation
 from tests.bots.positions import turns
 
+pytestmark = pytest.mark.slow
 np = pytest.importorskip("numba") and pytest.importorskip("numpy")
 
 

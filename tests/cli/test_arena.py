@@ -130,6 +130,7 @@ def test_a_folder_that_cannot_be_made_is_a_failure():
     assert "mine.py/games" in done.stderr
 
 
+@pytest.mark.slow
 def test_without_the_extra_only_a_long_run_mentions_it(folder):
     (folder / "numba.py").write_text("raise ImportError('not installed')")
     without = {"env": os.environ | {"PYTHONPATH": str(folder)}}
@@ -160,6 +161,7 @@ def test_ctrl_c_stops_even_a_stuck_bot_and_leaves_no_process(jobs):
         assert "Traceback" not in process.stderr.read()
 
 
+@pytest.mark.slow
 def test_the_manuals_bot_gets_the_results_that_it_shows(folder):
     manual = (Path(__file__).parents[2] / "docs" / "bots.md").read_text(encoding="utf-8")
     (folder / "mybot.py").write_text(re.search(r"```python\n(# mybot.py.*?)```", manual, re.S)[1])

@@ -11,7 +11,7 @@ from sevens_service.storage.sqlite import SqliteStore
 from tests.harness.processes import eventually
 
 
-@pytest.fixture(params=["sqlite", "redis", "cluster"])
+@pytest.fixture(params=["sqlite", "redis", pytest.param("cluster", marks=pytest.mark.slow)])
 def store(request, tmp_path):
     if request.param == "sqlite":
         store = SqliteStore(tmp_path)
