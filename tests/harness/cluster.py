@@ -23,7 +23,6 @@ class Cluster(ExitStack):
             cluster_port=free_port(),
             cluster_node_timeout=2000,
             cluster_allow_replica_migration="no",
-            repl_diskless_sync_delay=0,
         )
 
     def _join(self):

@@ -136,7 +136,9 @@ class Redis(Program):
 
     def __init__(self, **options):
         super().__init__()
-        self.options = {"port": self.port, "bind": "127.0.0.1", "save": ""} | options
+        self.options = {"port": self.port, "bind": "127.0.0.1", "save": ""}
+        # By default a replica, or a backup, waits 5 s in case others want the same snapshot.
+        self.options |= {"repl_diskless_sync_delay": 0} | options
         self.url = f"redis://127.0.0.1:{self.port}"
         self.client = redis.Redis.from_url(self.url, protocol=2, socket_timeout=10)
 

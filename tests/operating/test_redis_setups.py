@@ -57,7 +57,7 @@ def test_a_unix_socket(tmp_path):
 
 def test_a_move_that_waited_for_a_replica_survives_a_failover():
     with (
-        Redis(repl_diskless_sync_delay=0) as primary,
+        Redis() as primary,
         Redis(replicaof=("127.0.0.1", primary.port)) as replica,
         Proxy(primary.port) as endpoint,
         Server(redis_url=f"redis://127.0.0.1:{endpoint.port}", redis_wait_replicas=1) as server,
