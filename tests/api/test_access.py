@@ -69,7 +69,7 @@ def test_an_id_of_any_shape_is_simply_not_found(api, game_id):
     ("players", "seed", "rules"),
     [
         (2, None, {}),
-        (4, "a chosen secret", {"hands_to_win": 2}),
+        pytest.param(4, "a chosen secret", {"hands_to_win": 2}, marks=pytest.mark.slow),
         (6, None, {"voluntary_passes": 1}),
     ],
 )
