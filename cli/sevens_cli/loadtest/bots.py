@@ -1,9 +1,13 @@
 """Calls a load test's bots with their seat's view alone, and checks their moves."""
 
 from reprlib import repr as brief
+from typing import Any
 
+import click
+
+from sevens_cli.loadtest.options import Options
 from sevens_engine import GameView, Malformed
-from sevens_engine.arena import load_bot
+from sevens_engine.arena import BadBot, load_bot
 from sevens_engine.arena.errors import describe
 from sevens_engine.cards import name, parse_move
 
@@ -38,47 +42,16 @@ class CheckedBot:
         )
 
 
-def seat_view(view: GameView) -> GameView:
+def load_bots(options: Options) -> list[CheckedBot]:
+    """The bots that `--bot` names. One that cannot load is wrong usage."""
+    try:
+        return [CheckedBot(spec) for spec in options.bots]
+    except BadBot as error:
+        raise click.UsageError(str(error)) from None
+
+
+def seat_view(view: Any) -> Any:
     """What the service would show the seat on turn, from that seat's view or the host's."""
-    turn = view["turn"]
-    return {
-        "id": view["id"],
-        "status": view["status"],
-        "version": view["version"],
-        "you": turn,
-        "rules": view["rules"],
-        "auto_deal": view["auto_deal"],
-        "auto_pass": view["auto_pass"],
-        "turn_seconds": view["turn_seconds"],
-        "metadata": None,
-        "hand_number": view["hand_number"],
-        "dealer": view["dealer"],
-        "stacked": view["stacked"],
-        "opener": view["opener"],
-        "turn": turn,
-        "turn_deadline": view["turn_deadline"],
-        "layout": view["layout"],
-        "moves": view["moves"],
-        "seats": [
-            {
-                "seat": seat["seat"],
-                "name": seat["name"],
-                "bot": seat["bot"],
-                "open": seat["open"],
-                "card_count": seat["card_count"],
-                "cards": seat["cards"] if seat["seat"] == turn else None,
-                "passes_left": seat["passes_left"] if seat["seat"] == turn else None,
-                "hands_won": seat["hands_won"],
-                "points": seat["points"],
-            }
-            for seat in view["seats"]
-        ],
-        "legal_moves": view["legal_moves"],
-        "last_hand": view["last_hand"],
-        "winner": view["winner"],
-        "next_game_id": view["next_game_id"],
-        "seed": None,
-        "seed_sha256": view["seed_sha256"],
-        "created_at": view["created_at"],
-        "expires_at": view["expires_at"],
-    }
+    hidden = {"cards": None, "passes_left": None}
+    seats = [seat if seat["seat"] == view["turn"] else seat | hidden for seat in view["seats"]]
+    return view | {"you": view["turn"], "seats": seats, "metadata": None, "seed": None}

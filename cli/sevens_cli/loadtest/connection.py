@@ -1,26 +1,21 @@
-"""One HTTP connection to the service, read by the parser under Locust's `FastHttpUser`.
-
-That client's pool checks sockets with `select`, so past 1,024 it reconnects for every request.
-"""
+"""A connection to the service, on the HTTP client under Locust's `FastHttpUser`."""
 
 import re
 import ssl
-import time
-from collections.abc import Mapping
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import gevent
 import msgspec
-from gevent import socket
-from geventhttpclient.response import HTTPParseError, HTTPSocketResponse
+from geventhttpclient import HTTPClient
+from geventhttpclient.connectionpool import ConnectionPool
+from geventhttpclient.response import HTTPParseError
 
 from sevens_engine.text import printable
 
 T = TypeVar("T")
 
-IDLE_SECONDS = 0.5
 NO_ANSWER = 0
 """Stands for the HTTP status of a request that got no response."""
 
@@ -47,51 +42,38 @@ class Failure(Exception):
     def is_outage(self) -> bool:
         return self.status == NO_ANSWER or self.status >= 500
 
-    @property
-    def is_retryable(self) -> bool:
-        """Whether the same request is worth sending again."""
-        return self.is_outage or self.status == 429
-
 
 class Connection:
     """Carries one request at a time. It connects when first used, and again after a failure."""
 
     def __init__(self, url: str) -> None:
-        self._url = urlsplit(url)
-        self._prefix = self._url.path.rstrip("/")
-        self._socket: socket.socket | None = None
-        self._used_at = 0.0
+        self._prefix = urlsplit(url).path.rstrip("/")
+        self._client = HTTPClient.from_url(
+            url,
+            headers={"User-Agent": "sevens-loadtest", "Content-Type": "application/json"},
+            block_size=65_536,
+            connection_timeout=None,  # `send` limits the whole request.
+            network_timeout=None,
+            ssl_context_factory=_ssl_context,
+        )
         self.bytes_read = 0
         """The size of the latest answer's body."""
 
     def send(
-        self,
-        method: str,
-        path: str,
-        shape: type[T],
-        seconds: float,
-        body: object = None,
-        headers: Mapping[str, str] = {},
+        self, target: str, shape: type[T], seconds: float, body: object = None, headers: Any = None
     ) -> T:
-        """The answer, if it is a success of this shape and comes in time. Raises `Failure`."""
-        request = self._request(method, path, body, headers)
+        """The answer to a target such as `GET /readyz`, if it has this shape. Raises `Failure`."""
+        method, path = target.split()
+        payload = None if body is None else msgspec.json.encode(body)
         try:
             with gevent.Timeout(seconds, TimeoutError):
-                sock = self._open()
-                sock.sendall(request)
-                response = HTTPSocketResponse(sock, block_size=65_536, method=method)
+                response = self._client.request(method, self._prefix + path, payload, headers)
                 content = response.read()
-        except BaseException as error:
-            self.close()  # Its answer may yet come, and be taken for the next request's.
-            if isinstance(error, TimeoutError):
-                raise Failure(NO_ANSWER, "timeout", f"No answer came in {seconds:g} s.") from None
-            if isinstance(error, OSError | HTTPParseError):
-                raise Failure(NO_ANSWER, "connection_failed", _cause(error)) from None
-            raise
-        if response.should_close():
-            self.close()
-        self._used_at, self.bytes_read = time.monotonic(), len(content)
-        status = response.get_code()
+        except TimeoutError:
+            raise Failure(NO_ANSWER, "timeout", f"No answer came in {seconds:g} s.") from None
+        except (OSError, HTTPParseError) as error:
+            raise Failure(NO_ANSWER, "connection_failed", _cause(error)) from None
+        status, self.bytes_read = response.get_code(), len(content)
         if status >= 300:
             raise _error_response(status, content, str(response.get("retry-after", "")))
         try:
@@ -100,50 +82,27 @@ class Connection:
             raise Failure(status, "bad_answer", f"The answer is not the API's: {error}.") from None
 
     def close(self) -> None:
-        if self._socket:
-            self._socket.close()
-            self._socket = None
-
-    def _request(self, method: str, path: str, body: object, headers: Mapping[str, str]) -> bytes:
-        payload = b"" if body is None else msgspec.json.encode(body)
-        lines = [
-            f"{method} {self._prefix}{path} HTTP/1.1",
-            f"Host: {self._url.netloc}",
-            "User-Agent: sevens-loadtest",
-            *(f"{name}: {value}" for name, value in headers.items()),
-        ]
-        if payload:
-            lines += "Content-Type: application/json", f"Content-Length: {len(payload)}"
-        return "\r\n".join(lines).encode() + b"\r\n\r\n" + payload
-
-    def _open(self) -> socket.socket:
-        was_idle = time.monotonic() - self._used_at > IDLE_SECONDS
-        if self._socket and was_idle and _is_closed_by_peer(self._socket):
-            self.close()  # A server may do that to an idle connection, and it is no error.
-        if not self._socket:
-            host, is_tls = self._url.hostname, self._url.scheme == "https"
-            self._socket = socket.create_connection(
-                (host, self._url.port or (443 if is_tls else 80))
-            )
-            self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            if is_tls:
-                self._socket = _ssl_context().wrap_socket(self._socket, server_hostname=host)
-        return self._socket
+        self._client.close()
 
 
-def _is_closed_by_peer(sock: socket.socket) -> bool:
+def _is_socket_alive(pool: ConnectionPool, sock: Any) -> bool:
+    """Whether an idle socket is still open. A server may close one, and that is no error."""
     sock.setblocking(False)
     try:
         sock.recv(1)
     except OSError as error:
-        return not isinstance(error, BlockingIOError | ssl.SSLWantReadError)
+        return isinstance(error, BlockingIOError | ssl.SSLWantReadError)
     finally:
         sock.setblocking(True)
-    return True
+    return False
+
+
+# The pool's own check uses `select`, so past descriptor 1,024 it reconnects for every request.
+ConnectionPool._is_socket_alive = _is_socket_alive  # type: ignore[method-assign,assignment]
 
 
 @cache
-def _ssl_context() -> ssl.SSLContext:
+def _ssl_context(cafile: str) -> ssl.SSLContext:
     """The system's certificates, or `SSL_CERT_FILE`'s. Loading them is too slow to repeat."""
     return ssl.create_default_context()
 

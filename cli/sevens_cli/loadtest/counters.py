@@ -24,6 +24,10 @@ class Counters:
     cut_short: str | None = None
     """Why the run cannot go on."""
 
+    def fail(self, reason: str | None) -> None:
+        """Note why the run cannot go on, unless an earlier reason is known."""
+        self.cut_short = self.cut_short or reason
+
     def take(self) -> dict[str, Any]:
         """The counts as a message for the master. It resets them to zero."""
         counts = dict(vars(self))
@@ -33,13 +37,10 @@ class Counters:
     def add(self, counts: dict[str, Any]) -> None:
         """Add what a worker's `take` gave."""
         other = Counters(**counts)
-        self.games_started += other.games_started
-        self.games += other.games
-        self.moves += other.moves
-        self.records_checked += other.records_checked
-        self.wins.update(other.wins)
-        self.seats.update(other.seats)
-        self.errors.update(other.errors)
+        for name in ("games_started", "games", "moves", "records_checked"):
+            setattr(self, name, getattr(self, name) + getattr(other, name))
+        for name in ("wins", "seats", "errors"):
+            getattr(self, name).update(getattr(other, name))
         self.first_details = other.first_details | self.first_details
         self.cpu_share = max(self.cpu_share, other.cpu_share)
-        self.cut_short = self.cut_short or other.cut_short
+        self.fail(other.cut_short)

@@ -4,42 +4,33 @@ import shutil
 import sys
 
 import click
+import gevent
 
 from sevens_cli.loadtest.node import Node
 
 LOG_EVERY_SECONDS = 5
+ERASE_LINE = "\r\x1b[K"
 
 
-class Progress:
-    """One line that redraws itself on a terminal, and a line every few seconds in a log."""
-
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
-        self._redraws = sys.stderr.isatty()
-        self._shown_at = 0.0
-        self._moves_shown = 0
-
-    def show(self, node: Node) -> None:
-        counters, now = node.counters, node.seconds
-        since = now - self._shown_at
-        if not node.is_running or (
-            self._shown_at and not self._redraws and since < LOG_EVERY_SECONDS
-        ):
-            return
-        when = f"{now:.0f} of {self._seconds:g} s" if now < self._seconds else "Finishing"
-        line = (
-            f"{when}: {counters.games:,} games, {counters.moves:,} moves "
-            f"({(counters.moves - self._moves_shown) / since:,.0f} a second), "
-            f"{counters.errors.total():,} errors"
-        )
-        self._shown_at, self._moves_shown = now, counters.moves
-        if self._redraws:
-            click.echo(
-                f"\r\x1b[K{line[: shutil.get_terminal_size().columns - 1]}", err=True, nl=False
+def show_progress(node: Node, seconds: float) -> None:
+    """Until it is killed, redraw one line on a terminal, or add one to a log every few seconds."""
+    counters, redraws = node.counters, sys.stderr.isatty()
+    shown_at, moves_shown = 0.0, 0
+    try:
+        gevent.sleep(1)
+        while node.is_running:
+            now = node.seconds
+            when = f"{now:.0f} of {seconds:g} s" if now < seconds else "Finishing"
+            line = (
+                f"{when}: {counters.games:,} games, {counters.moves:,} moves "
+                f"({(counters.moves - moves_shown) / (now - shown_at):,.0f} a second), "
+                f"{counters.errors.total():,} errors"
             )
-        else:
-            click.echo(line, err=True)
-
-    def clear(self) -> None:
-        if self._redraws:
-            click.echo("\r\x1b[K", err=True, nl=False)
+            shown_at, moves_shown = now, counters.moves
+            if redraws:
+                line = ERASE_LINE + line[: shutil.get_terminal_size().columns - 1]
+            click.echo(line, err=True, nl=not redraws)
+            gevent.sleep(1 if redraws else LOG_EVERY_SECONDS)
+    finally:
+        if redraws:
+            click.echo(ERASE_LINE, err=True, nl=False)
