@@ -5,9 +5,24 @@
 ('heuristic', True)
 """
 
-from sevens_engine.arena.errors import BadBot, BotFailed, JobLost
-from sevens_engine.arena.loading import load_bot
+from sevens_engine.arena.errors import BadBot, BotFailed, BotFault, JobLost
+from sevens_engine.arena.loading import check_bot, load_bot
+from sevens_engine.arena.players import Player, close_bot, new_player
 from sevens_engine.arena.report import Lead, Report, Result
 from sevens_engine.arena.runner import run
 
-__all__ = ["BadBot", "BotFailed", "JobLost", "Lead", "Report", "Result", "load_bot", "run"]
+__all__ = [
+    "BadBot",
+    "BotFailed",
+    "BotFault",
+    "JobLost",
+    "Lead",
+    "Player",
+    "Report",
+    "Result",
+    "check_bot",
+    "close_bot",
+    "load_bot",
+    "new_player",
+    "run",
+]

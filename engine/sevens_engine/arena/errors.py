@@ -2,19 +2,41 @@
 
 import traceback
 from pathlib import Path
+from typing import Literal, TypeAlias
 
 from sevens_engine.errors import Malformed, SevensError
 from sevens_engine.shapes import GameView
 
 _ENGINE = Path(__file__).parents[1]
 
+FaultKind: TypeAlias = Literal["crashed", "timed_out", "illegal"]
+
 
 class BadBot(Malformed):
     """A bot that cannot be found, loaded or called."""
 
 
+class BotFault(SevensError):
+    """A player gave no legal move. `cause` says why, in a sentence about "it".
+
+    `traceback` has the lines in the bot's own code, and `move` is the move if it was illegal.
+    """
+
+    def __init__(
+        self, kind: FaultKind, cause: str, traceback: str = "", move: str | None = None
+    ) -> None:
+        super().__init__(kind, cause, traceback, move)
+        self.kind = kind
+        self.cause = cause
+        self.traceback = traceback
+        self.move = move
+
+    def __str__(self) -> str:
+        return self.cause
+
+
 class BotFailed(SevensError):
-    """A bot raised or made an illegal move. Calling it with `view` repeats the position."""
+    """A bot's fault stopped a run. Calling the bot with `view` repeats the position."""
 
     def __init__(
         self, bot: str, cause: str, seed: str, game: int, view: GameView, traceback: str
