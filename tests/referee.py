@@ -32,10 +32,14 @@ class Referee:
         leftover_points="none",
         opening_card="7D",
         voluntary_passes=0,
+        hands_to_play=None,
+        points_limit=None,
     ):
         self.players, self.seed = players, seed
         self.hands_to_win, self.leftover_points = hands_to_win, leftover_points
         self.opening_card, self.voluntary_passes = opening_card, voluntary_passes
+        self.hands_to_play, self.points_limit = hands_to_play, points_limit
+        self.last_won = [0] * players
         cut = min(range(players), key=lambda seat: self._digest(f"cut:{seat}"))
         self.dealer = cut if dealer is None else dealer
         self.status, self.hand_number, self.turn, self.winner = "waiting", 0, None, None
@@ -105,9 +109,20 @@ class Referee:
             self.points[seat] += scores[self.leftover_points]
         self.hands_won[self.turn] += 1
         self.status = "hand_over"
-        if self.hands_won[self.turn] == self.hands_to_win:
+        self.last_won[self.turn] = self.hand_number
+        if self.hands_to_play or self.points_limit:
+            at_limit = self.points_limit and any(p >= self.points_limit for p in self.points)
+            if at_limit or self.hand_number in (self.hands_to_play, 50):
+                self.status, self.winner = "finished", self._winner_on_points()
+        elif self.hands_won[self.turn] == self.hands_to_win:
             self.status, self.winner = "finished", self.turn
         self.turn = None
+
+    def _winner_on_points(self):
+        seats = range(self.players)
+        for scores, best in ((self.points, min), (self.hands_won, max), (self.last_won, max)):
+            seats = [seat for seat in seats if scores[seat] == best(scores[s] for s in seats)]
+        return seats[0]
 
     def check(self, view, sees):
         """Assert that a view agrees, and shows the cards of just the seats in `sees`."""

@@ -1,5 +1,6 @@
 """A command-line flag for each house rule, built from the engine's declarations."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import click
 
 from sevens_cli.flags import Decorator, flag, int_option
-from sevens_engine import Malformed
+from sevens_engine.errors import Malformed, RuleConflict
 from sevens_engine.rules import HOUSE_RULES, HouseRules, Rule
 from sevens_engine.text import printable
 
@@ -19,6 +20,9 @@ def rule_options(command: Callable[..., None]) -> Callable[..., None]:
     def with_rules(**options: Any) -> None:
         try:
             rules = HouseRules(**{name: options.pop(name) for name in HOUSE_RULES})
+        except RuleConflict as conflict:
+            message = re.sub("|".join(conflict.rules), lambda rule: flag(rule[0]), str(conflict))
+            raise click.UsageError(message) from None
         except Malformed as error:
             raise click.UsageError(printable(str(error))) from None
         command(rules=rules, **options)

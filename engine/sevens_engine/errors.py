@@ -9,6 +9,14 @@ class Malformed(SevensError, ValueError):
     """A value that means nothing in any game, such as the card `11X` or seven players."""
 
 
+class RuleConflict(Malformed):
+    """House rules that are each allowed, but not together. `rules` names them."""
+
+    def __init__(self, message: str, *rules: str) -> None:
+        super().__init__(message)
+        self.rules = rules
+
+
 class Illegal(SevensError):
     """A well-formed move or deal that the rules forbid now. It has changed nothing.
 

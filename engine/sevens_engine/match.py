@@ -1,4 +1,4 @@
-"""A match: hands of Sevens, until one seat has won enough of them."""
+"""A match: hands of Sevens, until one seat has won enough of them, or has won on points."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -40,6 +40,8 @@ class Match:
     last_hand: HandResult | None = None
     finished_hands: list[Hand] = field(default_factory=list, repr=False, compare=False)
     """Kept for the record alone: play never reads it."""
+    recent_winners: tuple[int, ...] = ()
+    """In a match on points, the seats that have won a hand, latest first. It breaks a tie."""
 
     @classmethod
     def new(
@@ -71,7 +73,13 @@ class Match:
     @property
     def winner(self) -> int | None:
         """The seat that won the match, once it is finished."""
-        return self.last_hand.winner if self.last_hand and self.status == "finished" else None
+        if self.status != "finished" or not self.last_hand:
+            return None
+        if not self.rules.on_points:
+            return self.last_hand.winner
+        # Of seats that tie, `min` takes the first.
+        seats = (*self.recent_winners, *range(self.players))
+        return min(seats, key=lambda seat: (self.points[seat], -self.hands_won[seat]))
 
     def legal_moves(self) -> list[str]:
         """What the seat on turn may do: its playable cards, then `pass` if it may."""
@@ -141,8 +149,10 @@ class Match:
         self.finished_hands.append(hand)
         self.points = [total + scored for total, scored in zip(self.points, points, strict=True)]
         self.hands_won[winner] += 1
-        won = self.hands_won[winner] == self.rules.hands_to_win
-        self.status = "finished" if won else "hand_over"
+        if self.rules.on_points:
+            self.recent_winners = tuple(dict.fromkeys((winner, *self.recent_winners)))
+        is_over = self.rules.match_is_over(self.hands_won, self.points)
+        self.status = "finished" if is_over else "hand_over"
 
 
 def _seed_text(seed: str | int) -> str:

@@ -1,27 +1,41 @@
 """Records of finished hands, and their replay against the rules and the seed."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from sevens_engine import shuffle
 from sevens_engine.cards import move_names, names
 from sevens_engine.errors import BadRecord, SevensError
 from sevens_engine.hand import Hand
 from sevens_engine.match import Match
-from sevens_engine.rules import HOUSE_RULES, HouseRules
+from sevens_engine.rules import FORMAT_1_RULES, HOUSE_RULES, HouseRules, RecordRules
 from sevens_engine.shapes import HandRecord, Record
-from sevens_engine.views import HOST, Occupant, Viewer, occupant_view, rules_view, visible_seed
+from sevens_engine.views import (
+    HOST,
+    LOCAL,
+    Occupant,
+    Viewer,
+    occupant_view,
+    rules_view,
+    visible_seed,
+)
 
-FORMAT = 1
+FORMATS = (1, 2)
+"""Format 2 is format 1 with a house rule that readers of format 1 do not know."""
 
 T = TypeVar("T")
 
 
-def record_of(match: Match, viewer: Viewer = HOST, occupants: Sequence[Occupant] = ()) -> Record:
+def record_of(
+    match: Match, viewer: Viewer = HOST, occupants: Sequence[Occupant] = (), game_id: str = LOCAL
+) -> Record:
     """The match's finished hands, with the seed if this viewer may see it."""
+    listed = FORMAT_1_RULES.union(match.rules.changed())
+    rules = {label: value for label, value in rules_view(match.rules).items() if label in listed}
     return {
-        "format": FORMAT,
-        "rules": rules_view(match.rules),
+        "format": 1 if listed == FORMAT_1_RULES else 2,
+        "id": game_id,
+        "rules": cast(RecordRules, rules),
         "seats": [occupant_view(seated) for seated in occupants or [Occupant()] * match.players],
         "seed": visible_seed(match, viewer),
         "winner": match.winner,
@@ -55,8 +69,8 @@ def replay(record: object) -> Match:
 
 
 def _match_for(record: object) -> Match:
-    if (format_ := _field(record, "format", int)) != FORMAT:
-        raise BadRecord(f"The record has format {format_}, and this release reads {FORMAT}.")
+    if (format_ := _field(record, "format", int)) not in FORMATS:
+        raise BadRecord(f"The record has format {format_}, and this release reads 1 and 2.")
     rules = _field(record, "rules", dict)
     if unknown := rules.keys() - HOUSE_RULES.keys():
         raise BadRecord(f"The record has an unknown house rule: {min(unknown)!r:.40}.")

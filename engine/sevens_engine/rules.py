@@ -3,8 +3,9 @@
 `playable`, `legal_cards` and `may_pass` use integers alone, so the arena can compile them.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, get_args
+from typing import Any, Literal, NamedTuple, NotRequired, TypeAlias, TypedDict, get_args
 
 from sevens_engine.cards import (
     ABOVE_SEVEN,
@@ -18,11 +19,13 @@ from sevens_engine.cards import (
     parse_card,
     pips,
 )
-from sevens_engine.errors import Malformed
+from sevens_engine.errors import Malformed, RuleConflict
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
 MAX_HANDS_TO_WIN = 10
 MAX_VOLUNTARY_PASSES = 10
+MAX_HANDS_TO_PLAY = 50
+MAX_POINTS_LIMIT = 500
 
 LeftoverPoints: TypeAlias = Literal["none", "cards", "pips"]
 
@@ -57,6 +60,7 @@ class Rule(NamedTuple):
     """The declaration of one house rule. Its checks, its API schemas and its flag come from it."""
 
     default: Any
+    """None for a rule that is off unless it is set."""
     values: range | tuple[str, ...]
     """The whole numbers, the words or the cards that it may be."""
     description: str
@@ -70,6 +74,8 @@ class Rule(NamedTuple):
 
     def checked(self, label: str, value: Any) -> Any:
         """The value, with a card in its short form. Raises `Malformed` if it is not allowed."""
+        if value is None and self.default is None:
+            return None
         if isinstance(self.values, range):
             check_range(label, value, self.values[0], self.values[-1])
             return value
@@ -88,13 +94,27 @@ def _rule(
     return field(default=default, metadata={"rule": rule})
 
 
-class RulesView(TypedDict):
-    """`HouseRules`, as views and records give them."""
+class Format1Rules(TypedDict):
+    """The house rules of record format 1, which every record lists. No rule is ever added here."""
 
     hands_to_win: int
     leftover_points: LeftoverPoints
     opening_card: str
     voluntary_passes: int
+
+
+class RulesView(Format1Rules):
+    """`HouseRules`, as views give them."""
+
+    hands_to_play: int | None
+    points_limit: int | None
+
+
+class RecordRules(Format1Rules):
+    """`HouseRules`, as records give them: a later rule is left out unless it is set."""
+
+    hands_to_play: NotRequired[int]
+    points_limit: NotRequired[int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,15 +135,48 @@ class HouseRules:
         "How often in a hand a seat may pass although it could play.",
         "How often in a hand a seat may pass by choice.",
     )
+    hands_to_play: int | None = _rule(
+        None,
+        range(1, MAX_HANDS_TO_PLAY + 1),
+        "Makes it a match on points, which ends after this many hands. Needs leftover points.",
+        "In a match on points, the most hands that are played.",
+    )
+    points_limit: int | None = _rule(
+        None,
+        range(1, MAX_POINTS_LIMIT + 1),
+        "Makes it a match on points, which ends when a seat has this many, or after"
+        f" {MAX_HANDS_TO_PLAY} hands. Needs leftover points.",
+        "In a match on points, the score that ends it.",
+    )
 
     def __post_init__(self) -> None:
         for label, rule in HOUSE_RULES.items():
             object.__setattr__(self, label, rule.checked(label, getattr(self, label)))
+        if self.on_points:
+            label = "hands_to_play" if self.hands_to_play else "points_limit"
+            needs = f"{label} makes a match on points, so"
+            if self.leftover_points == "none":
+                message = f"{needs} leftover_points must be cards or pips."
+                raise RuleConflict(message, label, "leftover_points")
+            if self.hands_to_win > 1:
+                raise RuleConflict(f"{needs} hands_to_win must be 1.", label, "hands_to_win")
+
+    @property
+    def on_points(self) -> bool:
+        """Whether the fewest points win the match, and not the most hands."""
+        return self.hands_to_play is not None or self.points_limit is not None
 
     def changed(self) -> dict[str, Any]:
         """The rules that differ from their defaults, by name."""
         values = ((each, getattr(self, each.name)) for each in fields(self))
         return {each.name: value for each, value in values if value != each.default}
+
+    def match_is_over(self, hands_won: Sequence[int], points: Sequence[int]) -> bool:
+        """Whether a match ends at this score. Each has an entry a seat."""
+        if not self.on_points:
+            return max(hands_won) >= self.hands_to_win
+        at_limit = self.points_limit is not None and max(points) >= self.points_limit
+        return at_limit or sum(hands_won) >= (self.hands_to_play or MAX_HANDS_TO_PLAY)
 
     def points_for(self, cards_left: CardSet) -> int:
         """What a seat scores for the cards that it holds when a hand ends."""
@@ -134,3 +187,5 @@ class HouseRules:
 
 HOUSE_RULES: dict[str, Rule] = {each.name: each.metadata["rule"] for each in fields(HouseRules)}
 """Each house rule's declaration, by its name."""
+
+FORMAT_1_RULES = Format1Rules.__required_keys__

@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from sevens_engine.match import Status
-from sevens_engine.rules import RulesView
+from sevens_engine.rules import RecordRules, RulesView
 
 
 class LayoutView(TypedDict):
@@ -88,7 +88,8 @@ class Record(TypedDict):
     """A game's finished hands: enough to replay them with no server."""
 
     format: int
-    rules: RulesView
+    id: str
+    rules: RecordRules
     seats: list[OccupantView]
     seed: str | None
     winner: int | None

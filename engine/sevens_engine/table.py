@@ -11,7 +11,7 @@ from sevens_engine.events import Event, Millis, to_the_millisecond
 from sevens_engine.match import Match
 from sevens_engine.records import record_of
 from sevens_engine.shapes import GameView, Record
-from sevens_engine.views import HOST, SPECTATOR, Occupant, ViewContext, Viewer, view_of
+from sevens_engine.views import HOST, LOCAL, SPECTATOR, Occupant, ViewContext, Viewer, view_of
 
 
 class Options(NamedTuple):
@@ -45,10 +45,10 @@ class Table:
     def view(self, viewer: Viewer) -> GameView:
         """The table as this viewer sees it."""
         deadline = to_the_millisecond(self.deadline) if self.deadline else None
-        context = ViewContext("local", self.version, self.occupants, *self.options, deadline)
+        context = ViewContext(LOCAL, self.version, self.occupants, *self.options, deadline)
         return view_of(self.match, viewer, context)
 
-    def record(self, viewer: Viewer, log: Iterable[Event]) -> Record:
+    def record(self, viewer: Viewer, log: Iterable[Event], game_id: str = LOCAL) -> Record:
         """The finished hands, rebuilt from all of the table's events."""
         match = self.match
         first_dealer = (match.dealer - max(match.hand_number - 1, 0)) % match.players
@@ -59,7 +59,7 @@ class Table:
                 again.deal([names(cards) for cards in event.stack] if event.stack else None)
             elif event.type in ("played", "passed"):
                 again.apply(event.move)
-        return record_of(again, viewer, self.occupants)
+        return record_of(again, viewer, self.occupants, game_id)
 
     def open_seats(self) -> list[int]:
         """The seats that anyone may join."""

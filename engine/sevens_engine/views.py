@@ -20,6 +20,10 @@ Viewer: TypeAlias = int | Literal["host", "spectator"]
 """A seat's number, `HOST` or `SPECTATOR`."""
 
 
+LOCAL: Final = "local"
+"""The id of a game with no server."""
+
+
 class Occupant(NamedTuple):
     """Who sits in a seat: a person, a built-in bot, or nobody yet."""
 
@@ -31,7 +35,7 @@ class Occupant(NamedTuple):
 class ViewContext(NamedTuple):
     """The fields of a view that a match does not hold. The defaults suit a game with no server."""
 
-    id: str = "local"
+    id: str = LOCAL
     version: int = 0
     occupants: Sequence[Occupant] = ()
     auto_deal: bool = False

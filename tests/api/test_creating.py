@@ -102,6 +102,8 @@ def test_every_option_is_kept(either_api):
             "leftover_points": "pips",
             "opening_card": "7S",
             "voluntary_passes": 2,
+            "hands_to_play": None,
+            "points_limit": None,
         },
         "seed": "Zoë 七",
         "dealer": 2,
@@ -148,4 +150,5 @@ def test_a_table_of_bots_plays_its_match_inside_the_request(either_api):
     options = {"seats": seats, "auto_deal": True, "seed": "bots", "rules": {"hands_to_win": 3}}
     first, second = (either_api.create(**options).record() for _ in range(2))
     assert first["winner"] is not None
+    assert first.pop("id") != second.pop("id")
     assert first == second

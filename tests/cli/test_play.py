@@ -118,6 +118,26 @@ def test_a_match_is_played_told_and_recorded(start, where, tmp_path):
     assert "2 of 2 hands" in screen
 
 
+def test_a_match_on_points_shows_how_far_it_has_come(start, where, tmp_path):
+    rules = ("--leftover-points", "pips", "--hands-to-play", 2, "--points-limit", 500)
+    file = tmp_path / "game.json"
+    player = start(*where, *rules, "--players", 6, "--seed", 1, "--record", file)
+    player.play_on()
+    assert player.exit_code() == 0
+
+    match = replay(json.loads(file.read_text()))
+    for hands in (1, 2):
+        assert f"Score after {hands} of 2 hands, playing to 500 points" in player.screen
+    assert re.search(rf"Seat 1 +{match.points[1]} points?, {match.hands_won[1]} h", player.screen)
+    assert f"Seat {match.winner} wins the game." in player.screen
+
+
+def test_rules_that_do_not_go_together_are_named_as_flags():
+    result = piped("--hands-to-play", "3")
+    assert result.exit_code == 2
+    assert "--hands-to-play makes a match on points, so --leftover-points must" in result.stderr
+
+
 def test_a_mistake_gets_its_reason_and_the_question_again(start, where):
     player = start(*where, "--seed", 42)
     player.read()

@@ -116,7 +116,7 @@ def test_a_file_that_is_cut_off_anywhere_says_so(replay, encoding, indent):
         (b'{"format": ' + b"9" * 9000 + b"}", "a number of 9000 digits"),
         (b'{"winner": 1, "winner": 2}', "`winner` twice"),
         (b"[]", "one JSON object"),
-        (b'{"format": 2}', "format 2"),
+        (b'{"format": 3}', "format 3"),
         (b'{"code": "game_not_found", "detail": "No game."}', "server's error, not a record: No"),
         (b'{"layout": {}}', "a view of a game"),
     ],

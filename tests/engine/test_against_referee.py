@@ -6,16 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sevens_engine import HOST, SPECTATOR, HouseRules, Illegal, Match, record_of, replay, view_of
+from tests.harness.house_rules import SHORT_MATCH, house_rules
 from tests.referee import PACK, Referee, in_order, rank_of
-
-house_rules = st.fixed_dictionaries(
-    {
-        "hands_to_win": st.integers(1, 2),
-        "leftover_points": st.sampled_from(["none", "cards", "pips"]),
-        "opening_card": st.sampled_from(["7C", "7D", "7H", "7S"]),
-        "voluntary_passes": st.integers(0, 10),
-    }
-)
 
 
 def check_position(match, referee):
@@ -37,7 +29,7 @@ def check_position(match, referee):
 
 @pytest.mark.parametrize("players", range(2, 7))
 @settings(max_examples=20)
-@given(seed=st.text(max_size=8), rules=house_rules)
+@given(seed=st.text(max_size=8), rules=house_rules(**SHORT_MATCH))
 def test_every_match_goes_as_the_referee_says_and_ends(players, seed, rules):
     chance = random.Random(seed)
     match = Match.new(players, seed=seed, rules=HouseRules(**rules))

@@ -65,7 +65,7 @@ def test_changing_a_view_does_no_harm():
         (lambda r: r["hands"].append(r["hands"][0]), "The game is over"),
         (lambda r: r.update(seed="other"), "not the cards that the seed deals"),
         (lambda r: r.update(winner=None), "The record gives None as the winner"),
-        (lambda r: r.update(format=2), "format 2"),
+        (lambda r: r.update(format=3), "format 3"),
         (lambda r: r["rules"].update(jokers=2), "unknown house rule: 'jokers'"),
         (lambda r: r.pop("seats"), "has no `seats`"),
     ],

@@ -13,13 +13,13 @@ from sevens_engine.cards import CARDS, PACK, PASS
 from sevens_engine.events import Event
 from sevens_engine.hand import Hand
 from sevens_engine.match import HandResult, Status
-from sevens_engine.rules import HOUSE_RULES
 from sevens_engine.table import Options
 from sevens_service.games import codec
 from sevens_service.games.creation import NewGame
 from sevens_service.games.game import Game
 from sevens_service.games.idempotency import identity_of, write_receipt
 from sevens_service.storage import GameTooNew
+from tests.harness.house_rules import house_rules
 
 small = st.integers(0, 1000)
 times = st.integers(1, 2**43)
@@ -60,8 +60,7 @@ def results(players):
 
 @st.composite
 def matches(draw, players):
-    values = {name: st.sampled_from(rule.values) for name, rule in HOUSE_RULES.items()}
-    rules, dealer = draw(built(HouseRules, **values)), draw(small)
+    rules, dealer = HouseRules(**draw(house_rules())), draw(small)
     hand = built(
         Hand,
         dealer=st.just(dealer),
@@ -87,6 +86,7 @@ def matches(draw, players):
         hand=st.none() | hand,
         last_hand=st.none() | results(players),
         finished_hands=st.just([]),  # The log has them.
+        recent_winners=st.lists(small, max_size=players).map(tuple),
     )
     return draw(match)
 

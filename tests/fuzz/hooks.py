@@ -28,6 +28,7 @@ EXCEPTIONS = [
         RejectedPositiveData,
         "the length of `seats`|dealer: Must be a seat|open or a bot's|every bluff|bytes of UTF-8",
     ),
+    ("createGame", RejectedPositiveData, "makes a match on points, so"),
     # A schema cannot limit a whole number's digits, nor refuse 1e300, which has lost them.
     ("createGame", RejectedPositiveData, "seed: Must be text of at most"),
     # As on creation, a seat cannot be both.

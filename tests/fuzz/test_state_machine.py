@@ -16,6 +16,7 @@ from hypothesis.stateful import (
 
 from sevens_engine import replay
 from tests.harness.api import batch_entry, code, ok
+from tests.harness.house_rules import SHORT_MATCH, house_rules
 from tests.referee import PACK, Referee
 
 LONG_SECONDS = 300
@@ -33,12 +34,9 @@ class Table(RuleBasedStateMachine):
     @initialize(
         players=st.integers(2, 6),
         game_seed=st.text("abc七", max_size=3),
-        hands_to_win=st.integers(1, 2),
-        leftover_points=st.sampled_from(["none", "cards", "pips"]),
-        opening_card=st.sampled_from(["7C", "7D", "7H", "7S"]),
-        voluntary_passes=st.integers(0, 2),
+        rules=house_rules(voluntary_passes=2, **SHORT_MATCH),
     )
-    def create(self, players, game_seed, **rules):
+    def create(self, players, game_seed, rules):
         self.host = self.api.create(players=players, seed=game_seed, rules=rules)
         self.referee = Referee(players, game_seed, **rules)
         self.tokens = list(self.host.seat_tokens)

@@ -77,6 +77,8 @@ def test_the_form_sets_every_house_rule_and_seat(player, api):
         "leftover_points": "pips",
         "opening_card": "7S",
         "voluntary_passes": 2,
+        "hands_to_play": None,
+        "points_limit": None,
     }
     assert (view["turn_seconds"], view["auto_pass"]) == (300, False)
     bots = [None, "random", None, "expert", "heuristic", "heuristic"]

@@ -16,7 +16,7 @@ from sevens_cli.play.options import PlayOptions
 from sevens_cli.play.remote import RemoteSession
 from sevens_client import Sevens, SevensError
 from sevens_client.generated.shapes import HouseRules, NewSeat
-from sevens_engine.views import occupant_view, rules_view
+from sevens_engine.views import occupant_view
 
 _GAME = re.compile(r"((?P<url>https?://[^?#]+?)(/v1/games/|/?[?#](\w+=|/)?))?(?P<id>[\w-]+)", re.A)
 """An id, alone or at the end of an invitation or of the game's own address."""
@@ -72,7 +72,7 @@ def _address(url: str | None, game: str) -> tuple[str | None, str]:
 def _create(sevens: Sevens, options: PlayOptions) -> RemoteSession:
     host = sevens.create_game(
         seats=[cast(NewSeat, occupant_view(occupant)) for occupant in options.occupants()],
-        rules=cast(HouseRules, rules_view(options.match().rules)),
+        rules=cast(HouseRules, options.match().rules.changed()),
         seed=options.seed,
         turn_seconds=options.turn_seconds,
     )

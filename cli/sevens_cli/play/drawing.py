@@ -89,7 +89,7 @@ def scores(view: GameView, names: Sequence[str]) -> Iterator[str]:
     """The score, in a game that keeps one."""
     lines = [[name, _score(seat, view)] for name, seat in zip(names, view["seats"], strict=True)]
     if any(score for _, score in lines):
-        yield "Score:"
+        yield f"Score{_match_length(view)}:"
         yield from columns(lines)
 
 
@@ -99,10 +99,24 @@ def _occupant_label(seat: SeatView, view: GameView) -> str:
     return "you" if seat["seat"] == view["you"] else "player"
 
 
+def _match_length(view: GameView) -> str:
+    """How far a match on points has come, and what ends it."""
+    # An older server's views have neither rule.
+    hands, limit = view["rules"].get("hands_to_play"), view["rules"].get("points_limit")
+    if not (hands or limit):
+        return ""
+    played = sum(seat["hands_won"] for seat in view["seats"])
+    so_far = f"{played} of {counted(hands, 'hand')}" if hands else counted(played, "hand")
+    until = f", playing to {counted(limit, 'point')}" if limit else ""
+    return f" after {so_far}{until} (fewest points wins)"
+
+
 def _score(seat: SeatView, view: GameView) -> str:
     rules, parts = view["rules"], []
     if rules["hands_to_win"] > 1:
         parts.append(f"{seat['hands_won']} of {rules['hands_to_win']} hands")
     if rules["leftover_points"] != "none":
         parts.append(counted(seat["points"], "point"))
+    if _match_length(view):  # Hands won break a tie on points.
+        parts.append(f"{counted(seat['hands_won'], 'hand')} won")
     return ", ".join(parts)

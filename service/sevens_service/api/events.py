@@ -91,7 +91,7 @@ def get_record(game_id: str) -> Response:
     """
     seen = caller().execute(game_id, Read())
     log = caller().service.games.read_log(seen.game, 0, seen.game.version)
-    return json_response(seen.game.record(seen.viewer, log))
+    return json_response(seen.game.record(seen.viewer, log, seen.game.id))
 
 
 def _resume_from(query: Json) -> int:

@@ -61,6 +61,7 @@ class StoredGame(_Stored):
     hand_number: int = 1
     hand: StoredHand | None = None
     last_hand: Fields | None = None
+    recent_winners: tuple[int, ...] = ()
     deadline: int | None = None
     seat_changes: int = 0
     next_game_id: str | None = None
@@ -116,6 +117,7 @@ def encode_game(game: Game) -> bytes:
         seed_is_random=match.seed_is_random,
         hand_number=match.hand_number,
         last_hand=match.last_hand._asdict() if match.last_hand else None,
+        recent_winners=match.recent_winners,
         deadline=game.deadline,
         seat_changes=game.seat_changes,
         next_game_id=game.next_game_id,
@@ -210,6 +212,7 @@ def _match_from(stored: StoredGame) -> Match:
         stored.points,
         stored.status,
         stored.hand_number,
+        recent_winners=stored.recent_winners,
     )
     if hand := stored.hand:
         match.hand = Hand(

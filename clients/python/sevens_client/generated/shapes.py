@@ -81,6 +81,14 @@ class HouseRules(TypedDict):
     """
     How often in a hand a seat may pass although it could play. 0 by default.
     """
+    hands_to_play: NotRequired[int | None]
+    """
+    Makes it a match on points, which ends after this many hands. Needs leftover points. Null by default.
+    """
+    points_limit: NotRequired[int | None]
+    """
+    Makes it a match on points, which ends when a seat has this many, or after 50 hands. Needs leftover points. Null by default.
+    """
 
 
 class NewGame(TypedDict):
@@ -135,6 +143,14 @@ class Rules(TypedDict):
     voluntary_passes: int
     """
     How often in a hand a seat may pass by choice.
+    """
+    hands_to_play: int | None
+    """
+    In a match on points, the most hands that are played.
+    """
+    points_limit: int | None
+    """
+    In a match on points, the score that ends it.
     """
 
 
@@ -542,6 +558,33 @@ class EventPage(TypedDict):
     """
 
 
+class RecordRules(TypedDict):
+    hands_to_win: int
+    """
+    Hands that win the game.
+    """
+    leftover_points: LeftoverPoints
+    """
+    What the cards left in hand score.
+    """
+    opening_card: str
+    """
+    The 7 that opens.
+    """
+    voluntary_passes: int
+    """
+    How often in a hand a seat may pass by choice.
+    """
+    hands_to_play: NotRequired[int]
+    """
+    In a match on points, the most hands that are played.
+    """
+    points_limit: NotRequired[int]
+    """
+    In a match on points, the score that ends it.
+    """
+
+
 class HandRecord(TypedDict):
     dealer: int
     """
@@ -572,11 +615,15 @@ class HandRecord(TypedDict):
 class Record(TypedDict):
     format: int
     """
-    1.
+    1, or 2 if `rules` has any of its optional fields.
     """
-    rules: Rules
+    id: str
     """
-    The house rules.
+    The game's `id`.
+    """
+    rules: RecordRules
+    """
+    The house rules. Later ones only if they are set.
     """
     seats: list[Occupant]
     """

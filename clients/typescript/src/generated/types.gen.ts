@@ -76,6 +76,14 @@ export type HouseRules = {
      * How often in a hand a seat may pass although it could play. 0 by default.
      */
     voluntary_passes?: number;
+    /**
+     * Makes it a match on points, which ends after this many hands. Needs leftover points. Null by default.
+     */
+    hands_to_play?: number | null;
+    /**
+     * Makes it a match on points, which ends when a seat has this many, or after 50 hands. Needs leftover points. Null by default.
+     */
+    points_limit?: number | null;
 };
 
 export type NewGame = {
@@ -133,6 +141,14 @@ export type Rules = {
      * How often in a hand a seat may pass by choice.
      */
     voluntary_passes: number;
+    /**
+     * In a match on points, the most hands that are played.
+     */
+    hands_to_play: number | null;
+    /**
+     * In a match on points, the score that ends it.
+     */
+    points_limit: number | null;
 };
 
 export type Layout = {
@@ -535,6 +551,33 @@ export type EventPage = {
     has_more: boolean;
 };
 
+export type RecordRules = {
+    /**
+     * Hands that win the game.
+     */
+    hands_to_win: number;
+    /**
+     * What the cards left in hand score.
+     */
+    leftover_points: LeftoverPoints;
+    /**
+     * The 7 that opens.
+     */
+    opening_card: string;
+    /**
+     * How often in a hand a seat may pass by choice.
+     */
+    voluntary_passes: number;
+    /**
+     * In a match on points, the most hands that are played.
+     */
+    hands_to_play?: number;
+    /**
+     * In a match on points, the score that ends it.
+     */
+    points_limit?: number;
+};
+
 export type HandRecord = {
     /**
      * Who dealt.
@@ -564,13 +607,17 @@ export type HandRecord = {
 
 export type Record = {
     /**
-     * 1.
+     * 1, or 2 if `rules` has any of its optional fields.
      */
     format: number;
     /**
-     * The house rules.
+     * The game's `id`.
      */
-    rules: Rules;
+    id: string;
+    /**
+     * The house rules. Later ones only if they are set.
+     */
+    rules: RecordRules;
     /**
      * Who sits where now.
      */

@@ -220,7 +220,7 @@ def card_name() -> CardField[str]:
     return CardField(None, _CARD, lambda text: name(parse_card(text)))
 
 
-def seven(description: str) -> CardField[str]:
+def seven(description: str, **options: Any) -> CardField[str]:
     """A 7, in its short form."""
 
     def parse(text: str) -> str:
@@ -228,16 +228,19 @@ def seven(description: str) -> CardField[str]:
             raise Malformed("Must be a 7: 7C, 7D, 7H or 7S.")
         return name(parse_card(text))
 
-    return CardField(description, f"7{_SUIT}", parse)
+    return CardField(description, f"7{_SUIT}", parse, **options)
 
 
 def house_rule(label: str, rule: Rule) -> StrictField[Any]:
     """The request field for a house rule, made from its declaration."""
+    nullable = rule.default is None
+    default = f"`{rule.default}`" if isinstance(rule.default, str) else rule.default
+    description = f"{rule.description} {'Null' if nullable else default} by default."
     if isinstance(rule.values, range):
-        description = f"{rule.description} {rule.default} by default."
-        return Whole(description, rule.values[0], rule.values[-1])
-    description = f"{rule.description} `{rule.default}` by default."
-    return seven(description) if rule.is_card else Choice(description, enum_name(label))
+        return Whole(description, rule.values[0], rule.values[-1], allow_none=nullable)
+    if rule.is_card:
+        return seven(description, allow_none=nullable)
+    return Choice(description, enum_name(label), allow_none=nullable)
 
 
 class BoundedList(fields.List[T]):

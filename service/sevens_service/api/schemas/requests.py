@@ -5,7 +5,8 @@ from typing import Any
 from marshmallow import Schema, ValidationError, validates_schema
 from marshmallow.fields import Nested
 
-from sevens_engine.rules import HOUSE_RULES, MAX_PLAYERS, MIN_PLAYERS
+from sevens_engine.errors import RuleConflict
+from sevens_engine.rules import HOUSE_RULES, MAX_PLAYERS, MIN_PLAYERS, HouseRules
 from sevens_service import limits
 from sevens_service.api.schemas import fields
 from sevens_service.api.schemas.fields import (
@@ -64,7 +65,18 @@ class EmptySchema(RequestSchema):
     pass
 
 
-HouseRulesSchema = RequestSchema.from_dict(
+class CompatibleRulesSchema(RequestSchema):
+    """Refuses house rules that the engine does not allow together, and names each of them."""
+
+    @validates_schema
+    def _compatible(self, rules: dict[str, Any], **_: Any) -> None:
+        try:
+            HouseRules(**rules)
+        except RuleConflict as conflict:
+            raise ValidationError({label: [str(conflict)] for label in conflict.rules}) from None
+
+
+HouseRulesSchema = CompatibleRulesSchema.from_dict(
     {label: fields.house_rule(label, rule) for label, rule in HOUSE_RULES.items()},
     name="HouseRulesSchema",
 )

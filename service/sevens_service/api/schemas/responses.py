@@ -5,7 +5,7 @@ from typing import Any
 from marshmallow import EXCLUDE, Schema
 from marshmallow.fields import Boolean, DateTime, Dict, Field, Integer, List, Nested, String
 
-from sevens_engine.rules import HOUSE_RULES, Rule
+from sevens_engine.rules import FORMAT_1_RULES, HOUSE_RULES, Rule
 from sevens_service.api.schemas.fields import ENUMS, Choice, enum_name
 
 
@@ -37,14 +37,25 @@ class ProblemSchema(ResponseSchema):
     errors = List(Nested(FieldErrorSchema), metadata={"description": "For invalid input."})
 
 
-def _house_rule(label: str, rule: Rule) -> Field[Any]:
+def _house_rule(label: str, rule: Rule, **options: Any) -> Field[Any]:
     if enum_name(label) in ENUMS:
-        return Choice(rule.summary, enum_name(label), required=True)
-    return always(String if rule.is_card else Integer, rule.summary)
+        return Choice(rule.summary, enum_name(label), **options)
+    return (String if rule.is_card else Integer)(metadata={"description": rule.summary}, **options)
 
 
 RulesSchema = ResponseSchema.from_dict(
-    {label: _house_rule(label, rule) for label, rule in HOUSE_RULES.items()}, name="RulesSchema"
+    {
+        label: _house_rule(label, rule, required=True, allow_none=rule.default is None)
+        for label, rule in HOUSE_RULES.items()
+    },
+    name="RulesSchema",
+)
+RecordRulesSchema = ResponseSchema.from_dict(
+    {
+        label: _house_rule(label, rule, required=label in FORMAT_1_RULES)
+        for label, rule in HOUSE_RULES.items()
+    },
+    name="RecordRulesSchema",
 )
 
 
@@ -176,8 +187,9 @@ class HandRecordSchema(ResponseSchema):
 
 
 class RecordSchema(ResponseSchema):
-    format = always(Integer, "1.")
-    rules = always(Nested, "The house rules.", RulesSchema)
+    format = always(Integer, "1, or 2 if `rules` has any of its optional fields.")
+    id = always(String, "The game's `id`.")
+    rules = always(Nested, "The house rules. Later ones only if they are set.", RecordRulesSchema)
     seats = always(List, "Who sits where now.", Nested(OccupantSchema))
     seed = or_null(String, "As in your view of the game.")
     winner = or_null(Integer, "The seat that won the game.")

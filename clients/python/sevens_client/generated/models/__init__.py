@@ -29,6 +29,7 @@ from .pass_request import PassRequest
 from .play_request import PlayRequest
 from .problem import Problem
 from .record import Record
+from .record_rules import RecordRules
 from .rematch import Rematch
 from .rules import Rules
 from .seat import Seat
@@ -66,6 +67,7 @@ __all__ = (
     "PlayRequest",
     "Problem",
     "Record",
+    "RecordRules",
     "Rematch",
     "Rules",
     "Seat",

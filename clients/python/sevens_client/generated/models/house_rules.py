@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from attrs import define as _attrs_define
 
@@ -19,12 +19,18 @@ class HouseRules:
         leftover_points (LeftoverPoints | Unset):
         opening_card (str | Unset): The 7 that opens. `7D` by default.
         voluntary_passes (int | Unset): How often in a hand a seat may pass although it could play. 0 by default.
+        hands_to_play (int | None | Unset): Makes it a match on points, which ends after this many hands. Needs leftover
+            points. Null by default.
+        points_limit (int | None | Unset): Makes it a match on points, which ends when a seat has this many, or after 50
+            hands. Needs leftover points. Null by default.
     """
 
     hands_to_win: int | Unset = UNSET
     leftover_points: LeftoverPoints | Unset = UNSET
     opening_card: str | Unset = UNSET
     voluntary_passes: int | Unset = UNSET
+    hands_to_play: int | None | Unset = UNSET
+    points_limit: int | None | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         hands_to_win = self.hands_to_win
@@ -37,6 +43,18 @@ class HouseRules:
 
         voluntary_passes = self.voluntary_passes
 
+        hands_to_play: int | None | Unset
+        if isinstance(self.hands_to_play, Unset):
+            hands_to_play = UNSET
+        else:
+            hands_to_play = self.hands_to_play
+
+        points_limit: int | None | Unset
+        if isinstance(self.points_limit, Unset):
+            points_limit = UNSET
+        else:
+            points_limit = self.points_limit
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update({})
@@ -48,6 +66,10 @@ class HouseRules:
             field_dict["opening_card"] = opening_card
         if voluntary_passes is not UNSET:
             field_dict["voluntary_passes"] = voluntary_passes
+        if hands_to_play is not UNSET:
+            field_dict["hands_to_play"] = hands_to_play
+        if points_limit is not UNSET:
+            field_dict["points_limit"] = points_limit
 
         return field_dict
 
@@ -67,11 +89,31 @@ class HouseRules:
 
         voluntary_passes = d.pop("voluntary_passes", UNSET)
 
+        def _parse_hands_to_play(data: object) -> int | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(int | None | Unset, data)
+
+        hands_to_play = _parse_hands_to_play(d.pop("hands_to_play", UNSET))
+
+        def _parse_points_limit(data: object) -> int | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(int | None | Unset, data)
+
+        points_limit = _parse_points_limit(d.pop("points_limit", UNSET))
+
         house_rules = cls(
             hands_to_win=hands_to_win,
             leftover_points=leftover_points,
             opening_card=opening_card,
             voluntary_passes=voluntary_passes,
+            hands_to_play=hands_to_play,
+            points_limit=points_limit,
         )
 
         return house_rules

@@ -9,7 +9,7 @@ from attrs import field as _attrs_field
 if TYPE_CHECKING:
     from ..models.hand_record import HandRecord
     from ..models.occupant import Occupant
-    from ..models.rules import Rules
+    from ..models.record_rules import RecordRules
 
 
 T = TypeVar("T", bound="Record")
@@ -19,8 +19,9 @@ T = TypeVar("T", bound="Record")
 class Record:
     """
     Attributes:
-        format_ (int): 1.
-        rules (Rules):
+        format_ (int): 1, or 2 if `rules` has any of its optional fields.
+        id (str): The game's `id`.
+        rules (RecordRules):
         seats (list[Occupant]): Who sits where now.
         seed (None | str): As in your view of the game.
         winner (int | None): The seat that won the game.
@@ -28,7 +29,8 @@ class Record:
     """
 
     format_: int
-    rules: Rules
+    id: str
+    rules: RecordRules
     seats: list[Occupant]
     seed: None | str
     winner: int | None
@@ -37,6 +39,8 @@ class Record:
 
     def to_dict(self) -> dict[str, Any]:
         format_ = self.format_
+
+        id = self.id
 
         rules = self.rules.to_dict()
 
@@ -61,6 +65,7 @@ class Record:
         field_dict.update(
             {
                 "format": format_,
+                "id": id,
                 "rules": rules,
                 "seats": seats,
                 "seed": seed,
@@ -75,12 +80,14 @@ class Record:
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.hand_record import HandRecord  # noqa: PLC0415
         from ..models.occupant import Occupant  # noqa: PLC0415
-        from ..models.rules import Rules  # noqa: PLC0415
+        from ..models.record_rules import RecordRules  # noqa: PLC0415
 
         d = dict(src_dict)
         format_ = d.pop("format")
 
-        rules = Rules.from_dict(d.pop("rules"))
+        id = d.pop("id")
+
+        rules = RecordRules.from_dict(d.pop("rules"))
 
         seats = []
         _seats = d.pop("seats")
@@ -112,6 +119,7 @@ class Record:
 
         record = cls(
             format_=format_,
+            id=id,
             rules=rules,
             seats=seats,
             seed=seed,
