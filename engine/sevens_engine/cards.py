@@ -37,6 +37,8 @@ CARDS: dict[str, Card] = {
 }
 """Every card by its name, in the order of sorted lists."""
 
+MOVES = frozenset({PASS, *CARDS.values()})
+
 _NAMES = {PASS: "pass"} | {card: name for name, card in CARDS.items()}
 _NAMES_BY_BYTE = [_NAMES.get(1 << byte >> 1, "") for byte in range(64)]
 _SPELLINGS = {

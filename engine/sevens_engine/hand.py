@@ -35,6 +35,21 @@ class Hand:
         passes_left = [house.voluntary_passes] * len(held)
         return cls(dealer, stacked, opening_card, opener, held, passes_left)
 
+    def copy(self) -> Self:
+        """A hand that can be played on without changing this one."""
+        return type(self)(
+            self.dealer,
+            self.stacked,
+            self.opening_card,
+            self.opener,
+            self.held.copy(),
+            self.passes_left.copy(),
+            self.layout,
+            self.history,
+        )
+
+    __copy__ = copy
+
     @property
     def winner(self) -> int | None:
         """The seat that has run out of cards."""

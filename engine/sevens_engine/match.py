@@ -2,15 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, Self, TypeAlias
+from random import Random
+from reprlib import repr as brief
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self, TypeAlias
 
 from sevens_engine import shuffle
-from sevens_engine.cards import PASS, Card, CardSet, Move, names, parse_card, parse_move
+from sevens_engine.cards import MOVES, PASS, Card, CardSet, Move, names, parse_card, parse_move
+from sevens_engine.checks import plain_int, whole_number
 from sevens_engine.errors import Illegal, Malformed
 from sevens_engine.hand import Hand
-from sevens_engine.rules import MAX_PLAYERS, MIN_PLAYERS, HouseRules, check_range
+from sevens_engine.rules import MAX_PLAYERS, MIN_PLAYERS, HouseRules
+
+if TYPE_CHECKING:
+    from sevens_engine.bots import Bot
+    from sevens_engine.shapes import GameView
 
 Status: TypeAlias = Literal["waiting", "playing", "hand_over", "finished"]
+
+_PLAIN_GAME = HouseRules()
 
 
 class HandResult(NamedTuple):
@@ -53,13 +62,47 @@ class Match:
         dealer: int | None = None,
     ) -> Self:
         """A match before its first deal. The seed is random, and the dealer cut, unless given."""
-        check_range("players", players, MIN_PLAYERS, MAX_PLAYERS)
+        players = whole_number("players", players, MIN_PLAYERS, MAX_PLAYERS)
         text = shuffle.random_seed() if seed is None else _seed_text(seed)
         if dealer is None:
             dealer = shuffle.cut(text, players)
-        check_range("dealer", dealer, 0, players - 1)
-        house = rules or HouseRules()
+        dealer = whole_number("dealer", dealer, 0, players - 1)
+        house = _PLAIN_GAME if rules is None else rules
+        if not isinstance(house, HouseRules):
+            example = "HouseRules(hands_to_win=3)"
+            raise Malformed(f"rules must be a HouseRules, such as {example}, not {brief(rules)}.")
         return cls(players, house, text, seed is None, dealer, [0] * players, [0] * players)
+
+    @classmethod
+    def from_view(cls, view: "GameView", hands: Sequence[Sequence[str]]) -> Self:
+        """The position in a view, given the cards that each seat holds now.
+
+        Raises `Malformed` if they contradict the view. Unless it shows the seed, that is random.
+        """
+        from sevens_engine.search import match_from_view  # It imports this module.
+
+        return match_from_view(cls, view, hands)
+
+    def copy(self) -> Self:
+        """A match that can be played on without changing this one, and has the same later deals."""
+        # Finished hands and their results never change, so they are shared.
+        return type(self)(
+            self.players,
+            self.rules,
+            self.seed,
+            self.seed_is_random,
+            self.dealer,
+            self.hands_won.copy(),
+            self.points.copy(),
+            self.status,
+            self.hand_number,
+            self.hand and self.hand.copy(),
+            self.last_hand,
+            self.finished_hands.copy(),
+            self.recent_winners,
+        )
+
+    __copy__ = copy
 
     def rematch(self) -> Self:
         """A new match with the same players and rules, a random seed and the next dealer."""
@@ -115,6 +158,10 @@ class Match:
 
     def apply(self, move: Move, seat: int | None = None) -> None:
         """Make a move that is already parsed."""
+        if type(move) is not int or move not in MOVES:
+            raise Malformed(f"{brief(move)} is not a parsed move. Give a card's name to `move`.")
+        if seat is not None and type(seat) is not int and type(seat := plain_int(seat)) is not int:
+            raise Malformed(f"seat must be a whole number, not {brief(seat)}.")
         hand = self.hand_in_play()
         mover = hand.turn
         if seat is not None and seat != mover:
@@ -122,6 +169,15 @@ class Match:
         hand.move(move)
         if not hand.held[mover]:
             self._score(hand, mover, move)
+
+    def playout(self, bot: "str | Bot", rng: Random) -> int:
+        """Play the hand to its end with a built-in bot in every seat, and return its winner.
+
+        If the hand is already over, nothing changes, and that winner is returned.
+        """
+        from sevens_engine.bots.playout import play_out  # It imports this module.
+
+        return play_out(self, bot, rng)
 
     def hand_in_play(self) -> Hand:
         """The hand being played. Raises `Illegal` between hands and after the last."""
@@ -156,11 +212,12 @@ class Match:
 
 
 def _seed_text(seed: str | int) -> str:
-    text = str(seed)
-    if type(seed) not in (str, int) or len(text) > shuffle.MAX_SEED_LENGTH:
-        raise Malformed(f"seed must be text of at most {shuffle.MAX_SEED_LENGTH} characters.")
+    longest, seed = shuffle.MAX_SEED_LENGTH, plain_int(seed)
+    text = str(seed) if type(seed) is int and abs(seed) < 10**longest else seed
+    if not isinstance(text, str) or len(text) > longest:
+        raise Malformed(f"seed must be text of at most {longest} characters, or a whole number.")
     try:
         text.encode()
     except UnicodeEncodeError:
         raise Malformed("seed holds half of a surrogate pair, which is not text.") from None
-    return text
+    return str(text)

@@ -5,16 +5,17 @@ from typing import Any, TypeVar, cast
 
 from sevens_engine import shuffle
 from sevens_engine.cards import move_names, names
-from sevens_engine.errors import BadRecord, SevensError
+from sevens_engine.errors import BadRecord, Malformed, SevensError
 from sevens_engine.hand import Hand
 from sevens_engine.match import Match
-from sevens_engine.rules import FORMAT_1_RULES, HOUSE_RULES, HouseRules, RecordRules
+from sevens_engine.rules import FORMAT_1_RULES, HouseRules, RecordRules
 from sevens_engine.shapes import HandRecord, Record
 from sevens_engine.views import (
     HOST,
     LOCAL,
     Occupant,
     Viewer,
+    checked_viewer,
     occupant_view,
     rules_view,
     visible_seed,
@@ -30,13 +31,21 @@ def record_of(
     match: Match, viewer: Viewer = HOST, occupants: Sequence[Occupant] = (), game_id: str = LOCAL
 ) -> Record:
     """The match's finished hands, with the seed if this viewer may see it."""
+    viewer = checked_viewer(match, viewer)
+    if len(match.finished_hands) != sum(match.hands_won):
+        raise Malformed(
+            "This match has no record: the view that it came from lacks its early hands."
+        )
+    occupants = occupants or [Occupant()] * match.players
+    if len(occupants) != match.players or not all(isinstance(o, Occupant) for o in occupants):
+        raise Malformed(f"occupants must hold an Occupant for each of the {match.players} seats.")
     listed = FORMAT_1_RULES.union(match.rules.changed())
     rules = {label: value for label, value in rules_view(match.rules).items() if label in listed}
     return {
         "format": 1 if listed == FORMAT_1_RULES else 2,
         "id": game_id,
         "rules": cast(RecordRules, rules),
-        "seats": [occupant_view(seated) for seated in occupants or [Occupant()] * match.players],
+        "seats": [occupant_view(seated) for seated in occupants],
         "seed": visible_seed(match, viewer),
         "winner": match.winner,
         "hands": [_hand_record(hand, match.rules) for hand in match.finished_hands],
@@ -72,14 +81,12 @@ def _match_for(record: object) -> Match:
     if (format_ := _field(record, "format", int)) not in FORMATS:
         raise BadRecord(f"The record has format {format_}, and this release reads 1 and 2.")
     rules = _field(record, "rules", dict)
-    if unknown := rules.keys() - HOUSE_RULES.keys():
-        raise BadRecord(f"The record has an unknown house rule: {min(unknown)!r:.40}.")
     hands = _field(record, "hands", list)
     players = len(_field(record, "seats", list))
     seed: Any = _field(record, "seed", object)
     dealer = _field(hands[0], "dealer", int, "Hand 1") if hands else None
     try:
-        return Match.new(players, rules=HouseRules(**rules), seed=seed, dealer=dealer)
+        return Match.new(players, rules=HouseRules.from_mapping(rules), seed=seed, dealer=dealer)
     except SevensError as error:
         raise BadRecord(f"The record is not of a possible game: {error}") from error
 

@@ -3,9 +3,9 @@
 `playable`, `legal_cards` and `may_pass` use integers alone, so the arena can compile them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, NamedTuple, NotRequired, TypeAlias, TypedDict, get_args
+from typing import Any, Literal, NamedTuple, NotRequired, Self, TypeAlias, TypedDict, get_args
 
 from sevens_engine.cards import (
     ABOVE_SEVEN,
@@ -19,6 +19,8 @@ from sevens_engine.cards import (
     parse_card,
     pips,
 )
+from sevens_engine.checks import check_range as check_range
+from sevens_engine.checks import whole_number
 from sevens_engine.errors import Malformed, RuleConflict
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
@@ -50,12 +52,6 @@ def support(card: Card) -> Card:
     return card >> 1 if card & ABOVE_SEVEN else card << 1
 
 
-def check_range(what: str, value: object, low: int, high: int) -> None:
-    """Raise `Malformed` unless the value is a whole number from `low` to `high`."""
-    if type(value) is not int or not low <= value <= high:
-        raise Malformed(f"{what} must be a whole number from {low} to {high}, not {value!r:.24}.")
-
-
 class Rule(NamedTuple):
     """The declaration of one house rule. Its checks, its API schemas and its flag come from it."""
 
@@ -77,8 +73,7 @@ class Rule(NamedTuple):
         if value is None and self.default is None:
             return None
         if isinstance(self.values, range):
-            check_range(label, value, self.values[0], self.values[-1])
-            return value
+            return whole_number(label, value, self.values[0], self.values[-1])
         value = name(parse_card(value)) if self.is_card else value
         if value not in self.values:
             *others, last = self.values
@@ -160,6 +155,13 @@ class HouseRules:
                 raise RuleConflict(message, label, "leftover_points")
             if self.hands_to_win > 1:
                 raise RuleConflict(f"{needs} hands_to_win must be 1.", label, "hands_to_win")
+
+    @classmethod
+    def from_mapping(cls, rules: Mapping[str, Any]) -> Self:
+        """The rules in a dict, such as a view's. Raises `Malformed` for a name that is unknown."""
+        if unknown := rules.keys() - HOUSE_RULES.keys():
+            raise Malformed(f"There is an unknown house rule: {min(map(repr, unknown)):.40}.")
+        return cls(**rules)
 
     @property
     def on_points(self) -> bool:

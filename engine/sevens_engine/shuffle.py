@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 
 from sevens_engine.cards import CARDS, PACK, CardSet, listed, parse_card
+from sevens_engine.checks import check_hands
 from sevens_engine.errors import Illegal
 
 MAX_SEED_LENGTH = 128
@@ -37,6 +38,7 @@ def seeded_deal(seed: str, hand_number: int, players: int, dealer: int) -> list[
 
 def stacked_deal(hands: Sequence[Sequence[str]], players: int) -> list[CardSet]:
     """Each seat's cards as chosen: the whole pack once, in sizes within one of each other."""
+    check_hands(hands)
     held = [0] * len(hands)
     dealt = repeated = 0
     for seat, hand in enumerate(hands):

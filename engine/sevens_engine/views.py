@@ -5,9 +5,12 @@ It shares nothing with the match, so changing it does no harm.
 """
 
 from collections.abc import Mapping, Sequence
+from reprlib import repr as brief
 from typing import Final, Literal, NamedTuple, TypeAlias, cast
 
 from sevens_engine.cards import move_names, name, names, names_by_suit
+from sevens_engine.checks import plain_int
+from sevens_engine.errors import Malformed
 from sevens_engine.hand import Hand
 from sevens_engine.match import HandResult, Match
 from sevens_engine.rules import HOUSE_RULES, HouseRules, RulesView
@@ -55,6 +58,7 @@ _NO_SERVER = ViewContext()
 
 def view_of(match: Match, viewer: Viewer, table: ViewContext = _NO_SERVER) -> GameView:
     """The match as a seat, the host or a spectator sees it."""
+    viewer = checked_viewer(match, viewer)
     hand = match.hand
     clubs, diamonds, hearts, spades = names_by_suit(hand.layout if hand else 0)
     is_host = viewer == HOST
@@ -86,6 +90,23 @@ def view_of(match: Match, viewer: Viewer, table: ViewContext = _NO_SERVER) -> Ga
         "created_at": table.created_at,
         "expires_at": table.expires_at,
     }
+
+
+def checked_viewer(match: Match, viewer: Viewer) -> Viewer:
+    """The viewer, with a seat as an `int`. Raises `Malformed` if the match has no such viewer."""
+    if not isinstance(match, Match):
+        raise Malformed(f"match must be a Match, not {brief(match)}.")
+    if isinstance(viewer, str):
+        if viewer in (HOST, SPECTATOR):
+            return viewer
+    else:
+        seat = viewer if type(viewer) is int else plain_int(viewer)
+        if type(seat) is int and 0 <= seat < match.players:
+            return seat
+    raise Malformed(
+        f"viewer must be a seat from 0 to {match.players - 1}, HOST or SPECTATOR,"
+        f" not {brief(viewer)}."
+    )
 
 
 def legal_moves_view(match: Match, viewer: Viewer) -> LegalMovesView:

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from random import getrandbits
+from reprlib import repr as brief
 from typing import TypeAlias
 
 from sevens_engine.bots.expert_strategy import Expert
 from sevens_engine.bots.observation import Observation
 from sevens_engine.bots.simple import best_by_heuristic, pick
 from sevens_engine.cards import Move, name
+from sevens_engine.checks import not_a_view
+from sevens_engine.errors import Malformed
 from sevens_engine.match import Match
 from sevens_engine.shapes import GameView
 from sevens_engine.shuffle import digest
@@ -41,12 +44,25 @@ def expert(view: GameView) -> str:
 BUILT_IN: dict[str, Bot] = {"random": random, "heuristic": heuristic, "expert": expert}
 
 
+def built_in_name(bot: str | Bot) -> str:
+    """A built-in bot's name, given that or its function. Raises `Malformed` for anything else."""
+    for known, function in BUILT_IN.items():
+        if bot is function or (isinstance(bot, str) and bot == known):
+            return known
+    raise Malformed(f"bot must be one of the built-in {', '.join(BUILT_IN)}, not {brief(bot)}.")
+
+
 def choose(bot: str, match: Match) -> Move:
     """A built-in bot's move for the seat on turn. The same seed and position give the same move."""
     observation = Observation.of_match(match)
     drawn = digest(f"{match.seed}:bot:{match.hand_number}:{len(observation.history)}")
-    return STRATEGIES[bot](observation, int.from_bytes(drawn[:4]))
+    strategy = STRATEGIES.get(bot) or STRATEGIES[built_in_name(bot)]
+    return strategy(observation, int.from_bytes(drawn[:4]))
 
 
 def _move_for(bot: str, view: GameView) -> str:
-    return name(STRATEGIES[bot](Observation.of_view(view), getrandbits(32)))
+    try:  # Quicker than `reading_a_view`, for a call that is made on every turn.
+        observation = Observation.of_view(view)
+    except (LookupError, TypeError) as error:
+        raise not_a_view(view, error) from error
+    return name(STRATEGIES[bot](observation, getrandbits(32)))
