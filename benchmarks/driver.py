@@ -11,6 +11,7 @@ from typing import Any, Self
 from uuid import uuid4
 
 import msgspec
+import uvloop
 
 Json = dict[str, Any]
 Play = Callable[["Connection"], Awaitable[int]]
@@ -22,6 +23,7 @@ class Connection:
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer
+        self.port: int = writer.get_extra_info("peername")[1]
 
     @classmethod
     async def open(cls, port: int) -> Self:
@@ -135,4 +137,4 @@ def drive(port: int, play: Play, connections: int, seconds: float) -> int:
     async def all_at_once() -> int:
         return sum(await asyncio.gather(*(keep_playing() for _ in range(connections))))
 
-    return asyncio.run(all_at_once())
+    return uvloop.run(all_at_once())

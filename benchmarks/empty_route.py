@@ -1,18 +1,26 @@
 """The limit: a Flask route that does nothing, on the same server as the service."""
 
+import asyncio
 import os
 
-from flask import Flask
+import uvloop
+from aiohttp import web
+from flask import Flask, request
 
-from sevens_service.runtime.server import granian_at
+from sevens_service.limits import Timeouts
+from sevens_service.runtime.connection import Connection
+from sevens_service.runtime.http import WsgiAdapter
+from sevens_service.runtime.listener import Acceptor, listen
 
 
-def create_app() -> Flask:
+async def serve() -> None:
     app = Flask(__name__)
-    app.add_url_rule("/empty", "empty", lambda: "{}", methods=["POST"])
-    return app
+    app.add_url_rule("/empty", "empty", lambda: request.get_data() and "{}", methods=["POST"])
+    [listener] = listen("127.0.0.1", int(os.environ["SEVENS_PORT"]), workers=1)
+    server = web.Server(WsgiAdapter(app, Timeouts()))
+    Acceptor(listener, 100, lambda closed: Connection(server, Timeouts(), closed))
+    await asyncio.Event().wait()
 
 
 if __name__ == "__main__":
-    server = granian_at("127.0.0.1", int(os.environ["SEVENS_PORT"]), workers=1)
-    server.serve(target_loader=create_app, wrap_loader=False)
+    uvloop.run(serve())

@@ -38,6 +38,8 @@ def serve(**flags: str | None) -> None:
                 " so anyone who can reach it can create games.",
                 err=True,
             )
+        for warning in listening.warnings:
+            click.echo(f"Warning: {warning}", err=True)
         click.echo(
             f"Sevens is serving at {listening.url}\n"
             f"Try the API at {listening.url}/docs\n"

@@ -119,30 +119,36 @@ class Table:
 
     def advance(self, now: Millis) -> None:
         """Take every automatic step that is due, until a person is needed."""
-        while self.step(now):
-            pass
+        while self.is_due(now):
+            self.step(now)
 
-    def step(self, now: Millis) -> bool:
-        """Make one automatic deal, bot's move, forced pass or timed-out move. False if none is due.
+    def is_due(self, now: Millis) -> bool:
+        """Whether an automatic deal, a bot's move, a forced pass or a time-out comes next."""
+        turn = self.match.turn
+        if turn is None:
+            return self.options.auto_deal and self.can_be_dealt()
+        if self.occupants[turn].bot or (self.options.auto_pass and self._can_only_pass()):
+            return True
+        return self.deadline is not None and self.deadline <= now
+
+    def step(self, now: Millis) -> None:
+        """Take the one automatic step that is due.
 
         A turn that ran out is played as of its deadline, and so are the steps that follow from it.
         """
         match = self.match
-        turn = match.turn
         at = self.new_events[-1].at if self.new_events else now
-        if turn is None:
-            if not (self.options.auto_deal and self.can_be_dealt()):
-                return False
+        if match.turn is None:
             self.deal(None, at)
-        elif bot := self.occupants[turn].bot:
+        elif bot := self.occupants[match.turn].bot:
             self.move(bots.choose(bot, match), at)
-        elif self.options.auto_pass and match.legal_moves() == ["pass"]:
+        elif self.options.auto_pass and self._can_only_pass():
             self.move(PASS, at)
-        elif self.deadline is not None and self.deadline <= now:
-            self.move(bots.choose("heuristic", match), self.deadline, timed_out=True)
         else:
-            return False
-        return True
+            self.move(bots.choose("heuristic", match), self.deadline or at, timed_out=True)
+
+    def _can_only_pass(self) -> bool:
+        return self.match.legal_moves() == ["pass"]
 
     def _start_turn(self, now: Millis) -> None:
         seconds = self.options.turn_seconds

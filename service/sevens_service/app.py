@@ -1,15 +1,28 @@
-"""The Flask application."""
+"""The Flask application, for `sevens serve` or for any WSGI server."""
+
+import logging
 
 from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from sevens_service.api import build_api
 from sevens_service.api.middleware import Middleware
+from sevens_service.settings import Settings
+from sevens_service.storage import check_store
 from sevens_service.wiring import Service
 
 
-def create_app(service: Service) -> Flask:
-    """The API, its docs page and the web table, over one worker's service."""
+def create_app(service: Service | None = None) -> Flask:
+    """The API, its docs page and the web table.
+
+    With no service, it opens the one that the `SEVENS_` variables describe. It raises
+    `StartupError` if a setting is wrong, or the store cannot be used.
+    """
+    if service is None:
+        checked = check_store(Settings.load({}))
+        for warning in checked.warnings:
+            logging.getLogger(__name__).warning(warning)
+        service = Service.open(checked.settings)
     app = build_api()
     app.extensions["sevens"] = service
     wsgi_app = Middleware(app.wsgi_app, service)

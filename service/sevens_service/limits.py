@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 BODY_BYTES = 256 * 1024
 HEADER_BYTES = 64 * 1024
-CONNECTIONS = 10_000
+HEADERS = 100
+SOCKET_MESSAGE_BYTES = 4 * 1024
+CONNECTIONS = 20_000
 """For each worker."""
 
 METADATA_PAIRS = 20
@@ -27,6 +29,14 @@ class Timeouts:
 
     header: float = 30
     """For a client to send a request's headers."""
+    body: float = 30
+    """For a client to send a request's body."""
+    send: float = 30
+    """For a client to read any of a response that is waiting for it."""
+    hello: float = 10
+    """For a socket's first message."""
+    ping: float = 20
+    """A socket that is silent so long is pinged, and has half as long again to answer."""
     heartbeat: float = 10
     """Between the comments on a quiet stream."""
     outage: float = 3

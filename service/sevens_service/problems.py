@@ -11,6 +11,7 @@ CODES: dict[str, tuple[int, str]] = {
     "game_not_found": (404, "No such game"),
     "not_found": (404, "Not found"),
     "method_not_allowed": (405, "Method not allowed"),
+    "body_too_slow": (408, "The body took too long to arrive"),
     "stale_version": (409, "The game has moved on"),
     "game_finished": (409, "The game is finished"),
     "no_hand_in_play": (409, "No hand is in play"),
@@ -87,6 +88,15 @@ def invalid(field: str, message: str) -> Problem:
     """The refusal of one field's value."""
     return Problem(
         "invalid_request", f"{field}: {message}", errors=[{"field": field, "message": message}]
+    )
+
+
+def invalid_token() -> Problem:
+    """The error for a token that is wrong, or has been revoked."""
+    return Problem(
+        "invalid_token",
+        "This token is not for this game, or its seat has changed hands."
+        " Send a current token, or none to watch.",
     )
 
 

@@ -38,7 +38,7 @@ class Settings:
     cors_origins: tuple[str, ...] = ("*",)
     rate_limit: Rate = field(default=Rate(30_000, 60))
     trusted_proxies: int = 0
-    max_waiters: int = 3000
+    max_waiters: int = 15_000
     log_level: str = "info"
     timeouts: limits.Timeouts = field(default_factory=limits.Timeouts)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from sevens_service.clock import Clock, system_clock
+from sevens_service.concurrency import wait_for
 from sevens_service.games.creation import Creation
 from sevens_service.games.repository import Repository
 from sevens_service.live.waiters import Waiters
@@ -34,6 +35,12 @@ class Service:
         creation = Creation(games, settings.rate_limit)
         waiters = Waiters(games, settings, metrics)
         return cls(settings, Log(settings.log_level), metrics, games, creation, waiters)
+
+    def close(self) -> None:
+        """Release the waiters, and close the store and the log. For a mounted application."""
+        self.waiters.close()
+        wait_for(self.games.close())
+        self.log.close()
 
     @property
     def lobby(self) -> Creation:

@@ -174,9 +174,9 @@ def test_one_instance_on_sqlite_loses_nothing(pytestconfig):
 
 SABOTEUR = """
 from dataclasses import replace
-import sevens_service.games.repository as repository
-apply = repository._apply
-repository._apply = lambda request, *rest: apply(replace(request, expected_version=None), *rest)
+from sevens_service.games.requests import GameRequest
+apply = GameRequest.apply
+GameRequest.apply = lambda request, *rest: apply(replace(request, expected_version=None), *rest)
 """
 
 

@@ -30,5 +30,5 @@ def in_process(clock, **settings):
     assert settings.keys() & {"redis_url", "data_dir"}, "the default store is the user's own"
     service = Service.open(Settings(log_level="error", **settings), clock=clock)
     transport = httpx.WSGITransport(create_app(service))
-    with closing(service.log), Api("http://127.0.0.1", transport=transport) as api:
+    with closing(service), Api("http://127.0.0.1", transport=transport) as api:
         yield api

@@ -161,7 +161,6 @@ from pathlib import Path
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from werkzeug.exceptions import NotFound
 from werkzeug.serving import run_simple
-from werkzeug.wsgi import get_input_stream
 
 from sevens_service.app import create_app
 from sevens_service.settings import Settings
@@ -170,12 +169,7 @@ from sevens_service.wiring import Service
 port, redis_url = int(sys.argv[1]), sys.argv[2] or None
 app = create_app(Service.open(Settings(redis_url=redis_url, data_dir=Path("data"))))
 mounted = DispatcherMiddleware(NotFound(), {"/sevens": app})
-
-def with_limited_input(environ, start_response):
-    environ["wsgi.input"] = get_input_stream(environ)
-    return mounted(environ, start_response)
-
-run_simple("127.0.0.1", port, with_limited_input, threaded=True)
+run_simple("127.0.0.1", port, mounted, threaded=True)
 """
 
 

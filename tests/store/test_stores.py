@@ -1,26 +1,55 @@
 """One suite, which every store must pass."""
 
+import inspect
 import secrets
 from concurrent.futures import ThreadPoolExecutor
+from queue import Empty, SimpleQueue
 
 import pytest
 
-from sevens_service.storage import Commit
+from sevens_service.concurrency import wait_for
+from sevens_service.storage import TAG_BYTES, Commit
 from sevens_service.storage.redis import RedisStore
 from sevens_service.storage.sqlite import SqliteStore
 from tests.harness.processes import eventually
 
 
+class Blocking:
+    """A store, whose methods run on its event loop and return their results."""
+
+    def __init__(self, store):
+        self._store = store
+
+    def __getattr__(self, name):
+        async def call(*arguments):
+            result = getattr(self._store, name)(*arguments)
+            return await result if inspect.isawaitable(result) else result
+
+        return lambda *arguments: wait_for(call(*arguments))
+
+
 @pytest.fixture(params=["sqlite", "redis", pytest.param("cluster", marks=pytest.mark.slow)])
-def store(request, tmp_path):
-    if request.param == "sqlite":
-        store = SqliteStore(tmp_path)
-    else:
-        name = "redis_server" if request.param == "redis" else "cluster"
-        store = RedisStore(request.getfixturevalue(name).url)
-    store.check()
-    yield store
-    store.close()
+def open_store(request, tmp_path):
+    """Each call opens the same store again, as another process would."""
+    opened = []
+
+    def open_store():
+        if request.param == "sqlite":
+            opened.append(Blocking(SqliteStore(tmp_path)))
+        else:
+            name = "redis_server" if request.param == "redis" else "cluster"
+            opened.append(Blocking(RedisStore(request.getfixturevalue(name).url)))
+        assert opened[-1].check() == []
+        return opened[-1]
+
+    yield open_store
+    for store in opened:
+        store.close()
+
+
+@pytest.fixture
+def store(open_store):
+    return open_store()
 
 
 def load(store, game_id, key=None):
@@ -30,8 +59,8 @@ def load(store, game_id, key=None):
 
 def write(store, game_id, state=b"next", entries=(), receipt=None, ttl=60):
     stored = load(store, game_id)
-    commit = Commit(game_id, stored and stored.state, state, entries, receipt)
-    assert store.commit([commit], ttl) == [True]
+    commit = Commit(game_id, stored and stored.state, state, entries, receipt, ttl)
+    assert store.commit([commit]) == [True]
 
 
 def new_game(store, **options):
@@ -50,7 +79,7 @@ def test_what_is_committed_is_loaded(store):
 def test_a_game_that_is_not_there(store):
     assert store.load([("nothing", None), ("nothing", b"key")]) == [None, None]
     assert store.read_log("nothing", 0, 10) == []
-    assert store.commit([Commit("nothing", b"12345678", b"state", [b"a"], None)], 60) == [False]
+    assert store.commit([Commit("nothing", b"12345678", b"state", [b"a"], None, 60)]) == [False]
 
 
 def test_a_commit_on_an_old_state_writes_nothing(store):
@@ -58,24 +87,26 @@ def test_a_commit_on_an_old_state_writes_nothing(store):
     old = load(store, game_id)
     write(store, game_id)
     for before in (old.state, None):
-        stale = Commit(game_id, before, b"stale", [b"entry"], (b"key", b"receipt"))
-        assert store.commit([stale], 60) == [False]
+        stale = Commit(game_id, before, b"stale", [b"entry"], (b"key", b"receipt"), 60)
+        assert store.commit([stale]) == [False]
     assert load(store, game_id, b"key") == (b"next", None)
     assert store.read_log(game_id, 0, 10) == []
 
 
 def test_a_commit_with_a_key_that_is_already_there_writes_nothing(store):
     game_id = new_game(store, receipt=(b"key", b"receipt"))
-    again = Commit(game_id, b"first", b"next", [b"entry"], (b"key", b"another"))
-    assert store.commit([again], 60) == [False]
+    again = Commit(game_id, b"first", b"next", [b"entry"], (b"key", b"another"), 60)
+    assert store.commit([again]) == [False]
     assert load(store, game_id, b"key") == (b"first", b"receipt")
 
 
 def test_of_many_commits_on_one_state_one_wins(store):
     game_id = new_game(store)
-    commits = [Commit(game_id, b"first", b"%d" % number, [b"entry"], None) for number in range(40)]
+    commits = [
+        Commit(game_id, b"first", b"%d" % number, [b"entry"], None, 60) for number in range(40)
+    ]
     with ThreadPoolExecutor(40) as pool:
-        verdicts = list(pool.map(lambda commit: store.commit([commit], 60)[0], commits))
+        verdicts = list(pool.map(lambda commit: store.commit([commit])[0], commits))
     assert sorted(verdicts) == [False] * 39 + [True]
     assert store.read_log(game_id, 0, 10) == [b"entry"]
 
@@ -85,10 +116,10 @@ def test_each_of_many_games_gets_its_own_verdict(store):
     loaded = store.load([(game_id, None) for game_id in ids])
     write(store, ids[7], b"moved on")
     commits = [
-        Commit(game_id, stored.state, game_id.encode(), [], None)
+        Commit(game_id, stored.state, game_id.encode(), [], None, 60)
         for game_id, stored in zip(ids, loaded, strict=True)
     ]
-    assert store.commit(commits, 60) == [place != 7 for place in range(30)]
+    assert store.commit(commits) == [place != 7 for place in range(30)]
     states = [stored.state for stored in store.load([(game_id, None) for game_id in ids])]
     assert states == [b"moved on" if each == ids[7] else each.encode() for each in ids]
 
@@ -122,19 +153,25 @@ def test_all_of_a_game_expires_unless_it_is_written_to(store):
     assert (load(store, left_alone, b"key").receipt, store.read_log(left_alone, 0, 9)) == (None, [])
 
 
-def test_a_watch_is_notified_once_it_listens_and_then_for_its_own_game(store):
-    game_id, other = new_game(store), new_game(store)
-    with store.watch(game_id) as watch:
-        assert watch.wait(10)
-        write(store, other)
-        assert not watch.wait(0.1)
-        write(store, game_id)
-        assert watch.wait(10)
-        with store.watch(game_id) as second:
-            assert second.wait(10)
-            store.delete(game_id)
-            assert second.wait(10)
-        assert watch.wait(10)
+@pytest.mark.parametrize("writer", ["the same process", "another process"])
+def test_a_subscriber_hears_once_it_is_subscribed_and_then_of_its_own_game(
+    store, open_store, writer
+):
+    writing = store if writer == "the same process" else open_store()
+    game_id, other, heard = new_game(store), new_game(store), SimpleQueue()
+    store.subscribe(game_id, heard.put)
+    assert heard.get(timeout=10) == b""
+    write(writing, other, b"another game")
+    write(writing, game_id, state := secrets.token_bytes(100))
+    while (tag := heard.get(timeout=10)) != state[:TAG_BYTES]:
+        assert tag == b"first"
+    writing.delete(game_id)
+    while tag := heard.get(timeout=10):
+        assert tag == state[:TAG_BYTES]
+    store.unsubscribe(game_id)
+    write(writing, game_id)
+    with pytest.raises(Empty):
+        heard.get(timeout=0.3)
 
 
 def test_a_counter_counts_until_its_window_ends(store):

@@ -1,13 +1,20 @@
 """What a view needs of the current request: the service, and the caller."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+from flask import Response
+
+from sevens_service.api.deferred import DeferredResponse
 from sevens_service.games.commands import Command
-from sevens_service.games.game import Game
-from sevens_service.games.repository import GameRequest, Outcome
+from sevens_service.games.requests import GameRequest, Outcome
+from sevens_service.live.waiters import Disconnected
 from sevens_service.wiring import Service
+
+DISCONNECTED = "sevens.disconnected"
+"""Where our server puts a request's `Disconnected` in the WSGI environment."""
 
 
 @dataclass(slots=True)
@@ -18,17 +25,38 @@ class Caller:
     api_key: str
     token: str | None
     idempotency_key: str | None
+    disconnected: Disconnected
 
-    def execute(self, game_id: str, command: Command, version: int | None = None) -> Outcome:
+    async def execute(self, game_id: str, command: Command, version: int | None = None) -> Outcome:
         """Run a command on a game as this caller. `version` is its `expected_version`."""
         request = GameRequest(game_id, self.token, command, version, self.idempotency_key)
-        return self.service.games.execute(request)
+        return await self.service.games.execute(request)
 
-    def wait(self, seen: Outcome, until: Callable[[Game], bool], seconds: float | None) -> Outcome:
-        """The game once `until` is true of it, or as it is after so many seconds."""
-        if not seconds or until(seen.game):
-            return seen
-        return self.service.waiters.wait(self.token, seen, until, seconds)
+    async def respond_when(
+        self,
+        until: Callable[[Outcome], bool],
+        seen: Outcome,
+        seconds: float | None,
+        respond: Callable[[Outcome], Awaitable[Response]],
+        *,
+        ignoring: tuple[type[Exception], ...] = (),
+    ) -> Response:
+        """A long poll: respond once `until` is true of the game, or after so many seconds.
+
+        If the wait fails with one of `ignoring`, the response is to the game as already seen.
+        """
+        if not seconds or until(seen):
+            return await respond(seen)
+
+        async def wait_and_respond() -> Response:
+            waiters, latest = self.service.waiters, seen
+            with suppress(*ignoring):
+                latest = await waiters.long_poll(
+                    self.token, seen, until, seconds, self.disconnected
+                )
+            return await respond(latest)
+
+        return DeferredResponse.of(wait_and_respond)
 
 
 current_caller: ContextVar[Caller] = ContextVar("caller")

@@ -1,5 +1,7 @@
 """Turns whatever a request raised into `application/problem+json`."""
 
+from wsgiref.types import WSGIEnvironment
+
 from flask import Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
@@ -11,9 +13,14 @@ from sevens_service.telemetry.logs import describe
 
 
 def handle_error(error: Exception) -> Response:
+    """Flask's error handler."""
+    return error_response(error, request.environ)
+
+
+def error_response(error: Exception, environ: WSGIEnvironment) -> Response:
     """The response for a refusal, a wrong route or method, a store's failure or a bug."""
     problem = as_problem(error)
-    note_for_log(request.environ, **log_fields(error, problem))
+    note_for_log(environ, **log_fields(error, problem))
     response = problem_response(problem)
     if isinstance(error, MethodNotAllowed):
         response.allow.update(sorted(error.valid_methods or ()))

@@ -1,20 +1,22 @@
 """What has happened: events as pages or as a stream, and the record."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import aclosing
 
 from flask import Response, request
 from marshmallow import ValidationError
 
 from sevens_engine.events import Event, event_view
-from sevens_service.api.context import caller
-from sevens_service.api.responses import json_response, no_content, to_json
+from sevens_service.api.context import Caller, caller
+from sevens_service.api.deferred import DeferredResponse, Parts
+from sevens_service.api.responses import CompleteResponse, json_response, no_content, to_json
 from sevens_service.api.schemas import requests, responses
 from sevens_service.api.schemas.fields import QueryWhole
 from sevens_service.api.smorest import Blueprint, Json
 from sevens_service.games.commands import Read
-from sevens_service.games.repository import GameRequest
+from sevens_service.games.requests import Outcome
+from sevens_service.live.waiters import TooManyWaiters
 from sevens_service.problems import invalid
+from sevens_service.storage import StoreUnavailable
 
 blp = Blueprint(
     "events", __name__, url_prefix="/v1/games", description="Follow a game, and keep its record."
@@ -33,20 +35,24 @@ _LAST_EVENT_ID = {
 @blp.arguments(requests.EventsQuerySchema, location="query")
 @blp.response(200, responses.EventPageSchema, description="A page of events, oldest first.")
 @blp.refuses("too_many_waiters")
-def list_events(query: Json, game_id: str) -> Response:
+async def list_events(query: Json, game_id: str) -> Response:
     """List a game's events.
 
     Events hold nothing secret, so they need no token. With `wait`, the answer is held until
     there is one past `after`.
     """
-    after = query.get("after", 0)
-    seen = caller().execute(game_id, Read())
-    game = caller().wait(seen, lambda game: game.version > after, query.get("wait")).game
-    events = caller().service.games.read_log(game, after, query.get("limit", requests.PAGE))
-    next_after = after + len(events)
-    page = [event_view(event) for event in events]
-    return json_response(
-        {"events": page, "next_after": next_after, "has_more": next_after < game.version}
+    who, after = caller(), query.get("after", 0)
+
+    async def respond(latest: Outcome) -> Response:
+        game = latest.game
+        events = await who.service.games.read_log(game, after, query.get("limit", requests.PAGE))
+        next_after = after + len(events)
+        page = {"events": [*map(event_view, events)], "next_after": next_after}
+        return json_response(page | {"has_more": next_after < game.version})
+
+    seen = await who.execute(game_id, Read())
+    return await who.respond_when(
+        lambda latest: latest.game.version > after, seen, query.get("wait"), respond
     )
 
 
@@ -65,32 +71,21 @@ def stream_events(query: Json, game_id: str) -> Response:
     Each event's SSE id is its `seq`, so a stream can be resumed on any instance with no gap and
     no repeat. A comment comes every 10 seconds. The stream ends after `game_ended`.
     """
-    after = _resume_from(query)
-    game = caller().execute(game_id, Read()).game
-    if game.match.status == "finished" and after >= game.version:
-        return no_content()
-
-    waiters, leave = caller().service.waiters, ExitStack()
-    watch = leave.enter_context(waiters.place_for(game_id))
-    pages = waiters.follow(GameRequest(game_id, caller().token), after, watch)
-    # The header asks nginx to pass each event on at once.
-    headers = {"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"}
-    response = Response(_server_sent(pages), headers=headers)
-    response.call_on_close(leave.close)
-    return response
+    is_event_source = "text/event-stream" in request.environ.get("HTTP_ACCEPT", "")
+    return DeferredResponse(_stream(caller(), game_id, _resume_from(query), is_event_source))
 
 
 @blp.route("/<game_id>/record")
 @blp.accepts("optional_token")
 @blp.response(200, responses.RecordSchema, description="The finished hands.")
-def get_record(game_id: str) -> Response:
+async def get_record(game_id: str) -> Response:
     """Get a game's record.
 
     It holds the finished hands only, and is enough to replay them with no server:
     `sevens replay FILE` does.
     """
-    seen = caller().execute(game_id, Read())
-    log = caller().service.games.read_log(seen.game, 0, seen.game.version)
+    seen = await caller().execute(game_id, Read())
+    log = await caller().service.games.read_log(seen.game, 0, seen.game.version)
     return json_response(seen.game.record(seen.viewer, log, seen.game.id))
 
 
@@ -104,8 +99,26 @@ def _resume_from(query: Json) -> int:
         raise invalid("Last-Event-ID", "Must be the `seq` of an event.") from None
 
 
-def _server_sent(pages: Iterable[list[Event]]) -> Iterator[bytes]:
-    yield b"retry: 1000\n\n"
-    for page in pages:
-        sent = (b"id: %d\ndata: %b\n\n" % (event.seq, to_json(event_view(event))) for event in page)
-        yield b"".join(sent) or b": still here\n\n"
+async def _stream(who: Caller, game_id: str, after: int, is_event_source: bool) -> Parts:
+    # The header asks nginx to pass each event on at once.
+    headers = {"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"}
+    opening = CompleteResponse([b"retry: 1000\n\n"], headers=headers)
+    waiters = who.service.waiters
+    try:
+        seen = await who.execute(game_id, Read())
+        if seen.game.match.status == "finished" and after >= seen.game.version:
+            yield no_content()
+            return
+        with waiters.follow(who.token, seen, who.disconnected) as follower:
+            yield opening
+            async with aclosing(waiters.stream(follower, after)) as pages:
+                async for page in pages:
+                    yield b"".join(map(_server_sent, page)) or b": still here\n\n"
+    except (StoreUnavailable, TooManyWaiters):
+        if not is_event_source:
+            raise
+        yield opening  # A browser connects again after a stream that ends, but never after a 503.
+
+
+def _server_sent(event: Event) -> bytes:
+    return b"id: %d\ndata: %b\n\n" % (event.seq, to_json(event_view(event)))

@@ -4,6 +4,7 @@ from flask import Response, request, url_for
 
 from sevens_engine import HouseRules, Occupant
 from sevens_engine.table import Options
+from sevens_engine.views import Viewer
 from sevens_service.api.auth import client_address
 from sevens_service.api.context import caller
 from sevens_service.api.responses import game_response, json_response, no_content
@@ -11,6 +12,7 @@ from sevens_service.api.schemas import examples, requests, responses
 from sevens_service.api.smorest import Blueprint, Json
 from sevens_service.games.commands import Deal, Read, ReadAsHost, ReadAsSeat
 from sevens_service.games.creation import Creator, NewGame
+from sevens_service.games.requests import Outcome
 from sevens_service.games.tokens import FIRST_HOLDER, SeatGrant
 
 blp = Blueprint(
@@ -30,7 +32,7 @@ blp = Blueprint(
 )
 @blp.links(201, examples.LINKS_FROM_CREATION)
 @blp.refuses("rate_limited", "game_unreadable")
-def create_game(body: Json) -> Response:
+async def create_game(body: Json) -> Response:
     """Create a game.
 
     Every field is optional, and so is the body. Keep the tokens: they are shown only here.
@@ -45,7 +47,7 @@ def create_game(body: Json) -> Response:
     )
     who = caller()
     creator = Creator(who.api_key, client_address(request.environ))
-    outcome = who.service.creation.create(wanted, creator, who.idempotency_key)
+    outcome = await who.service.creation.create(wanted, creator, who.idempotency_key)
 
     game = outcome.game
     created = {
@@ -64,34 +66,39 @@ def create_game(body: Json) -> Response:
 @blp.response(200, responses.GameSchema, description="The game as you see it.")
 @blp.links(200, examples.LINKS_FROM_A_GAME)
 @blp.refuses("token_required", "forbidden", "too_many_waiters")
-def get_game(query: Json, game_id: str) -> Response:
+async def get_game(query: Json, game_id: str) -> Response:
     """Look at a game.
 
     With `wait`, the answer is held until you can move or deal, or the game is finished.
     With `wait` and `after`, it is held until the game's version is past `after`.
     """
     as_seat, after = query.get("as_seat"), query.get("after")
-    seen = caller().execute(game_id, Read() if as_seat is None else ReadAsSeat(as_seat))
-    viewer = seen.viewer if as_seat is None else as_seat
-    seen = caller().wait(
-        seen,
-        lambda game: game.is_ready_for(viewer) if after is None else game.version > after,
-        query.get("wait"),
-    )
-    return json_response(seen.game.view(viewer))
+    seen = await caller().execute(game_id, Read() if as_seat is None else ReadAsSeat(as_seat))
+
+    def viewer(latest: Outcome) -> Viewer:
+        return latest.viewer if as_seat is None else as_seat
+
+    def is_ready(latest: Outcome) -> bool:
+        game = latest.game
+        return game.is_ready_for(viewer(latest)) if after is None else game.version > after
+
+    async def respond(latest: Outcome) -> Response:
+        return json_response(latest.game.view(viewer(latest)))
+
+    return await caller().respond_when(is_ready, seen, query.get("wait"), respond)
 
 
 @blp.route("/<game_id>", methods=["DELETE"])
 @blp.accepts("token")
 @blp.response(204, description="The game is gone.")
 @blp.refuses("forbidden")
-def delete_game(game_id: str) -> Response:
+async def delete_game(game_id: str) -> Response:
     """Delete a game.
 
     For the host. Its events and its record go with it. A game left alone expires by itself.
     """
-    caller().execute(game_id, ReadAsHost())
-    caller().service.games.delete(game_id)
+    await caller().execute(game_id, ReadAsHost())
+    await caller().service.games.delete(game_id)
     return no_content()
 
 
@@ -102,24 +109,24 @@ def delete_game(game_id: str) -> Response:
 @blp.response(200, responses.GameSchema, description="The game after the deal.")
 @blp.links(200, examples.LINKS_FROM_A_GAME)
 @blp.refuses("forbidden", "stale_version", "game_finished", "hand_in_play", "seats_open", "misdeal")
-def deal(body: Json, game_id: str) -> Response:
+async def deal(body: Json, game_id: str) -> Response:
     """Deal the next hand.
 
     The host or any seat may deal. When seats race to, `hand_in_play` is harmless.
     """
     command = Deal(body.get("hands"))
-    return game_response(caller().execute(game_id, command, body.get("expected_version")))
+    return game_response(await caller().execute(game_id, command, body.get("expected_version")))
 
 
 @blp.route("/<game_id>/rematch", methods=["POST"])
 @blp.accepts("token")
 @blp.response(200, responses.RematchSchema, description="The next game, and your token for it.")
 @blp.refuses("game_not_finished", "seat_taken", "rate_limited")
-def rematch(game_id: str) -> Response:
+async def rematch(game_id: str) -> Response:
     """Call a rematch.
 
     Makes one new game with the same seats and options, a new random seed and the next dealer.
     The host and each seat, calling first or later, get their own token for that same game.
     """
-    token, outcome = caller().service.creation.rematch(game_id, caller().token)
+    token, outcome = await caller().service.creation.rematch(game_id, caller().token)
     return json_response({"token": token, "game": outcome.game.view(outcome.viewer)})

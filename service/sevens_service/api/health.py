@@ -24,12 +24,12 @@ def get_health() -> Response:
 @blp.route("/readyz")
 @blp.response(200, HealthSchema, description="The store answers.")
 @blp.refuses("storage_unavailable")
-def get_readiness() -> Response:
+async def get_readiness() -> Response:
     """Check that the store answers.
 
     Use it to decide whether this instance gets traffic.
     """
-    caller().service.games.ping()
+    await caller().service.games.ping()
     return json_response({"status": "ok"})
 
 

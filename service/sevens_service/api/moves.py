@@ -1,7 +1,5 @@
 """Moves: what is legal, play, pass, and many at once."""
 
-from contextlib import suppress
-
 from flask import Response
 from msgspec import Raw
 
@@ -13,7 +11,7 @@ from sevens_service.api.responses import json_response, to_json
 from sevens_service.api.schemas import examples, requests, responses
 from sevens_service.api.smorest import Blueprint, Json
 from sevens_service.games.commands import MakeMove, ReadAsPlayer
-from sevens_service.games.repository import Failure, GameRequest, Outcome
+from sevens_service.games.requests import Failure, GameRequest, Outcome
 from sevens_service.live.waiters import TooManyWaiters
 from sevens_service.storage import StoreFull, StoreUnavailable
 
@@ -26,12 +24,12 @@ _MOVE_ERRORS = "forbidden", "stale_version", "game_finished", "no_hand_in_play",
 @blp.route("/games/<game_id>/legal-moves")
 @blp.accepts("token")
 @blp.response(200, responses.TurnSchema, description="Your legal moves.")
-def get_legal_moves(game_id: str) -> Response:
+async def get_legal_moves(game_id: str) -> Response:
     """List your legal moves.
 
     The host gets those of the seat on turn. A seat that is off turn has none.
     """
-    seen = caller().execute(game_id, ReadAsPlayer())
+    seen = await caller().execute(game_id, ReadAsPlayer())
     match = seen.game.match
     legal_moves = legal_moves_view(match, seen.viewer)
     return json_response({"version": seen.game.version, "turn": match.turn, **legal_moves})
@@ -45,12 +43,12 @@ def get_legal_moves(game_id: str) -> Response:
 @blp.response(200, responses.GameSchema, description=_MOVED)
 @blp.links(200, examples.LINKS_FROM_A_GAME)
 @blp.refuses(*_MOVE_ERRORS, "card_not_held", "opening_card_required", "card_not_playable")
-def play_card(query: Json, body: Json, game_id: str) -> Response:
+async def play_card(query: Json, body: Json, game_id: str) -> Response:
     """Play one card.
 
     With `wait`, the answer is held until you can act again, or the game is finished.
     """
-    return _move(game_id, body["card"], body, query.get("wait"))
+    return await _move(game_id, body["card"], body, query.get("wait"))
 
 
 @blp.route("/games/<game_id>/pass", methods=["POST"])
@@ -61,18 +59,18 @@ def play_card(query: Json, body: Json, game_id: str) -> Response:
 @blp.response(200, responses.GameSchema, description=_MOVED)
 @blp.links(200, examples.LINKS_FROM_A_GAME)
 @blp.refuses(*_MOVE_ERRORS, "must_play")
-def pass_turn(query: Json, body: Json, game_id: str) -> Response:
+async def pass_turn(query: Json, body: Json, game_id: str) -> Response:
     """Pass.
 
     Allowed when `legal_moves.can_pass` is true. `wait` is as for `playCard`.
     """
-    return _move(game_id, PASS, body, query.get("wait"))
+    return await _move(game_id, PASS, body, query.get("wait"))
 
 
 @blp.route("/moves", methods=["POST"])
 @blp.arguments(requests.BatchSchema, examples=examples.BATCHES)
 @blp.response(200, responses.BatchResultsSchema, description="A result for each move, in order.")
-def make_moves(body: Json) -> Response:
+async def make_moves(body: Json) -> Response:
     """Make one move in each of many games.
 
     One refused move does not stop the others. A 409 comes with its game, so a batch that is
@@ -84,20 +82,27 @@ def make_moves(body: Json) -> Response:
         )
         for each in body["moves"]
     ]
-    results = caller().service.games.execute_many(moves)
+    results = await caller().service.games.execute_many(moves)
     if results and all(isinstance(result, StoreUnavailable | StoreFull) for result in results):
         raise results[0]  # type: ignore[misc]
     # Each view is encoded as it is made, while it is still in the processor's cache.
     return json_response({"results": [Raw(to_json(_result_view(result))) for result in results]})
 
 
-def _move(game_id: str, move: Move, body: Json, wait: float | None) -> Response:
+async def _move(game_id: str, move: Move, body: Json, wait: float | None) -> Response:
     who, command = caller(), MakeMove(move, body.get("seat"))
-    moved = seen = who.execute(game_id, command, body.get("expected_version"))
+    moved = await who.execute(game_id, command, body.get("expected_version"))
+
+    async def respond(latest: Outcome) -> Response:
+        return json_response(latest.game.view(latest.viewer), replayed=moved.replayed)
+
     # The move is stored, so a failure of the wait alone must not look like a failure of the move.
-    with suppress(StoreUnavailable, TooManyWaiters):
-        seen = who.wait(moved, lambda game: game.is_ready_for(moved.viewer), wait)
-    return json_response(seen.game.view(moved.viewer), replayed=moved.replayed)
+    failures = StoreUnavailable, TooManyWaiters
+    return await who.respond_when(_is_ready, moved, wait, respond, ignoring=failures)
+
+
+def _is_ready(latest: Outcome) -> bool:
+    return latest.game.is_ready_for(latest.viewer)
 
 
 def _result_view(result: Outcome | Failure) -> Json:

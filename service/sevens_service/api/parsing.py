@@ -17,8 +17,6 @@ from sevens_service.problems import FieldError, Problem, invalid
 
 MAX_ERRORS = 20
 
-_BODY_READ = "sevens.body_read"
-
 
 class Parser:
     """The parser behind `@blp.arguments`.
@@ -44,35 +42,35 @@ class Parser:
 
 def read_body(environ: WSGIEnvironment, schema: Schema) -> dict[str, Any]:
     """JSON in UTF-8 or UTF-16, whatever the content type says. No body is an empty object."""
-    declared = int(environ.get("CONTENT_LENGTH") or 0)
-    # A chunked body declares no length, so it is read to one byte past the limit.
-    raw = (
-        environ["wsgi.input"].read(limits.BODY_BYTES + 1) if declared <= limits.BODY_BYTES else b""
-    )
+    declared = int((environ.get("CONTENT_LENGTH") or "").lstrip("0")[:20] or 0)
+    raw = b""
+    if 0 < declared <= limits.BODY_BYTES:
+        raw = environ["wsgi.input"].read(declared)
+    elif not declared and environ.get("wsgi.input_terminated"):
+        # A chunked body declares no length, so it is read to one byte past the limit.
+        raw = environ["wsgi.input"].read(limits.BODY_BYTES + 1)
     if max(declared, len(raw)) > limits.BODY_BYTES:
         raise Problem("body_too_large", f"Send a body of at most {limits.BODY_BYTES // 1024} KiB.")
     if len(raw) < declared:
         raise Problem("malformed_json", "The body was cut short. Send it again.")
-    environ[_BODY_READ] = True
-    return _load(schema, _decode(raw))
-
-
-def has_unread_body(environ: WSGIEnvironment) -> bool:
-    """Whether the request is being answered before all of it has been taken in."""
-    has_body = environ.get("CONTENT_LENGTH", "0") != "0" or "HTTP_TRANSFER_ENCODING" in environ
-    return has_body and _BODY_READ not in environ
+    try:
+        text = raw.decode(json.detect_encoding(raw))
+    except UnicodeDecodeError:
+        detail = "The body is not text. Send JSON in UTF-8 or UTF-16."
+        raise Problem("malformed_json", detail) from None
+    return validate(schema, decode_json(text, "The body") if text.strip() else {})
 
 
 def read_query(environ: WSGIEnvironment, schema: Schema) -> dict[str, Any]:
     """The query. A stray name is refused: a mistyped `as_seat` would show every hand."""
-    if not (query := environ["QUERY_STRING"]):
+    if not (query := environ.get("QUERY_STRING")):
         return {}
     values: dict[str, str] = {}
     for name, value in parse_qsl(query, keep_blank_values=True):
         if name in values:
             raise invalid(_shown(name), "Give this once.")
         values[name] = value
-    return _load(schema, values)
+    return validate(schema, values)
 
 
 def read_key(environ: WSGIEnvironment, shortest: int) -> str | None:
@@ -93,23 +91,22 @@ def _no_such_number(name: str) -> NoReturn:
 _decode_json = json.JSONDecoder(parse_constant=_no_such_number).decode
 
 
-def _decode(raw: bytes) -> object:
+def decode_json(text: str, what: str) -> object:
+    """The value in a text. `what` names the text in the error."""
     try:
-        text = raw.decode(json.detect_encoding(raw))
-        return _decode_json(text) if text.strip() else {}
+        return _decode_json(text)
     except json.JSONDecodeError as error:
         where = f" at line {error.lineno}, column {error.colno}" if error.doc else ""
-        fault = f"The body is not JSON: {error.msg.removesuffix(' at')}{where}."
-    except UnicodeDecodeError:
-        fault = "The body is not text. Send JSON in UTF-8 or UTF-16."
+        fault = f"{what} is not JSON: {error.msg.removesuffix(' at')}{where}."
     except RecursionError:
-        fault = "The body is nested too deeply. No request needs more than three levels."
+        fault = f"{what} is nested too deeply. No request needs more than a few levels."
     except ValueError:
-        fault = "The body holds a number with too many digits."
+        fault = f"{what} holds a number with too many digits."
     raise Problem("malformed_json", fault)
 
 
-def _load(schema: Schema, data: object) -> dict[str, Any]:
+def validate(schema: Schema, data: object) -> dict[str, Any]:
+    """The data as the schema loads it. Raises `invalid_request`, naming the fields at fault."""
     try:
         loaded: dict[str, Any] = schema.load(data)  # type: ignore[arg-type]
     except ValidationError as error:

@@ -6,16 +6,16 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 import msgspec
 from flask import Response
 
-from sevens_service.games.repository import Outcome
+from sevens_service.games.requests import Outcome
 from sevens_service.problems import Problem
 
 to_json = msgspec.json.Encoder().encode
 
 
-class JsonResponse(Response):
+class CompleteResponse(Response):
     """A response whose headers are complete, so that Werkzeug need not copy and correct them."""
 
-    automatically_set_content_length = False  # The server does.
+    default_mimetype = None
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Any:
         start_response(self.status, self.headers.to_wsgi_list())
@@ -24,7 +24,7 @@ class JsonResponse(Response):
 
 def json_response(body: object, status: int = 200, *, replayed: bool = False) -> Response:
     """A successful response."""
-    response = JsonResponse(to_json(body), status, content_type="application/json")
+    response = CompleteResponse([to_json(body)], status, content_type="application/json")
     if replayed:
         response.headers["Idempotent-Replayed"] = "true"
     return response

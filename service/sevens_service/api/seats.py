@@ -9,7 +9,7 @@ from sevens_service.api.responses import json_response
 from sevens_service.api.schemas import examples, requests, responses
 from sevens_service.api.smorest import Blueprint, Json
 from sevens_service.games.commands import ChangeSeat, Join
-from sevens_service.games.repository import Outcome
+from sevens_service.games.requests import Outcome
 from sevens_service.problems import Problem
 
 blp = Blueprint(
@@ -23,13 +23,13 @@ blp = Blueprint(
 @blp.arguments(requests.JoinRequestSchema, required=False, examples=examples.JOINS)
 @blp.response(200, responses.SeatingSchema, description="Your seat, its token and its view.")
 @blp.refuses("stale_version", "game_finished", "seat_taken", "table_full", "too_many_changes")
-def join_game(body: Json, game_id: str) -> Response:
+async def join_game(body: Json, game_id: str) -> Response:
     """Take an open seat.
 
     Anyone who knows the game's id may. Keep the token: it is your only way back to the seat.
     """
     command = Join(body.get("name"), body.get("seat"))
-    outcome = caller().execute(game_id, command, body.get("expected_version"))
+    outcome = await caller().execute(game_id, command, body.get("expected_version"))
     seat, token = _seat_and_token(outcome)
     if token is None:
         raise Problem("seat_taken", f"Seat {seat} has changed hands since you joined. Join anew.")
@@ -42,7 +42,7 @@ def join_game(body: Json, game_id: str) -> Response:
 @blp.arguments(requests.SeatChangeSchema, required=False, examples=examples.SEAT_CHANGES)
 @blp.response(200, responses.SeatingSchema, description="The seat's token, and the game.")
 @blp.refuses("forbidden", "stale_version", "game_finished", "hand_in_play", "too_many_changes")
-def update_seat(body: Json, game_id: str, seat: int) -> Response:
+async def update_seat(body: Json, game_id: str, seat: int) -> Response:
     """Change a seat.
 
     The host may change any seat, and a seat may rename itself or give itself up. Renaming keeps
@@ -50,7 +50,7 @@ def update_seat(body: Json, game_id: str, seat: int) -> Response:
     """
     changes = {name: body[name] for name in Occupant._fields if name in body}
     command = ChangeSeat(seat, changes, body.get("new_token", False))
-    outcome = caller().execute(game_id, command, body.get("expected_version"))
+    outcome = await caller().execute(game_id, command, body.get("expected_version"))
     seat, token = _seat_and_token(outcome)
     has_left = outcome.viewer == seat and token is None
     return _seating(outcome, seat, token, viewer=SPECTATOR if has_left else outcome.viewer)

@@ -10,8 +10,9 @@ from flask import current_app, request
 
 from sevens_service import limits
 from sevens_service.api import auth, parsing
-from sevens_service.api.context import Caller, current_caller
+from sevens_service.api.context import DISCONNECTED, Caller, current_caller
 from sevens_service.api.middleware import note_for_log
+from sevens_service.api.schemas.fields import KEY_PATTERN
 from sevens_service.api.schemas.requests import EmptySchema
 from sevens_service.api.schemas.responses import ProblemSchema
 from sevens_service.problems import CODES
@@ -112,6 +113,7 @@ def _guarded(operation_id: str, versioned: bool, view: View) -> View:
             auth.check_api_key(environ, service.settings) if "api_key" in credentials else "",
             auth.read_token(environ) if takes_token else None,
             parsing.read_key(environ, shortest_key) if shortest_key else None,
+            environ.get(DISCONNECTED),
         )
         # Probes add cache-busters to health checks, which are outside the versioned API.
         if versioned and "query" not in declared:
@@ -120,7 +122,7 @@ def _guarded(operation_id: str, versioned: bool, view: View) -> View:
             parsing.read_body(environ, _EMPTY)
         reset = current_caller.set(caller)
         try:
-            return view(*args, **kwargs)
+            return current_app.ensure_sync(view)(*args, **kwargs)
         finally:
             current_caller.reset(reset)
 
@@ -140,7 +142,7 @@ def _document_operation(doc: Json, declared: Json, *, method: str, **_: Any) -> 
     if declared["versioned"]:
         codes += "invalid_request", "storage_unavailable"
     if method.upper() in _METHODS_WITH_A_BODY:
-        codes += "malformed_json", "body_too_large", "storage_full"
+        codes += "malformed_json", "body_too_slow", "body_too_large", "storage_full"
     if shortest := declared.get("shortest_key"):
         codes.append("idempotency_key_reused")
         doc.setdefault("parameters", []).append(_key_parameter(shortest))
@@ -163,7 +165,7 @@ def _key_parameter(shortest: int) -> Json:
             "type": "string",
             "minLength": shortest,
             "maxLength": limits.KEY_LENGTH,
-            "pattern": "^[!-~]([ -~]*[!-~])?$",
+            "pattern": f"^{KEY_PATTERN}$",
         },
     }
 

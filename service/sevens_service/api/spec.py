@@ -14,6 +14,7 @@ from sevens_service.api.errors import handle_error
 from sevens_service.api.schemas.examples import response_examples
 from sevens_service.api.schemas.fields import ENUMS, StrictField
 from sevens_service.api.schemas.responses import ProblemSchema
+from sevens_service.api.schemas.socket import MESSAGES
 from sevens_service.api.smorest import Json
 
 DESCRIPTION = """\
@@ -27,6 +28,9 @@ for that seat alone. With no token, anyone who knows the game's id can watch.
 
 **Retries.** A write with an `Idempotency-Key` is safe to send again after any failure. With
 `expected_version`, a write to a game that has moved on is refused.
+
+**The socket.** `GET /v1/games/{game_id}/socket` is a WebSocket. Send `SocketHello` first, and then
+`SocketPlay`, `SocketPass` or `SocketDeal`. The server sends `SocketGame` and `SocketError`.
 
 **Errors** are `application/problem+json`, with a stable `code` and a `detail` for people.
 Answers may gain fields, and `code`, an event's `type` and `bot` may gain values.
@@ -105,6 +109,8 @@ class SevensApi(flask_smorest.Api):  # type: ignore[misc]
 
     def document(self) -> str:
         """The document's text, once every blueprint is registered."""
+        for message in MESSAGES:
+            self.spec.components.schema(_component_name(message), schema=message)
         document = self.spec.to_dict()
         del document["components"]["schemas"]["PaginationMetadata"]  # flask-smorest's, unused.
         for name, example in response_examples().items():

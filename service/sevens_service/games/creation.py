@@ -10,7 +10,8 @@ from sevens_service.games.codec import changed_fields
 from sevens_service.games.commands import LinkRematch, ReadAsPlayer
 from sevens_service.games.game import Game
 from sevens_service.games.idempotency import identity_of, read_receipt, write_receipt
-from sevens_service.games.repository import GameRequest, Outcome, Repository
+from sevens_service.games.repository import Repository
+from sevens_service.games.requests import GameRequest, Outcome
 from sevens_service.games.tokens import FIRST_HOLDER, SeatGrant
 from sevens_service.problems import Problem
 from sevens_service.settings import Rate
@@ -59,7 +60,7 @@ class Creation:
         self._games = games
         self._rate_limit = rate_limit
 
-    def create(self, wanted: NewGame, creator: Creator, key: str | None) -> Outcome:
+    async def create(self, wanted: NewGame, creator: Creator, key: str | None) -> Outcome:
         """A new game, or the one that this idempotency key has already made."""
         # An id that follows from the key lets a repeat find its game, on any shard.
         bits = tokens.key_digest(creator.api_key, key, 16) if key else tokens.new_secret()
@@ -68,11 +69,11 @@ class Creation:
         counted_as = tokens.derive(b"", f"creator:{creator.api_key or creator.address}", 8)
         players = len(wanted.occupants)
         while True:
-            if digest and (stored := self._games.find(game_id, digest)):
+            if digest and (stored := await self._games.find(game_id, digest)):
                 read_receipt(stored.receipt or b"", wanted.identity())
-                game = self._games.execute(GameRequest(game_id, None)).game
-                return Outcome(game, HOST, replayed=True)
-            self._count(counted_as)
+                seen = await self._games.execute(GameRequest(game_id, None))
+                return Outcome(seen.game, HOST, replayed=True)
+            await self._count(counted_as)
             game = Game(
                 Match.new(players, rules=wanted.rules, seed=wanted.seed, dealer=wanted.dealer),
                 [*wanted.occupants],
@@ -84,14 +85,15 @@ class Creation:
                 created_at=self._games.clock(),
             )
             receipt = (digest, write_receipt(wanted.identity())) if digest else None
-            if self._games.add(game, receipt):
+            if await self._games.add(game, receipt):
                 return Outcome(game, HOST)
 
-    def rematch(self, game_id: str, token: str | None) -> tuple[str, Outcome]:
+    async def rematch(self, game_id: str, token: str | None) -> tuple[str, Outcome]:
         """The one game that follows a finished one, and the caller's token for it."""
         while True:
-            ended = self._games.execute(GameRequest(game_id, token, ReadAsPlayer()))
-            if next_game_id := ended.game.next_game_id or self._start_rematch(ended.game, token):
+            ended = await self._games.execute(GameRequest(game_id, token, ReadAsPlayer()))
+            next_game_id = ended.game.next_game_id or await self._start_rematch(ended.game, token)
+            if next_game_id:
                 break
         secret, seat = _secret_of_rematch(ended.game, next_game_id), ended.viewer
         if isinstance(seat, int):
@@ -100,7 +102,7 @@ class Creation:
         else:
             token = tokens.host_token(secret)
         try:
-            return token, self._games.execute(GameRequest(next_game_id, token))
+            return token, await self._games.execute(GameRequest(next_game_id, token))
         except Problem as problem:
             if problem.code != "invalid_token":
                 raise
@@ -108,7 +110,7 @@ class Creation:
                 "seat_taken", f"Seat {seat} of the rematch has changed hands. You can watch it."
             ) from None
 
-    def _start_rematch(self, game: Game, token: str | None) -> str | None:
+    async def _start_rematch(self, game: Game, token: str | None) -> str | None:
         """Store the next game, link to it, and return its id. None if the game has changed."""
         if game.match.status != "finished":
             raise Problem("game_not_finished", "Finish this game before you call a rematch.")
@@ -116,8 +118,8 @@ class Creation:
         # made for the old seating is never linked to, and expires.
         purpose = f"rematch:{game.version}:{game.holders}"
         next_id = tokens.game_id(tokens.derive(game.secret, purpose))
-        if not self._games.find(next_id):
-            self._count(game.creator)
+        if not await self._games.find(next_id):
+            await self._count(game.creator)
         rematch = Game(
             game.match.rematch(),
             [*game.occupants],
@@ -128,18 +130,20 @@ class Creation:
             holders=[*map(tokens.holder_in_rematch, game.holders)],
             created_at=self._games.clock(),
         )
-        self._games.add(rematch)
+        await self._games.add(rematch)
         try:
-            self._games.execute(GameRequest(game.id, token, LinkRematch(next_id), game.version))
+            await self._games.execute(
+                GameRequest(game.id, token, LinkRematch(next_id), game.version)
+            )
         except Problem as problem:
             if problem.code != "stale_version":
                 raise
             return None
         return next_id
 
-    def _count(self, creator: bytes) -> None:
+    async def _count(self, creator: bytes) -> None:
         allowed, seconds = self._rate_limit
-        count, seconds_left = self._games.count_creation(creator, seconds)
+        count, seconds_left = await self._games.count_creation(creator, seconds)
         if count > allowed:
             raise Problem(
                 "rate_limited",

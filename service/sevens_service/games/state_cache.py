@@ -22,7 +22,6 @@ class StateCache:
                 self._latest.clear()
             self._latest[game.id] = game.version, state
 
-    def take(self, game_id: str, version: int | None) -> bytes | None:
-        """Remove a game's entry, and return its state if it is of this version."""
-        cached = self._latest.pop(game_id, None)
-        return cached[1] if cached and cached[0] == version else None
+    def take(self, game_id: str) -> tuple[int, bytes]:
+        """Remove a game's entry, and return its version and its state, which is empty on a miss."""
+        return self._latest.pop(game_id, (0, b""))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 _DIGITS = string.digits + string.ascii_letters
 _ID_LENGTH = 22
-GAME_ID = re.compile(f"[0-9A-Za-z]{{{_ID_LENGTH}}}")
+is_game_id = re.compile(f"[0-9A-Za-z]{{{_ID_LENGTH}}}").fullmatch
 
 FIRST_HOLDER = 0
 """The holder of each seat of a new game. The game's own secret makes those tokens unique."""

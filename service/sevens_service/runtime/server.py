@@ -1,124 +1,117 @@
-"""Runs the application on granian, a production server."""
+"""The main process of `sevens serve`: it opens the port, and keeps the workers running."""
 
-import errno
 import ipaddress
+import multiprocessing
 import shutil
+import signal
 import socket
 import sys
 import tempfile
-import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from functools import partial
+from contextlib import ExitStack
+from dataclasses import replace
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
 from typing import NamedTuple
 
-from granian.constants import HTTPModes, Interfaces, RuntimeModes
-from granian.http import HTTP1Settings
-from granian.log import LogLevels
-from granian.server.mp import MPServer
-
-from sevens_service import limits
-from sevens_service.runtime.worker import start_worker
-from sevens_service.settings import Settings, StartupError
-from sevens_service.storage import open_store
+from sevens_service.runtime.listener import allow_connections, listen
+from sevens_service.runtime.worker import STOP_SIGNALS, run_worker
+from sevens_service.settings import Settings
+from sevens_service.storage import check_store
 
 SHUTDOWN_SECONDS = 3
+RESPAWN_SECONDS = 1
+"""A worker that dies sooner than this is not replaced until then."""
 
 
 class Listening(NamedTuple):
-    """Where a server that has started can be found."""
+    """Where a server that has started can be found, and what its operator should know."""
 
     url: str
     beyond_loopback: bool
     store: str
+    warnings: list[str]
 
 
 def serve(settings: Settings, on_listening: Callable[[Listening], None]) -> None:
-    """Serve until Ctrl-C or SIGTERM. Raises `StartupError` if it cannot begin."""
-    host, port = _free_address(settings.host, settings.port)
-    store = open_store(settings)
-    try:
-        store.check()
-    finally:
-        store.close()
-    _allow_open_files()
-
-    server = granian_at(host, port, settings.worker_count, settings.timeouts.header)
-    address = ipaddress.ip_address(host)
-    reachable = ("::1" if address.version == 6 else "127.0.0.1") if address.is_unspecified else host
-    url = f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
-    announce = partial(on_listening, Listening(url, not address.is_loopback, store.location))
-    threading.Thread(target=_once_up, args=(reachable, port, announce), daemon=True).start()
+    """Serve until Ctrl-C, SIGTERM or SIGHUP. Raises `StartupError` if it cannot begin."""
+    connections = allow_connections()
+    settings, location, warnings = check_store(settings)
+    # A waiter holds a connection, and some are kept for requests that do not wait.
+    if settings.max_waiters > (room := connections - min(connections // 4, 500)):
+        warnings.append(f"The limit on open files allows {room} waiters a worker. Raise ulimit -n.")
+        settings = replace(settings, max_waiters=room)
 
     with ExitStack() as cleanup:
+        listeners = listen(settings.host, settings.port, settings.worker_count)
+        for listener in listeners:
+            cleanup.enter_context(listener)
         metrics_folder = None
-        if settings.worker_count > 1:
+        if len(listeners) > 1:
             metrics_folder = tempfile.mkdtemp(prefix="sevens-metrics-")
             cleanup.callback(shutil.rmtree, metrics_folder, ignore_errors=True)
-        server.serve(
-            target_loader=partial(start_worker, settings, metrics_folder), wrap_loader=False
-        )
+        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+
+        def start(place: int) -> BaseProcess:
+            arguments = settings, listeners, place, connections, metrics_folder
+            worker: BaseProcess = context.Process(target=run_worker, args=arguments)  # type: ignore[attr-defined]
+            worker.start()
+            return worker
+
+        stop = _stop_signal()
+        workers = [start(place) for place in range(len(listeners))]
+        try:
+            on_listening(Listening(*_address_of(listeners[0]), location, warnings))
+            _supervise(workers, start, stop)
+        finally:
+            for listener in listeners:
+                listener.close()
+            _stop(workers)
 
 
-def granian_at(host: str, port: int, workers: int, header_seconds: float = 30) -> MPServer:
-    """The server, with no application yet."""
-    return MPServer(
-        "sevens",
-        host,
-        port,
-        interface=Interfaces.WSGI,
-        workers=workers,
-        # A thread for each connection, made on demand, so that one that waits or dawdles
-        # keeps no other from a thread.
-        backpressure=limits.CONNECTIONS,
-        blocking_threads=limits.CONNECTIONS,
-        backlog=4096,
-        runtime_mode=RuntimeModes.st,
-        http=HTTPModes.http1,
-        http1_settings=HTTP1Settings(
-            header_read_timeout=int(1000 * header_seconds), max_buffer_size=limits.HEADER_BYTES
-        ),
-        websockets=False,
-        log_level=LogLevels.error,
-        respawn_failed_workers=True,
-        respawn_interval=0,
-        workers_kill_timeout=SHUTDOWN_SECONDS,
-    )
+def _stop_signal() -> socket.socket:
+    """A socket that becomes readable when the server is told to stop."""
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+    signal.set_wakeup_fd(writer.detach(), warn_on_full_buffer=False)
+    for number in STOP_SIGNALS:
+        # `nohup` ignores SIGHUP, so that the server outlives its terminal.
+        if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
+    return reader
 
 
-def _free_address(host: str, port: int) -> tuple[str, int]:
-    """Try the address first: granian would share a port that is in use, and say nothing."""
-    try:
-        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-        family, _, _, _, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
-        with socket.create_server(address, family=family) as probe:
-            return probe.getsockname()[0], probe.getsockname()[1]
-    except (OSError, ValueError) as error:
-        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
-            raise StartupError(
-                f"Port {port} is already in use. Choose another with --port."
-            ) from None
-        reason = getattr(error, "strerror", None) or "it is not a host's name"
-        raise StartupError(f"Cannot listen on {host!r}, port {port}: {reason}.") from None
+def _supervise(
+    workers: list[BaseProcess], start: Callable[[int], BaseProcess], stop: socket.socket
+) -> None:
+    """Replace each worker that dies, until it is time to stop."""
+    respawned = 0.0
+    while stop not in wait([stop, *(worker.sentinel for worker in workers)]):
+        if wait([stop], max(respawned + RESPAWN_SECONDS - time.monotonic(), 0.05)):
+            return
+        respawned = time.monotonic()
+        for place, worker in enumerate(workers):
+            if not worker.is_alive():
+                worker.close()
+                workers[place] = start(place)
 
 
-def _allow_open_files() -> None:
-    """Many systems start a process with room for 1,024 connections or fewer."""
-    if sys.platform != "win32":
-        import resource
-
-        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = 2 * limits.CONNECTIONS
-        if most != resource.RLIM_INFINITY:
-            wanted = min(wanted, most)
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), most))
+def _stop(workers: list[BaseProcess]) -> None:
+    give_up = time.monotonic() + SHUTDOWN_SECONDS
+    for worker in workers:
+        worker.terminate()
+    for worker in workers:
+        worker.join(max(give_up - time.monotonic(), 0))
+        worker.kill()
+        worker.join()
 
 
-def _once_up(host: str, port: int, announce: Callable[[], None]) -> None:
-    while True:
-        with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
-            if probe.connect_ex((host, port)) == 0:
-                return announce()
-        time.sleep(0.02)
+def _address_of(listener: socket.socket) -> tuple[str, bool]:
+    """The URL at which this machine reaches the server, and whether other machines can."""
+    host, port, *_ = listener.getsockname()
+    address = ipaddress.ip_address(host)
+    if address.is_unspecified:
+        host = "::1" if address.version == 6 else "127.0.0.1"
+    url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    return url, not address.is_loopback

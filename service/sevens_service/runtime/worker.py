@@ -1,62 +1,107 @@
-"""The life of one of the server's worker processes."""
+"""One of the server's worker processes: an event loop that serves until it is told to stop."""
 
+import asyncio
+import gc
 import logging
 import multiprocessing
 import os
 import shutil
 import signal
 import socket
-import threading
-from collections.abc import Callable
-from functools import partial
-from multiprocessing.connection import wait
-from multiprocessing.util import Finalize
-from pathlib import Path
-from wsgiref.types import WSGIApplication
+import sys
+from contextlib import suppress
 
-from sevens_service.runtime.tuning import Tuned
+from aiohttp import web
+
+from sevens_service.api.socket_session import RESTART
+from sevens_service.app import create_app
+from sevens_service.runtime.connection import Connection
+from sevens_service.runtime.http import WsgiAdapter
+from sevens_service.runtime.listener import Acceptor
 from sevens_service.settings import Settings
+from sevens_service.telemetry.shared_folder import SharedFolder
+from sevens_service.wiring import Service
+
+STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+GRACE_SECONDS = 2
+"""How long the requests in progress get to finish, at a shutdown."""
+OBJECTS_A_COLLECTION = 50_000
+"""At Python's usual 700, collecting garbage took a quarter of a batch's CPU."""
+GIL_SWITCH_SECONDS = 0.0005
+"""How long a bot's search, on its thread, may keep the event loop waiting for the GIL."""
 
 
-def start_worker(settings: Settings, metrics_folder: str | None) -> WSGIApplication:
-    """Runs in each worker's process, and gives granian the application."""
-    # prometheus-client reads this as it is imported, so the application is imported after.
-    if metrics_folder:
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics_folder
-        _forget_dead_workers(metrics_folder)
-    from sevens_service.app import create_app
-    from sevens_service.wiring import Service
-
+def run_worker(
+    settings: Settings,
+    listeners: list[socket.socket],
+    place: int,
+    connections: int,
+    metrics_folder: str | None,
+) -> None:
+    """Serve on one of the listeners, with room for so many connections."""
+    signal.set_wakeup_fd(-1)
+    for number in STOP_SIGNALS:  # The main process gets these too, and then sends SIGTERM.
+        signal.signal(number, signal.SIG_DFL if number == signal.SIGTERM else signal.SIG_IGN)
+    for other in set(listeners) - {listeners[place]}:
+        other.close()
+    shared = SharedFolder(metrics_folder) if metrics_folder else None
     service = Service.open(settings, metrics_folder)
     logging.basicConfig(handlers=[service.log], force=True)
-    Finalize(None, service.log.close, exitpriority=0)
+    adapter = WsgiAdapter(create_app(service), settings.timeouts)
+    gc.freeze()
+    gc.set_threshold(OBJECTS_A_COLLECTION)
+    sys.setswitchinterval(GIL_SWITCH_SECONDS)
 
-    # granian replaces any signal handler, but every signal also writes to this socket.
-    signals, wakeup = socket.socketpair()
-    wakeup.setblocking(False)
-    signal.set_wakeup_fd(wakeup.detach())
-    watch = partial(_watch_for_the_end, signals, service.waiters.close, metrics_folder)
-    threading.Thread(target=watch, name="shutdown", daemon=True).start()
-    return Tuned(create_app(service))
+    _new_event_loop().run_until_complete(
+        _serve(service, adapter, listeners[place], connections, shared)
+    )
+    service.log.close()
+    os._exit(0)  # A thread may be in the middle of a long search.
 
 
-def _watch_for_the_end(
-    signals: socket.socket, release_waiters: Callable[[], None], metrics_folder: str | None
+async def _serve(
+    service: Service,
+    adapter: WsgiAdapter,
+    listener: socket.socket,
+    connections: int,
+    shared: SharedFolder | None,
 ) -> None:
+    loop, stopping = asyncio.get_running_loop(), asyncio.Event()
+    signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stopping.set))
+    server, timeouts = web.Server(adapter), service.settings.timeouts
+    acceptor = Acceptor(listener, connections, lambda closed: Connection(server, timeouts, closed))
     parent = multiprocessing.parent_process()
-    while signals in wait([signals, parent.sentinel] if parent else [signals]):
-        if signals.recv(1)[0] in (signal.SIGINT, signal.SIGTERM):
-            release_waiters()
-    # The main process was killed. A worker left behind would keep the port.
-    if metrics_folder:
-        shutil.rmtree(metrics_folder, ignore_errors=True)
-    os._exit(1)
+    while not stopping.is_set():
+        if parent and os.getppid() != parent.pid:
+            # The main process was killed. A worker left behind would keep the port.
+            if shared:
+                shutil.rmtree(shared.path, ignore_errors=True)
+            break
+        if shared:
+            shared.restore(service.metrics)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(stopping.wait(), 0.25)
+
+    acceptor.close()
+    service.waiters.close()
+    with suppress(TimeoutError):
+        async with asyncio.timeout(GRACE_SECONDS):
+            await _close_sockets(adapter)
+            server.pre_shutdown()
+            await server.shutdown(GRACE_SECONDS)
 
 
-def _forget_dead_workers(metrics_folder: str) -> None:
-    """A worker that was killed no longer holds the waiters that it last counted."""
-    for gauge in Path(metrics_folder).glob("gauge_livesum_*.db"):
-        try:
-            os.kill(int(gauge.stem.rpartition("_")[2]), 0)
-        except ProcessLookupError:
-            gauge.unlink(missing_ok=True)
+async def _close_sockets(adapter: WsgiAdapter) -> None:
+    """Sockets that follow a game close by themselves. Close those that have yet to say hello."""
+    for _ in range(10):
+        if adapter.sockets:
+            await asyncio.sleep(0.05)
+    await asyncio.gather(*(each.close(RESTART) for each in adapter.sockets))
+
+
+def _new_event_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        return asyncio.SelectorEventLoop()
+    import uvloop
+
+    return uvloop.new_event_loop()

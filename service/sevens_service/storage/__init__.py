@@ -1,5 +1,9 @@
 """Where games are kept. A store handles bytes, and knows nothing of the game."""
 
+import asyncio
+from dataclasses import replace
+from typing import NamedTuple
+
 from sevens_service.settings import Settings
 from sevens_service.storage.errors import (
     GameDamaged,
@@ -8,12 +12,12 @@ from sevens_service.storage.errors import (
     StoreFull,
     StoreUnavailable,
 )
-from sevens_service.storage.protocol import Commit, Store, Stored
+from sevens_service.storage.protocol import TAG_BYTES, Commit, Store, Stored
 from sevens_service.storage.redis import RedisStore
 from sevens_service.storage.sqlite import SqliteStore
-from sevens_service.storage.watches import Watch
 
 __all__ = [
+    "TAG_BYTES",
     "Commit",
     "GameDamaged",
     "GameTooNew",
@@ -22,9 +26,18 @@ __all__ = [
     "StoreFull",
     "StoreUnavailable",
     "Stored",
-    "Watch",
+    "check_store",
     "open_store",
 ]
+
+
+class CheckedStore(NamedTuple):
+    """What the check at start found."""
+
+    settings: Settings
+    """For the workers. A cluster's URL names all its nodes, so any one of them may then fail."""
+    location: str
+    warnings: list[str]
 
 
 def open_store(settings: Settings) -> Store:
@@ -32,3 +45,18 @@ def open_store(settings: Settings) -> Store:
     if settings.redis_url:
         return RedisStore(settings.redis_url, settings.redis_wait_replicas)
     return SqliteStore(settings.data_dir)
+
+
+def check_store(settings: Settings) -> CheckedStore:
+    """Try the store that the settings name. Raises `StartupError` if it cannot be used."""
+
+    async def check() -> CheckedStore:
+        store = open_store(settings)
+        try:
+            warnings = await store.check()
+            url = store.url_of_all_nodes() if isinstance(store, RedisStore) else None
+        finally:
+            await store.close()
+        return CheckedStore(replace(settings, redis_url=url), store.location, warnings)
+
+    return asyncio.run(check())

@@ -1,11 +1,15 @@
 """What the service needs of a store."""
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol, TypeAlias
 
 from sevens_service.storage.errors import StoreError
-from sevens_service.storage.watches import Watch
+
+TAG_BYTES = 24
+"""A state's tag is its first bytes, which differ from those of every other commit."""
+
+Subscriber: TypeAlias = Callable[[bytes], None]
+"""Called with the tag of a game's new state, or with no bytes if the game may have changed."""
 
 
 class Stored(NamedTuple):
@@ -20,47 +24,60 @@ class Commit(NamedTuple):
 
     game_id: str
     before: bytes | None
-    """The state that it replaces, or none for a new game."""
+    """The state that it replaces, or None for a new game."""
     state: bytes
-    """Unlike that of any other commit."""
     entries: Sequence[bytes]
     """To append to the log."""
     receipt: tuple[bytes, bytes] | None
     """An idempotency key's digest, and what to remember of its request."""
+    ttl: int
+    """Seconds until the game expires."""
 
 
 class Store(Protocol):
-    """Calls for many games give each its own `StoreError` on failure. The others raise it."""
+    """A store is used from one event loop. Calls made at the same time share a round trip.
+
+    A call for many games returns a `StoreError` for each that failed. The other calls raise it.
+    """
 
     location: str
     """Where games are kept, for people, with no password."""
 
-    def check(self) -> None:
-        """Raise `StartupError` unless the store can be used."""
+    async def check(self) -> list[str]:
+        """Raise `StartupError` unless the store can do all that is needed. Returns any warnings."""
 
-    def load(self, lookups: Sequence[tuple[str, bytes | None]]) -> list[Stored | StoreError | None]:
+    async def load(
+        self, lookups: Sequence[tuple[str, bytes | None]]
+    ) -> Sequence[Stored | StoreError | None]:
         """Each game, with the receipt for a key's digest. None for one that is not there."""
 
-    def commit(self, commits: Sequence[Commit], ttl: int) -> list[bool | StoreError]:
-        """Write each game, renew its expiry and notify its watches.
+    async def commit(self, commits: Sequence[Commit]) -> Sequence[bool | StoreError]:
+        """Write each game, renew its expiry and notify its subscribers: a compare-and-set.
 
         False for one whose state is no longer `before`, or that already has the receipt's key.
         """
 
-    def read_log(self, game_id: str, start: int, count: int) -> list[bytes]:
+    async def read_log(self, game_id: str, start: int, count: int) -> list[bytes]:
         """Up to `count` entries of a game's log, from number `start`, counting from 0."""
 
-    def delete(self, game_id: str) -> None:
-        """Remove all of a game, and notify its watches."""
+    async def delete(self, game_id: str) -> None:
+        """Remove all of a game, and notify its subscribers."""
 
-    def watch(self, game_id: str) -> AbstractContextManager[Watch]:
-        """A watch that is notified once it is listening, and then after every change."""
+    def subscribe(self, game_id: str, subscriber: Subscriber) -> None:
+        """Set a game's one subscriber in this process.
 
-    def count(self, counter: str, seconds: int) -> tuple[int, int]:
+        It is called once the subscription is active, after every change made by any process, and
+        whenever a change may have been missed.
+        """
+
+    def unsubscribe(self, game_id: str) -> None:
+        """Remove a game's subscriber."""
+
+    async def count(self, counter: str, seconds: int) -> tuple[int, int]:
         """Add one to a counter that lasts so many seconds. Its value, and its seconds left."""
 
-    def ping(self) -> None:
-        """Raise unless the store answers."""
+    async def ping(self) -> None:
+        """Raise unless the store answers and accepts writes. A full store passes."""
 
-    def close(self) -> None:
-        """Let go of connections and threads."""
+    async def close(self) -> None:
+        """Close the connections, and stop the background tasks."""

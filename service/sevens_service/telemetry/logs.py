@@ -29,14 +29,14 @@ _encode_lines = msgspec.json.Encoder().encode_lines
 
 
 class Log(logging.Handler):
-    """Takes the service's own entries, and as a handler, those of its libraries."""
+    """The service's log. As a `logging` handler it also takes the messages of libraries."""
 
     def __init__(self, level: str) -> None:
         super().__init__(LEVELS[level])
         self._entries: deque[tuple[float, str, Fields]] = deque(maxlen=BACKLOG)
-        self._closed_down = threading.Event()
-        self._writer = threading.Thread(target=self._keep_writing, name="log", daemon=True)
-        self._writer.start()
+        self._start_writer()
+        if hasattr(os, "register_at_fork"):  # As when gunicorn preloads the application.
+            os.register_at_fork(after_in_child=self._start_writer)
 
     def add(self, level: str, fields: Fields) -> None:
         """Queue an entry. Callers pass nothing that could be a token, a seed or a hidden card."""
@@ -53,6 +53,11 @@ class Log(logging.Handler):
         self._closed_down.set()
         self._writer.join(timeout=0.5)
         super().close()
+
+    def _start_writer(self) -> None:
+        self._closed_down = threading.Event()
+        self._writer = threading.Thread(target=self._keep_writing, name="log", daemon=True)
+        self._writer.start()
 
     def _keep_writing(self) -> None:
         while not self._closed_down.wait(GATHER_SECONDS):

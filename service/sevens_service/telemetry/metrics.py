@@ -25,10 +25,11 @@ class Metrics:
 
         self.games_started = counter("games_started", "Games created, rematches included.")
         self.commit_conflicts = counter("commit_conflicts", "Writes that lost a race and retried.")
-        self.waits = counter("waits", "Long polls and streams that have been held.")
-        self.waiters = Gauge(
+        self.waits = counter("waits", "Long polls, streams and sockets that have been held.")
+        self.waiter_count = 0
+        self._waiters = Gauge(
             "sevens_waiters",
-            "Long polls and streams being held.",
+            "Long polls, streams and sockets being held.",
             registry=own,
             multiprocess_mode="livesum",
         )
@@ -45,6 +46,12 @@ class Metrics:
         # Finding a labelled child costs more than counting on it.
         self._requests = cache(requests.labels)
         self._seconds = cache(seconds.labels)
+        self._seconds("other")  # So that in a shared folder, all the files exist from the start.
+
+    def set_waiters(self, count: int) -> None:
+        """Report how many waiters this worker holds."""
+        self.waiter_count = count
+        self._waiters.set(count)
 
     def count_request(self, route: str, status: int, seconds: float) -> None:
         """Count an answer."""

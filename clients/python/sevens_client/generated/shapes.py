@@ -701,3 +701,101 @@ class Health(TypedDict):
     """
     `ok`.
     """
+
+
+class SocketHello(TypedDict):
+    type: Literal["hello"]
+    token: NotRequired[str | None]
+    """
+    The host's or a seat's. With none, you are a spectator.
+    """
+    after: NotRequired[int | None]
+    """
+    Also send the events past this version.
+    """
+
+
+class SocketPlay(TypedDict):
+    expected_version: NotRequired[int | None]
+    """
+    The game's `version` as you last saw it. If it has moved on: `stale_version`.
+    """
+    seat: NotRequired[int | None]
+    """
+    A check: `not_your_turn` unless it is on turn.
+    """
+    card: str
+    """
+    Rank, then suit: `7D`, `10H`. Also `10h`, `TH` and `10♥`.
+    """
+    id: str
+    """
+    A random UUID. It is the request's idempotency key, and comes back in its answer.
+    """
+    type: Literal["play"]
+
+
+class SocketPass(TypedDict):
+    expected_version: NotRequired[int | None]
+    """
+    The game's `version` as you last saw it. If it has moved on: `stale_version`.
+    """
+    seat: NotRequired[int | None]
+    """
+    A check: `not_your_turn` unless it is on turn.
+    """
+    id: str
+    """
+    A random UUID. It is the request's idempotency key, and comes back in its answer.
+    """
+    type: Literal["pass"]
+
+
+Hand1Item: TypeAlias = str
+
+
+Hand1: TypeAlias = list[Hand1Item]
+
+
+class SocketDeal(TypedDict):
+    expected_version: NotRequired[int | None]
+    """
+    The game's `version` as you last saw it. If it has moved on: `stale_version`.
+    """
+    hands: NotRequired[list[Hand1] | None]
+    """
+    Stacks the deal, for the host alone: one list a seat, the whole pack once, in sizes within one of each other.
+    """
+    id: str
+    """
+    A random UUID. It is the request's idempotency key, and comes back in its answer.
+    """
+    type: Literal["deal"]
+
+
+class SocketGame(TypedDict):
+    type: Literal["game"]
+    id: str | None
+    """
+    The request that this answers, if any.
+    """
+    game: Game
+    """
+    As you see it.
+    """
+    events: list[Event] | None
+    """
+    Those not yet sent. Null if `hello` had no `after`.
+    """
+
+
+class SocketError(TypedDict):
+    type: Literal["error"]
+    id: str | None
+    """
+    The request that this refuses, if any.
+    """
+    error: Problem
+    """
+    Why it was refused, or why the socket is closing.
+    """

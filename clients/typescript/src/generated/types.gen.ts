@@ -696,6 +696,98 @@ export type Health = {
     status: string;
 };
 
+export type SocketHello = {
+    type: 'hello';
+    /**
+     * The host's or a seat's. With none, you are a spectator.
+     */
+    token?: string | null;
+    /**
+     * Also send the events past this version.
+     */
+    after?: number | null;
+};
+
+export type SocketPlay = {
+    /**
+     * The game's `version` as you last saw it. If it has moved on: `stale_version`.
+     */
+    expected_version?: number | null;
+    /**
+     * A check: `not_your_turn` unless it is on turn.
+     */
+    seat?: number | null;
+    /**
+     * Rank, then suit: `7D`, `10H`. Also `10h`, `TH` and `10♥`.
+     */
+    card: string;
+    /**
+     * A random UUID. It is the request's idempotency key, and comes back in its answer.
+     */
+    id: string;
+    type: 'play';
+};
+
+export type SocketPass = {
+    /**
+     * The game's `version` as you last saw it. If it has moved on: `stale_version`.
+     */
+    expected_version?: number | null;
+    /**
+     * A check: `not_your_turn` unless it is on turn.
+     */
+    seat?: number | null;
+    /**
+     * A random UUID. It is the request's idempotency key, and comes back in its answer.
+     */
+    id: string;
+    type: 'pass';
+};
+
+export type SocketDeal = {
+    /**
+     * The game's `version` as you last saw it. If it has moved on: `stale_version`.
+     */
+    expected_version?: number | null;
+    /**
+     * Stacks the deal, for the host alone: one list a seat, the whole pack once, in sizes within one of each other.
+     */
+    hands?: Array<Array<string>> | null;
+    /**
+     * A random UUID. It is the request's idempotency key, and comes back in its answer.
+     */
+    id: string;
+    type: 'deal';
+};
+
+export type SocketGame = {
+    type: 'game';
+    /**
+     * The request that this answers, if any.
+     */
+    id: string | null;
+    /**
+     * As you see it.
+     */
+    game: Game;
+    /**
+     * Those not yet sent. Null if `hello` had no `after`.
+     */
+    events: Array<Event> | null;
+};
+
+export type SocketError = {
+    type: 'error';
+    /**
+     * The request that this refuses, if any.
+     */
+    id: string | null;
+    /**
+     * Why it was refused, or why the socket is closing.
+     */
+    error: Problem;
+};
+
 export type CreateGameData = {
     body?: NewGame;
     headers?: {
@@ -718,6 +810,10 @@ export type CreateGameErrors = {
      * `invalid_api_key`: The API key is missing or wrong.
      */
     401: Problem;
+    /**
+     * `body_too_slow`: The body took too long to arrive.
+     */
+    408: Problem;
     /**
      * `idempotency_key_reused`: The idempotency key was used for another request.
      */
@@ -904,6 +1000,10 @@ export type DealErrors = {
      */
     404: Problem;
     /**
+     * `body_too_slow`: The body took too long to arrive.
+     */
+    408: Problem;
+    /**
      * `stale_version`: The game has moved on. `game_finished`: The game is finished. `hand_in_play`: A hand is in play. `seats_open`: Seats are still open. `misdeal`: Misdeal. `idempotency_key_reused`: The idempotency key was used for another request.
      */
     409: Problem;
@@ -961,6 +1061,10 @@ export type RematchErrors = {
      * `game_not_found`: No such game. `not_found`: Not found.
      */
     404: Problem;
+    /**
+     * `body_too_slow`: The body took too long to arrive.
+     */
+    408: Problem;
     /**
      * `seat_taken`: The seat is taken. `game_not_finished`: The game is not finished.
      */
@@ -1085,6 +1189,10 @@ export type PlayCardErrors = {
      */
     404: Problem;
     /**
+     * `body_too_slow`: The body took too long to arrive.
+     */
+    408: Problem;
+    /**
      * `stale_version`: The game has moved on. `game_finished`: The game is finished. `no_hand_in_play`: No hand is in play. `not_your_turn`: Not your turn. `card_not_held`: The card is not in your hand. `opening_card_required`: The opening card comes first. `card_not_playable`: The card does not fit the layout. `idempotency_key_reused`: The idempotency key was used for another request.
      */
     409: Problem;
@@ -1158,6 +1266,10 @@ export type PassTurnErrors = {
      */
     404: Problem;
     /**
+     * `body_too_slow`: The body took too long to arrive.
+     */
+    408: Problem;
+    /**
      * `stale_version`: The game has moved on. `game_finished`: The game is finished. `no_hand_in_play`: No hand is in play. `not_your_turn`: Not your turn. `must_play`: A playable card must be played. `idempotency_key_reused`: The idempotency key was used for another request.
      */
     409: Problem;
@@ -1202,6 +1314,10 @@ export type MakeMovesErrors = {
      * `malformed_json`: The body is not JSON.
      */
     400: Problem;
+    /**
+     * `body_too_slow`: The body took too long to arrive.
+     */
+    408: Problem;
     /**
      * `body_too_large`: The body is too large.
      */
@@ -1429,6 +1545,10 @@ export type JoinGameErrors = {
      */
     404: Problem;
     /**
+     * `body_too_slow`: The body took too long to arrive.
+     */
+    408: Problem;
+    /**
      * `stale_version`: The game has moved on. `game_finished`: The game is finished. `seat_taken`: The seat is taken. `table_full`: The table is full. `too_many_changes`: Too many seat changes. `idempotency_key_reused`: The idempotency key was used for another request.
      */
     409: Problem;
@@ -1500,6 +1620,10 @@ export type UpdateSeatErrors = {
      * `game_not_found`: No such game. `not_found`: Not found.
      */
     404: Problem;
+    /**
+     * `body_too_slow`: The body took too long to arrive.
+     */
+    408: Problem;
     /**
      * `stale_version`: The game has moved on. `game_finished`: The game is finished. `hand_in_play`: A hand is in play. `too_many_changes`: Too many seat changes. `idempotency_key_reused`: The idempotency key was used for another request.
      */

@@ -40,6 +40,9 @@ ENUMS: dict[str, tuple[str, ...]] = {
 LARGEST = 2**31 - 1
 """Generated clients hold a whole number in 32 bits."""
 
+KEY_PATTERN = "[!-~]([ -~]*[!-~])?"
+
+_KEY = re.compile(KEY_PATTERN)
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _BLANKS = r"[ \t\r\n\u00a0]*"
 _SUIT = r"([CDHScdhs]|[♣♦♥♠♧♢♡♤]\ufe0f?)"
@@ -134,6 +137,37 @@ class Opaque(StrictField[str]):
     def read(self, value: Any) -> str:
         if not isinstance(value, str):
             raise ValidationError("Must be text.")
+        return value
+
+
+class Constant(StrictField[str]):
+    """One fixed word, which says what kind of message this is."""
+
+    def __init__(self, word: str) -> None:
+        super().__init__(None, {"type": "string", "const": word}, required=True)
+
+    def read(self, value: Any) -> str:
+        if value != self.shape["const"]:
+            raise ValidationError(f"Must be {self.shape['const']}.")
+        return str(value)
+
+
+class IdempotencyKey(StrictField[str]):
+    """A key in a message, which could also be sent as an `Idempotency-Key` header."""
+
+    def __init__(self, description: str) -> None:
+        shape = {"type": "string", "maxLength": limits.KEY_LENGTH, "pattern": f"^{KEY_PATTERN}$"}
+        super().__init__(description, shape, required=True)
+
+    def read(self, value: Any) -> str:
+        if (
+            not isinstance(value, str)
+            or len(value) > limits.KEY_LENGTH
+            or not _KEY.fullmatch(value)
+        ):
+            raise ValidationError(
+                f"Must be text of 1 to {limits.KEY_LENGTH} ASCII characters. Use a random UUID."
+            )
         return value
 
 

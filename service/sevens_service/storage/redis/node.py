@@ -1,25 +1,31 @@
-"""One Redis server, spoken to over a fixed number of redis-py's connections.
+"""One Redis server, reached over a few of redis-py's connections.
 
-redis-py's clients are left out. They cost more for a command than the rest of a move, and
-some resend a command whose reply was lost without saying so, which can apply a move twice.
+Commands are sent on the connections, and not through redis-py's clients, for two reasons. Commands
+from different requests can then share a round trip, and `WAIT` goes on its writes' own connection.
 """
 
-from collections.abc import Mapping, Sequence
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import hiredis
-from redis import Connection, RedisError, ResponseError, exceptions
+from redis import RedisError, ResponseError, exceptions
+from redis.asyncio import Connection
 
-from sevens_service.storage.pool import Pool
+from sevens_service.storage.batcher import Batcher
+from sevens_service.storage.redis.url import new_connection
 
 Command: TypeAlias = tuple[bytes | str | int, ...]
 Reply: TypeAlias = Any
 """What Redis answered, or the `RedisError` that stands for it."""
 
-CONNECTIONS = 16
-
-_DEFAULTS = {"socket_connect_timeout": 1.0, "socket_timeout": 1.5, "socket_keepalive": True}
-_FIXED = {"protocol": 2, "decode_responses": False, "driver_info": None}
+CONNECTIONS = 8
+"""For plain commands. As many again are for writes that wait for replicas."""
+REPLICA_WAIT_MS = 1000
+TIMEOUTS = {"socket_connect_timeout": 1.0, "socket_timeout": 1.5}
+"""The defaults, which a URL's options override."""
+FIXED_OPTIONS = {"protocol": 2, "decode_responses": False, "driver_info": None}
 
 
 def pack(commands: Sequence[Any]) -> list[bytes]:
@@ -28,50 +34,113 @@ def pack(commands: Sequence[Any]) -> list[bytes]:
 
 
 class Node:
-    """Sends commands once, and never again by itself."""
+    """A server. It sends each command once, and never again by itself."""
 
-    def __init__(self, options: Mapping[str, Any]) -> None:
-        self._options = {**_DEFAULTS, **options, **_FIXED}
-        self._kind = self._options.pop("connection_class", Connection)
-        if "path" in options:
-            del self._options["socket_keepalive"]
-        self._pool = Pool(self.new_connection() for _ in range(CONNECTIONS))
+    def __init__(self, options: dict[str, Any], replicas: int) -> None:
+        self._timeouts = TIMEOUTS | {name: options[name] for name in TIMEOUTS if name in options}
+        # One time-out covers a whole round trip, which is cheaper than redis-py's for each reply.
+        self._options = options | dict.fromkeys(TIMEOUTS) | FIXED_OPTIONS
+        self._replicas = replicas
+        self._idle: list[Connection] = []
+        self._generation = 0
+        self.demotions = 0
+        """How often this address has turned out not to be the primary."""
+        self.commands: Batcher[Command, Reply] = Batcher(self._exchange, CONNECTIONS)
+        self.writes = Batcher(self._exchange_and_wait, CONNECTIONS) if replicas else self.commands
+        """For commands that succeed only once the replicas have them."""
 
     def new_connection(self) -> Connection:
-        """A connection, which connects when it is first used."""
-        connection: Connection = self._kind(**self._options)
-        return connection
+        """A connection of the caller's own."""
+        return new_connection(self._options)
 
-    def exchange(self, commands: Sequence[Command]) -> list[Reply]:
+    async def demote(self) -> None:
+        """Close every connection. New ones look the address up again, and may find the primary."""
+        self.demotions += 1
+        await self.disconnect()
+
+    async def disconnect(self) -> None:
+        """Close the idle connections now, and the others when their replies have come."""
+        idle, self._idle = self._idle, []
+        self._generation += 1
+        for connection in idle:
+            await connection.disconnect(nowait=True)
+
+    async def _exchange(self, commands: list[Command]) -> list[Reply]:
         """Send commands in one round trip."""
-        connection = self._pool.take()
-        if connection is None:
-            return [not_answering()] * len(commands)
+        connection = self._idle.pop() if self._idle else self.new_connection()
+        generation = self._generation
         replies: list[Reply] = []
+        seconds = self._timeouts["socket_timeout"]
+        if not await _is_open(connection):
+            seconds += self._timeouts["socket_connect_timeout"]
         try:
-            connection.send_packed_command(pack(commands), check_health=False)
-            for _ in commands:
-                try:
-                    replies.append(connection.read_response())
-                except ResponseError as error:
-                    replies.append(error)
-        except RedisError as error:
-            replies += [error] * (len(commands) - len(replies))
-            if isinstance(error, exceptions.TimeoutError):
-                self._pool.note_stall()
-            connection.disconnect()
-            self.disconnect()  # What broke one connection has most likely broken them all.
-        finally:
-            self._pool.give_back(connection)
+            async with _Timeout(seconds):
+                await connection.send_packed_command(pack(commands), check_health=False)
+                for _ in commands:
+                    try:
+                        replies.append(await connection.read_response())
+                    except ResponseError as error:
+                        replies.append(error.with_traceback(None))
+        except (RedisError, TimeoutError) as error:
+            failure = error if isinstance(error, RedisError) else _timed_out(seconds)
+            replies += [failure] * (len(commands) - len(replies))
+            if isinstance(failure, exceptions.TimeoutError):
+                self.commands.fail_queued(failure)
+            await self.disconnect()  # What broke one connection has most likely broken them all.
+        if generation == self._generation:
+            self._idle.append(connection)
+        else:
+            await connection.disconnect(nowait=True)
         return replies
 
-    def disconnect(self) -> None:
-        """Close the idle connections. Each opens again when it is needed."""
-        for connection in self._pool.take_idle():
-            connection.disconnect()
-            self._pool.give_back(connection)
+    async def _exchange_and_wait(self, commands: list[Command]) -> list[Reply]:
+        wait = "WAIT", self._replicas, REPLICA_WAIT_MS
+        *replies, confirmed = await self._exchange([*commands, wait])
+        if isinstance(confirmed, int) and confirmed >= self._replicas:
+            return replies
+        failure = exceptions.TimeoutError(f"Fewer than {self._replicas} replicas confirmed")
+        if isinstance(confirmed, int | exceptions.TimeoutError):
+            self.writes.fail_queued(failure)
+        return [reply if isinstance(reply, RedisError) else failure for reply in replies]
 
 
-def not_answering() -> RedisError:
-    """The reply to a command that was not sent, because others before it had timed out."""
-    return exceptions.TimeoutError("Not sent, after a time-out")
+async def _is_open(connection: Connection) -> bool:
+    """Close an idle connection that the server has closed, before a write on it is in doubt."""
+    with suppress(RedisError):
+        if connection.is_connected and not await connection.can_read():
+            return True
+    await connection.disconnect(nowait=True)
+    return False
+
+
+def _timed_out(seconds: float) -> RedisError:
+    return exceptions.TimeoutError(f"No reply in {seconds:g} s")
+
+
+class _Timeout:
+    """`asyncio.timeout`, but it also lets the event loop take several turns before it expires.
+
+    One long turn, as when thousands of requests arrive at once, must not pass for an outage.
+    """
+
+    TURNS = 10
+
+    def __init__(self, seconds: float) -> None:
+        self._step = seconds / self.TURNS
+        self._timeout = asyncio.timeout(None)
+
+    async def __aenter__(self) -> None:
+        await self._timeout.__aenter__()
+        self._tick(self.TURNS)
+
+    async def __aexit__(self, *error: Any) -> None:
+        self._timer.cancel()
+        await self._timeout.__aexit__(*error)
+
+    def _tick(self, turns_left: int) -> None:
+        if turns_left:
+            self._timer = asyncio.get_running_loop().call_later(
+                self._step, self._tick, turns_left - 1
+            )
+        else:
+            self._timeout.reschedule(0)

@@ -1,155 +1,162 @@
-"""Hears of changes made by other processes, over one connection to each server.
+"""Pub/sub: hears of changes made by any process, over one connection to each server.
 
-A process subscribes only to the games that it has waiters for. No wake-up is lost, because a
-game's watches are notified whenever its subscription starts or is lost,
-and waiters read again.
+No change is missed, because a subscriber is also called when its subscription starts or is lost.
 """
 
-import selectors
-import socket
-import threading
-import time
-from collections import deque
+import asyncio
+from collections import Counter
 from contextlib import suppress
 
-from redis import Connection, RedisError, exceptions
+from redis import RedisError, exceptions
 from redis.crc import key_slot
 
+from sevens_service.storage.protocol import Subscriber
 from sevens_service.storage.redis.node import Node, pack
-from sevens_service.storage.redis.scripts import game_id_in, state_key
-from sevens_service.storage.redis.topology import Cluster, Server
-from sevens_service.storage.watches import Watch, Watches
+from sevens_service.storage.redis.topology import Topology
 
-QUIET_SECONDS = 1.5
+TICK_SECONDS = 0.5
+"""How often a connection is checked, and how soon a lost subscription is made again."""
+QUIET_TICKS = 3
 """After this much silence the server is pinged, and after as much again it is given up."""
-RECONNECT_SECONDS = 0.5
 
 
-class Subscriptions(Watches):
-    """Watches that changes from any process notify."""
+class Subscriptions:
+    """This process's subscribers, by channel. It keeps each subscribed through any failure."""
 
-    def __init__(self, topology: Server) -> None:
-        super().__init__()
+    def __init__(self, topology: Topology) -> None:
         self.topology = topology
+        self._subscribers: dict[bytes, Subscriber] = {}
         self._listeners: dict[Node, Listener] = {}
-        self._listener_of: dict[str, Listener] = {}
+        self._listener_of: dict[bytes, Listener] = {}
+        self._resubscribing: asyncio.TimerHandle | None = None
 
-    def listen(self, game_id: str, watch: Watch) -> None:
-        with self.lock:
-            if game_id in self._listener_of:
-                return
-            watch.clear()
-            channel = state_key(game_id)
-            node = self.topology.node_for(channel)
-            if node not in self._listeners:
-                self._listeners[node] = Listener(node.new_connection(), self)
-            listener = self._listener_of[game_id] = self._listeners[node]
-            listener.order(self.topology.subscribe, channel)
+    def add(self, channel: bytes, subscriber: Subscriber) -> None:
+        """Set a channel's subscriber."""
+        self._subscribers[channel] = subscriber
+        self._subscribe(channel)
 
-    def stop_listening(self, game_id: str) -> None:
-        if listener := self._listener_of.pop(game_id, None):
-            listener.order(self.topology.unsubscribe, state_key(game_id))
+    def remove(self, channel: bytes) -> None:
+        """Remove a channel's subscriber."""
+        del self._subscribers[channel]
+        if listener := self._listener_of.pop(channel, None):
+            listener.unsubscribe(channel)
+
+    def notify(self, channel: bytes, tag: bytes) -> None:
+        """Call a channel's subscriber, if it still has one."""
+        if subscriber := self._subscribers.get(channel):
+            subscriber(tag)
 
     def lose(self, listener: "Listener", slot: int | None = None) -> None:
-        """Forget a listener's subscriptions, or those in one slot. Their waiters make new ones."""
-        with self.lock:
-            for game_id, its_listener in list(self._listener_of.items()):
-                if its_listener is listener and slot in (None, key_slot(state_key(game_id))):
-                    del self._listener_of[game_id]
-                    self.notify(game_id)
+        """Note that a listener has lost its subscriptions: all of them, or those in one slot."""
+        if slot is None:
+            del self._listeners[listener.node]
+        for channel, its_listener in list(self._listener_of.items()):
+            if its_listener is listener and (slot is None or slot == key_slot(channel)):
+                del self._listener_of[channel]
+                self.notify(channel, b"")
+        self._resubscribe_soon()
 
-    def close(self) -> None:
-        """Stop every listener."""
-        with self.lock:
-            for listener in self._listeners.values():
-                listener.close()
+    async def close(self) -> None:
+        """Close every listener."""
+        self._subscribers.clear()
+        if self._resubscribing:
+            self._resubscribing.cancel()
+        for listener in list(self._listeners.values()):
+            listener.task.cancel()
+            await asyncio.wait([listener.task])
+
+    def _subscribe(self, channel: bytes) -> None:
+        if not (node := self.topology.node_for(channel)):
+            return self._resubscribe_soon()
+        if node not in self._listeners:
+            self._listeners[node] = Listener(node, self)
+        self._listener_of[channel] = self._listeners[node]
+        return self._listeners[node].subscribe(channel)
+
+    def _resubscribe_soon(self) -> None:
+        if not self._resubscribing:
+            self.topology.refresh()
+            loop = asyncio.get_running_loop()
+            self._resubscribing = loop.call_later(TICK_SECONDS, self._resubscribe)
+
+    def _resubscribe(self) -> None:
+        self._resubscribing = None
+        for channel in self._subscribers.keys() - self._listener_of.keys():
+            self._subscribe(channel)
 
 
 class Listener:
-    """The one thread that uses a subscribed connection, which TLS does not let threads share."""
+    """One subscribed connection. It lasts until the connection fails."""
 
-    def __init__(self, connection: Connection, subscriptions: Subscriptions) -> None:
-        self._connection = connection
+    def __init__(self, node: Node, subscriptions: Subscriptions) -> None:
+        self.node = node
         self._subscriptions = subscriptions
-        self._orders: deque[tuple[bytes, bytes]] = deque()
-        self._leaving: deque[bytes] = deque()
-        self._wakeup_socket, self._wakeup_writer = socket.socketpair()
-        self._wakeup_writer.setblocking(False)
-        self._closed = False
-        threading.Thread(target=self._run, name="redis-listener", daemon=True).start()
+        self._prefix = b"S" * subscriptions.topology.is_sharded
+        self._connection = node.new_connection()
+        self._commands: list[tuple[bytes, ...]] = []
+        self._has_commands = asyncio.Event()
+        self._unsubscribing: Counter[bytes] = Counter()
+        self._quiet_ticks = 0
+        self.task = asyncio.create_task(self._run())
 
-    def order(self, verb: bytes, channel: bytes) -> None:
-        """Subscribe to a channel, or unsubscribe, soon."""
-        self._orders.append((verb, channel))
-        with suppress(OSError):  # If the socket is full, a wake-up is already pending.
-            self._wakeup_writer.send(b"!")
+    def subscribe(self, channel: bytes) -> None:
+        """Subscribe to a channel, soon."""
+        self._queue(self._prefix + b"SUBSCRIBE", channel)
 
-    def close(self) -> None:
-        """End the thread."""
-        self._closed = True
-        self._wakeup_writer.close()
+    def unsubscribe(self, channel: bytes) -> None:
+        """Unsubscribe from a channel, soon."""
+        if self._prefix:
+            self._unsubscribing[channel] += 1
+        self._queue(self._prefix + b"UNSUBSCRIBE", channel)
 
-    def _run(self) -> None:
-        # With no connection, there is nothing to do before the next order.
-        while self._wakeup_socket.recv(4096):
-            started = time.monotonic()
-            with suppress(RedisError, OSError):
-                self._listen()
-            self._connection.disconnect()
-            if self._closed:
-                break
-            self._subscriptions.topology.refresh_slots()
-            time.sleep(max(0, started + RECONNECT_SECONDS - time.monotonic()))
-            with self._subscriptions.lock:
-                self._orders.clear()
-                self._leaving.clear()
-                self._subscriptions.lose(self)
-        self._wakeup_socket.close()
+    def _queue(self, *command: bytes) -> None:
+        self._commands.append(command)
+        self._has_commands.set()
 
-    def _listen(self) -> None:
-        connection = self._connection
-        connection.connect()
-        assert connection._sock is not None
-        with selectors.DefaultSelector() as selector:
-            selector.register(self._wakeup_socket, selectors.EVENT_READ)
-            selector.register(connection._sock, selectors.EVENT_READ)
-            heard, pinged = time.monotonic(), False
-            while not self._closed:
-                self._send_orders()
-                while connection.can_read():
-                    self._hear()
-                    heard, pinged = time.monotonic(), False
-                if time.monotonic() > heard + QUIET_SECONDS:
-                    if pinged:
-                        return
-                    connection.send_command("PING")
-                    heard, pinged = time.monotonic(), True
-                for ready, _ in selector.select(heard + QUIET_SECONDS - time.monotonic()):
-                    if ready.fileobj is self._wakeup_socket:
-                        self._wakeup_socket.recv(4096)
-
-    def _send_orders(self) -> None:
-        orders = [self._orders.popleft() for _ in range(len(self._orders))]
-        if orders:
-            self._leaving += [channel for verb, channel in orders if verb == b"SUNSUBSCRIBE"]
-            self._connection.send_packed_command(pack(orders))
-
-    def _hear(self) -> None:
-        subscriptions = self._subscriptions
+    async def _run(self) -> None:
         try:
-            message = self._connection.read_response()
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._check_health())
+                await self._connection.connect()
+                tasks.create_task(self._send_commands())
+                while True:
+                    await self._receive()
+        except* RedisError:
+            self._subscriptions.lose(self)
+        finally:
+            with suppress(RedisError):
+                await self._connection.disconnect(nowait=True)
+
+    async def _check_health(self) -> None:
+        demotions = self.node.demotions
+        while self._quiet_ticks < 2 * QUIET_TICKS and self.node.demotions == demotions:
+            await asyncio.sleep(TICK_SECONDS)
+            self._quiet_ticks += 1
+            if self._quiet_ticks == QUIET_TICKS:
+                self._queue(b"PING")
+        raise exceptions.ConnectionError("The server is silent, or is no longer the primary")
+
+    async def _send_commands(self) -> None:
+        while await self._has_commands.wait():
+            self._has_commands.clear()
+            commands, self._commands = self._commands, []
+            await self._connection.send_packed_command(pack(commands), check_health=False)
+
+    async def _receive(self) -> None:
+        try:
+            kind, channel, *payload = await self._connection.read_response()
         except exceptions.MovedError as moved:
-            if not isinstance(subscriptions.topology, Cluster):
-                raise
-            subscriptions.topology.moved(moved.slot_id, moved.host, moved.port)
-            self._leaving = deque(c for c in self._leaving if key_slot(c) != moved.slot_id)
-            subscriptions.lose(self, moved.slot_id)
-            return
-        match message:
-            case [b"message" | b"smessage" | b"subscribe" | b"ssubscribe", channel, _]:
-                subscriptions.notify(game_id_in(channel))
-            case [b"sunsubscribe", channel, _] if channel in self._leaving:
-                self._leaving.remove(channel)
-            case [b"sunsubscribe", channel, _]:
-                # Nobody here asked for this: the slot has gone to another shard.
-                subscriptions.lose(self, key_slot(channel))
+            for channel in [c for c in self._unsubscribing if key_slot(c) == moved.slot_id]:
+                del self._unsubscribing[channel]
+            return self._subscriptions.lose(self, moved.slot_id)
+        self._quiet_ticks = 0
+        if kind in (b"message", b"smessage"):
+            self._subscriptions.notify(channel, payload[0])
+        elif kind in (b"subscribe", b"ssubscribe"):
+            self._subscriptions.notify(channel, b"")
+        elif kind == b"sunsubscribe" and (asked := self._unsubscribing.pop(channel, 0)) != 1:
+            if asked:
+                self._unsubscribing[channel] = asked - 1
+            else:  # Nobody here asked for this, so the slot has gone to another shard.
+                self._subscriptions.lose(self, key_slot(channel))
+        return None

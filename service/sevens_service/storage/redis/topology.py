@@ -1,89 +1,149 @@
-"""Which server holds a key: the only one, or the primary of the key's slot in a cluster."""
+"""Which server holds a key. For a cluster and for Sentinel, redis-py finds the servers."""
 
-import random
-import threading
-import time
-from collections.abc import Mapping
+import asyncio
+from contextlib import suppress
 from typing import Any
 
+from redis import RedisError, exceptions
+from redis.asyncio import ConnectionPool, Redis, Sentinel
+from redis.asyncio.cluster import ClusterNode, NodesManager
 from redis.crc import key_slot
 
-from sevens_service.storage.redis.node import Node
+from sevens_service.storage.redis.node import FIXED_OPTIONS, TIMEOUTS, Node
+from sevens_service.storage.redis.url import Address, RedisUrl
 
-SURVEY_PAUSE_SECONDS = 0.25
-
-
-class Server:
-    """A single Redis."""
-
-    publish, subscribe, unsubscribe = b"PUBLISH", b"SUBSCRIBE", b"UNSUBSCRIBE"
-
-    def __init__(self, options: Mapping[str, Any]) -> None:
-        self.first = Node(options)
-
-    def node_for(self, key: bytes) -> Node:
-        """Where to send a command about this key."""
-        return self.first
-
-    def nodes(self) -> list[Node]:
-        """Every server known."""
-        return [self.first]
-
-    def refresh_slots(self) -> None:
-        """Note that a server has failed, or has lost a key to another."""
+REFRESH_PAUSE_SECONDS = 0.25
+SENTINEL_POLL_SECONDS = 1
 
 
-class Cluster(Server):
-    """A Redis Cluster. Its notifications stay within a game's shard."""
+class Topology:
+    """A single server. The subclasses have several, and find out which one to use."""
 
-    publish, subscribe, unsubscribe = b"SPUBLISH", b"SSUBSCRIBE", b"SUNSUBSCRIBE"
+    is_sharded = False
 
-    def __init__(self, options: Mapping[str, Any]) -> None:
-        super().__init__(options)
-        self._options = options
-        self._nodes = {(options.get("host", "localhost"), options.get("port", 6379)): self.first}
-        self._primaries: dict[int, Node] = {}
-        self._surveying = threading.Lock()
+    def __init__(self, url: RedisUrl, replicas: int) -> None:
+        self.url = url
+        self._replicas = replicas
+        self._nodes: dict[Address | None, Node] = {}
+        self._primary = self.node_at(url.addresses[0] if url.addresses else None)
+        self._refreshing: asyncio.Task[None] | None = None
+        self._next_refresh = 0.0
+        self.failure: RedisError = exceptions.ConnectionError("No server is known for this key")
+        """Why the latest search for the servers failed."""
 
-    def node_for(self, key: bytes) -> Node:
-        return self._primaries.get(key_slot(key), self.first)
+    def node_for(self, key: bytes) -> Node | None:
+        """The primary that holds a key, if it is known."""
+        return self._primary
 
-    def nodes(self) -> list[Node]:
-        return list(self._nodes.values())
+    def node_at(self, address: Address | None) -> Node:
+        """The server at an address. With none, the one at the URL's Unix socket."""
+        if address not in self._nodes:
+            where = {"host": address[0], "port": address[1]} if address else {}
+            self._nodes[address] = Node(self.url.options | where, self._replicas)
+        return self._nodes[address]
 
-    def node_at(self, host: str, port: int) -> Node:
-        """The server at an address that the cluster gave."""
-        host = host or self._options.get("host", "localhost")
-        if (host, port) not in self._nodes:
-            node = Node({**self._options, "host": host, "port": port})
-            self._nodes.setdefault((host, port), node)
-        return self._nodes[host, port]
+    def addresses(self) -> list[Address]:
+        """Every address from which the servers can be found."""
+        return self.url.addresses
 
-    def moved(self, slot: int, host: str, port: int) -> None:
-        """Note a slot's new primary. Where one has moved, others may have."""
-        self._primaries[slot] = self.node_at(host, port)
-        self.refresh_slots()
+    def refresh(self) -> asyncio.Task[None]:
+        """Look for the servers again in the background, unless that is already happening."""
+        if not self._refreshing or self._refreshing.done():
+            self._refreshing = asyncio.create_task(self._refresh())
+        return self._refreshing
 
-    def refresh_slots(self) -> None:
-        # In the background, so that a frozen server costs a request one time-out and no more.
-        if self._surveying.acquire(blocking=False):
-            threading.Thread(target=self._survey, name="redis-survey", daemon=True).start()
+    async def close(self) -> None:
+        """Close every connection."""
+        if self._refreshing:
+            self._refreshing.cancel()
+        for node in list(self._nodes.values()):
+            await node.disconnect()
 
-    def _survey(self) -> None:
-        """Ask any server that answers which primary has each slot, and who the replicas are."""
+    async def _refresh(self) -> None:
+        loop = asyncio.get_running_loop()
+        await asyncio.sleep(self._next_refresh - loop.time())
         try:
-            nodes = self.nodes()
-            random.shuffle(nodes)
-            for node in nodes:
-                [ranges] = node.exchange([("CLUSTER", "SLOTS")])
-                if ranges and isinstance(ranges, list):
-                    self._learn(ranges)
-                    break
-            time.sleep(SURVEY_PAUSE_SECONDS)
-        finally:
-            self._surveying.release()
+            await self._discover()
+        except (RedisError, exceptions.RedisClusterException) as error:
+            self.failure = exceptions.ConnectionError(error)
+        self._next_refresh = loop.time() + REFRESH_PAUSE_SECONDS
 
-    def _learn(self, ranges: list[Any]) -> None:
-        for first, last, *servers in ranges:
-            shard = [self.node_at((host or b"").decode(), port) for host, port, *_ in servers]
-            self._primaries.update(dict.fromkeys(range(first, last + 1), shard[0]))
+    async def _discover(self) -> None:
+        """Find the primaries. A single server is where its URL says."""
+
+    def _discovery_options(self) -> dict[str, Any]:
+        return TIMEOUTS | self.url.options | FIXED_OPTIONS
+
+
+class ClusterTopology(Topology):
+    """A Redis Cluster. If its seeds are down, any other node that was once seen will do."""
+
+    is_sharded = True
+
+    def __init__(self, url: RedisUrl, replicas: int) -> None:
+        super().__init__(url, replicas)
+        options = self._discovery_options()
+        seeds = [ClusterNode(host, port, **options) for host, port in url.addresses]
+        self._cluster = NodesManager(seeds, False, options, dynamic_startup_nodes=False)
+
+    def node_for(self, key: bytes) -> Node | None:
+        shard = self._cluster.slots_cache.get(key_slot(key))
+        return self.node_at((shard[0].host, int(shard[0].port))) if shard else None
+
+    def addresses(self) -> list[Address]:
+        found = [(node.host, int(node.port)) for node in self._cluster.nodes_cache.values()]
+        return list(dict.fromkeys(self.url.addresses + found))
+
+    async def close(self) -> None:
+        await super().close()
+        for nodes in ("nodes_cache", "startup_nodes"):
+            with suppress(RedisError):
+                await self._cluster.aclose(nodes)
+
+    async def _discover(self) -> None:
+        await self._cluster.initialize(additional_startup_nodes_info=self.addresses())
+
+
+class SentinelTopology(Topology):
+    """A primary that a group of sentinels names."""
+
+    def __init__(self, url: RedisUrl, replicas: int) -> None:
+        super().__init__(url, replicas)
+        self._found: Node | None = None
+        self._polling: asyncio.TimerHandle | None = None
+        options = self._discovery_options()
+        options.update({"db": 0, "username": None, "password": None}, **url.sentinel_login)
+        self._sentinel = Sentinel([])
+        self._sentinel.sentinels = [
+            Redis.from_pool(ConnectionPool(host=host, port=port, **options))
+            for host, port in url.addresses
+        ]
+
+    def node_for(self, key: bytes) -> Node | None:
+        return self._found
+
+    async def close(self) -> None:
+        await super().close()
+        if self._polling:
+            self._polling.cancel()
+        for sentinel in self._sentinel.sentinels:
+            await sentinel.aclose()
+
+    async def _discover(self) -> None:
+        try:
+            primary = self.node_at(await self._sentinel.discover_master(self.url.service_name))
+        finally:
+            # After a failover the old primary may take writes for some seconds, and lose them.
+            if self._polling:
+                self._polling.cancel()
+            loop = asyncio.get_running_loop()
+            self._polling = loop.call_later(SENTINEL_POLL_SECONDS, self.refresh)
+        old, self._found = self._found, primary
+        if old and old is not primary:
+            await old.demote()
+
+
+def topology_of(url: RedisUrl, replicas: int) -> Topology:
+    """The topology that a URL names. Each write is to wait for so many replicas."""
+    kinds = {"server": Topology, "cluster": ClusterTopology, "sentinel": SentinelTopology}
+    return kinds[url.kind](url, replicas)

@@ -35,6 +35,12 @@ from .rules import Rules
 from .seat import Seat
 from .seat_change import SeatChange
 from .seating import Seating
+from .socket_deal import SocketDeal
+from .socket_error import SocketError
+from .socket_game import SocketGame
+from .socket_hello import SocketHello
+from .socket_pass import SocketPass
+from .socket_play import SocketPlay
 from .status import Status
 
 __all__ = (
@@ -73,5 +79,11 @@ __all__ = (
     "Seat",
     "SeatChange",
     "Seating",
+    "SocketDeal",
+    "SocketError",
+    "SocketGame",
+    "SocketHello",
+    "SocketPass",
+    "SocketPlay",
     "Status",
 )

@@ -1,0 +1,246 @@
+"""The conversation on one WebSocket. `docs/live-play.md` describes its messages and close codes."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple, Protocol
+
+from marshmallow import Schema
+
+from sevens_engine.cards import PASS
+from sevens_engine.events import event_view
+from sevens_service import limits
+from sevens_service.api import parsing
+from sevens_service.api.errors import as_problem, log_fields
+from sevens_service.api.middleware import record_request
+from sevens_service.api.responses import to_json
+from sevens_service.api.schemas import socket as schemas
+from sevens_service.games.commands import Command, Deal, MakeMove
+from sevens_service.games.requests import GameRequest
+from sevens_service.live.feed import RETRY_SECONDS, RolledBack
+from sevens_service.live.follower import Follower
+from sevens_service.live.waiters import Disconnected
+from sevens_service.problems import Problem, invalid
+from sevens_service.storage import StoreUnavailable
+from sevens_service.wiring import Service
+
+BAD_MESSAGE, SERVER_ERROR, RESTART, TRY_LATER = 4400, 1011, 1012, 1013
+
+_CLOSE_CODES = {
+    "malformed_json": BAD_MESSAGE,
+    "body_too_large": BAD_MESSAGE,
+    "invalid_request": BAD_MESSAGE,
+    "invalid_token": 4401,
+    "game_not_found": 4404,
+    "too_many_waiters": TRY_LATER,
+    "storage_unavailable": TRY_LATER,
+}
+
+
+class WebSocket(Protocol):
+    """An open socket, as the server provides it."""
+
+    async def receive(self) -> str | None:
+        """The next text message, or None once it is closed. Any other message is a `Problem`."""
+
+    async def send(self, text: bytes) -> None:
+        """Send a text message, unless it is closed. It waits for a slow reader."""
+
+    async def close(self, code: int) -> None:
+        """Close it, unless it is closed."""
+
+
+class _Action(NamedTuple):
+    """One type of request: its name in logs and metrics, its schema, and its command."""
+
+    route: str
+    schema: Schema
+    command: Callable[[dict[str, Any]], Command]
+
+
+_HELLO = schemas.SocketHelloSchema()
+_ACTIONS = {
+    "play": _Action(
+        "socketPlay", schemas.SocketPlaySchema(), lambda it: MakeMove(it["card"], it.get("seat"))
+    ),
+    "pass": _Action(
+        "socketPass", schemas.SocketPassSchema(), lambda it: MakeMove(PASS, it.get("seat"))
+    ),
+    "deal": _Action("socketDeal", schemas.SocketDealSchema(), lambda it: Deal(it.get("hands"))),
+}
+
+
+class SocketSession:
+    """Answers one caller's requests in order, and between them sends the game as it changes."""
+
+    _socket: WebSocket
+    _follower: Follower
+
+    def __init__(
+        self, service: Service, game_id: str, request_id: str, disconnected: Disconnected
+    ) -> None:
+        self._service = service
+        self._game_id = game_id
+        self._request_id = request_id
+        self._disconnected = disconnected
+        self._token: str | None = None
+        self._sent_version = -1
+        self._sent_seq: int | None = None
+        """The last event sent, if the caller wants events."""
+        self._sending = asyncio.Lock()
+
+    async def run(self, socket: WebSocket) -> None:
+        """Hold the conversation until either side closes the socket."""
+        self._socket = socket
+        try:
+            if (hello := await self._receive_hello()) is None:
+                return
+            self._token = hello.get("token")
+            seen = await self._service.games.execute(GameRequest(self._game_id, self._token))
+            if (after := hello.get("after")) is not None:
+                self._sent_seq = min(after, seen.game.version)
+            with self._service.waiters.follow(self._token, seen, self._disconnected) as follower:
+                self._follower = follower
+                await self._send_game()
+                pushing = asyncio.create_task(self._push_changes())
+                try:
+                    await self._answer_requests()
+                finally:
+                    follower.close()
+                    await pushing
+        except Exception as error:
+            await self._close_for(error)
+
+    async def _receive_hello(self) -> dict[str, Any] | None:
+        seconds = self._service.settings.timeouts.hello
+        try:
+            async with asyncio.timeout(seconds):
+                text = await self._socket.receive()
+        except TimeoutError:
+            raise invalid("type", f"Send `hello` within {seconds:g} s.") from None
+        if text is None:
+            return None
+        message = _decode(text)
+        if not isinstance(message, dict) or message.get("type") != "hello":
+            raise invalid("type", 'The first message must be {"type": "hello"}.')
+        return parsing.validate(_HELLO, message)
+
+    async def _answer_requests(self) -> None:
+        request_id = None
+        try:
+            while (text := await self._socket.receive()) is not None:
+                message = _decode(text)
+                request_id = _id_of(message)
+                async with self._sending:
+                    await self._answer(message, request_id)
+                request_id = None
+        except Exception as error:
+            async with self._sending:
+                await self._close_for(error, request_id)
+
+    async def _answer(self, message: Any, request_id: str | None) -> None:
+        """Run a request, and send its answer. Raises what must close the socket."""
+        started = time.perf_counter()
+        entry = {"message": "request", "request_id": self._request_id, "route": "other"}
+        try:
+            action = _action_of(message)
+            entry["route"] = action.route
+            fields = parsing.validate(action.schema, message)
+            command, version = action.command(fields), fields.get("expected_version")
+            request = GameRequest(self._game_id, self._token, command, version, fields["id"])
+            outcome = await self._service.games.execute(request)
+        except Exception as error:
+            problem = as_problem(error)
+            record_request(
+                self._service, entry | log_fields(error, problem), problem.status, started
+            )
+            if problem.code in ("invalid_token", "game_not_found"):
+                raise
+            return await self._send_error(problem, request_id)
+        record_request(self._service, entry, 200, started)
+        if outcome.game.version - len(outcome.game.new_events) < self._sent_version:
+            raise RolledBack
+        if outcome.game.version > self._follower.feed.game.version:
+            self._follower.feed.offer(outcome.game)
+        self._follower.update()
+        return await self._send_game(request_id)
+
+    async def _push_changes(self) -> None:
+        follower = self._follower
+        try:
+            while True:
+                await follower.sleep(RETRY_SECONDS if self._owes_events() else None)
+                async with self._sending:
+                    if follower.closed:
+                        return await self._socket.close(RESTART)
+                    if follower.update() or self._owes_events():
+                        await self._send_game()
+        except Exception as error:
+            async with self._sending:
+                await self._close_for(error)
+
+    def _owes_events(self) -> bool:
+        return self._sent_seq is not None and self._sent_seq < self._follower.game.version
+
+    async def _send_game(self, request_id: str | None = None) -> None:
+        """Send the follower's view, once for each page of events. The last has the request's id."""
+        game = self._follower.game
+        view, more = game.view(self._follower.viewer), True
+        while more:
+            page = None
+            if self._sent_seq is not None:
+                page = []
+                with suppress(StoreUnavailable):  # They follow when the store is back.
+                    page = [*map(event_view, await self._follower.events(self._sent_seq))]
+                self._sent_seq += len(page)
+            more = bool(page) and self._owes_events()
+            if page or request_id or game.version > self._sent_version:
+                answered = None if more else request_id
+                message = {"type": "game", "id": answered, "game": view, "events": page}
+                await self._socket.send(to_json(message))
+        self._sent_version = game.version
+
+    async def _send_error(self, problem: Problem, request_id: str | None) -> None:
+        await self._socket.send(
+            to_json({"type": "error", "id": request_id, "error": problem.view()})
+        )
+
+    async def _close_for(self, error: Exception, request_id: str | None = None) -> None:
+        if isinstance(error, RolledBack):
+            return await self._socket.close(RESTART)
+        problem = as_problem(error)
+        if problem.status >= 500:
+            entry = {"message": "socket closed", "request_id": self._request_id}
+            level = "error" if problem.status == 500 else "warning"
+            self._service.log.add(level, entry | log_fields(error, problem))
+        await self._send_error(problem, request_id)
+        return await self._socket.close(_CLOSE_CODES.get(problem.code, SERVER_ERROR))
+
+
+def _decode(text: str) -> Any:
+    if len(text.encode()) > limits.SOCKET_MESSAGE_BYTES:
+        raise message_too_long()
+    if not text.strip():
+        raise Problem("malformed_json", "The message is empty. Send one JSON object.")
+    return parsing.decode_json(text, "The message")
+
+
+def message_too_long() -> Problem:
+    """The refusal of a message past the limit."""
+    return Problem(
+        "body_too_large", f"Send a message of at most {limits.SOCKET_MESSAGE_BYTES // 1024} KiB."
+    )
+
+
+def _id_of(message: Any) -> str | None:
+    """A request's id, to send back even with the refusal of an invalid request."""
+    request_id = message.get("id") if isinstance(message, dict) else None
+    return request_id if isinstance(request_id, str) and request_id.isprintable() else None
+
+
+def _action_of(message: Any) -> _Action:
+    kind = message.get("type") if isinstance(message, dict) else None
+    if not isinstance(kind, str) or kind not in _ACTIONS:
+        raise invalid("type", "Must be play, pass or deal, in a JSON object.")
+    return _ACTIONS[kind]

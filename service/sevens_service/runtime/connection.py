@@ -1,0 +1,128 @@
+"""One client's connection: aiohttp's protocol, with the limits that it does not have itself."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Callable
+from typing import cast
+
+from aiohttp import StreamReader, web
+from aiohttp.http_exceptions import LineTooLong
+
+from sevens_service import limits
+from sevens_service.telemetry.logs import describe
+
+_HEAD_WITH_NO_HOST = re.compile(rb"([A-Z]+ \S+ HTTP/1\.1\r\n)(?:(?!(?i:host):)[^\r\n]+\r\n)*\r\n")
+
+
+def headers_too_large() -> web.Response:
+    """The response to a request whose head is over the limits."""
+    response = web.Response(status=431)
+    response.force_close()
+    return response
+
+
+class Connection(web.RequestHandler):
+    """It bounds the size of a request's head, and the time that a client may take to read."""
+
+    __slots__ = (
+        "_body",
+        "_head_bytes",
+        "_on_close",
+        "_send_seconds",
+        "_stall",
+        "address",
+        "disconnected",
+    )
+
+    def __init__(
+        self, server: web.Server, timeouts: limits.Timeouts, on_close: Callable[[], None]
+    ) -> None:
+        loop = asyncio.get_running_loop()
+        super().__init__(
+            server,
+            loop=loop,
+            keepalive_timeout=timeouts.header,
+            max_line_size=limits.HEADER_BYTES,
+            max_field_size=limits.HEADER_BYTES,
+            max_headers=limits.HEADERS,
+            lingering_time=0,
+            auto_decompress=False,
+            access_log=None,  # type: ignore[arg-type]
+        )
+        self.address = ""
+        self.disconnected: asyncio.Future[None] = loop.create_future()
+        self._on_close = on_close
+        self._send_seconds = timeouts.send
+        self._stall: asyncio.TimerHandle | None = None
+        self._head_bytes = 0
+        self._body: StreamReader | None = None
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self.address = (transport.get_extra_info("peername") or ("",))[0]
+        # Whatever the kernel does not take at once pauses the writer, so nothing queues up here.
+        cast(asyncio.Transport, transport).set_write_buffer_limits(0)
+
+    def connection_lost(self, exc: BaseException | None) -> None:
+        super().connection_lost(exc)
+        if self._stall:
+            self._stall.cancel()
+        self.disconnected.set_result(None)
+        self._on_close()
+
+    def data_received(self, data: bytes) -> None:
+        if self._upgraded:
+            return super().data_received(data)
+        in_head = self._body is None or self._body.is_eof()
+        if in_head and b"\nHost:" not in data and (head := _HEAD_WITH_NO_HOST.match(data)):
+            # aiohttp refuses it, but no route needs a host, and the first release took it.
+            data = head[1] + b"Host: localhost\r\n" + data[head.end(1) :]
+        requests = self._request_count
+        super().data_received(data)
+        if self._request_count > requests:
+            self._head_bytes, self._body = 0, self._messages[-1][1]
+        elif in_head:
+            self._head_bytes += len(data)
+            if self._head_bytes > limits.HEADER_BYTES and self.transport:
+                self.transport.write(b"HTTP/1.1 431 Request Header Fields Too Large\r\n")
+                self.transport.write(b"Content-Length: 0\r\nConnection: close\r\n\r\n")
+                self.force_close()
+        return None
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        if self.transport:
+            self._abort_if_stalled(self.transport, None)
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        if self._stall:
+            self._stall.cancel()
+
+    def handle_error(
+        self,
+        request: web.BaseRequest,
+        status: int = 500,
+        exc: BaseException | None = None,
+        message: str | None = None,
+    ) -> web.StreamResponse:
+        """aiohttp's own would log and echo the bytes that it refused, which may hold a token."""
+        if isinstance(exc, LineTooLong) or "Too many headers" in (message or ""):
+            return headers_too_large()
+        if status >= 500 and exc:
+            logging.getLogger(__name__).error(describe(exc))
+        if request.writer.output_size:
+            raise ConnectionError
+        response = web.Response(status=status)
+        response.force_close()
+        return response
+
+    def _abort_if_stalled(self, transport: asyncio.Transport, unsent_before: int | None) -> None:
+        unsent = transport.get_write_buffer_size()
+        if unsent_before is not None and unsent >= unsent_before:
+            transport.abort()
+        else:
+            self._stall = asyncio.get_running_loop().call_later(
+                self._send_seconds, self._abort_if_stalled, transport, unsent
+            )

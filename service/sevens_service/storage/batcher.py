@@ -1,0 +1,61 @@
+"""Group commit: work that is submitted at about the same time is done in one call."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Generic, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Batcher(Generic[Item, Result]):
+    """Gathers the items submitted in one turn of the event loop, or while every call is busy.
+
+    `run` returns a result for each item. At most `concurrency` calls of it are in progress.
+    """
+
+    def __init__(
+        self, run: Callable[[list[Item]], Awaitable[Sequence[Result]]], concurrency: int = 1
+    ) -> None:
+        self._run = run
+        self._concurrency = concurrency
+        self._queue: list[tuple[Sequence[Item], asyncio.Future[Sequence[Result]]]] = []
+        self._workers: set[asyncio.Task[None]] = set()
+
+    def submit(self, items: Sequence[Item]) -> Awaitable[Sequence[Result]]:
+        """The results for these items, in order."""
+        loop = asyncio.get_running_loop()
+        if not self._queue and len(self._workers) < self._concurrency:
+            self._workers.add(loop.create_task(self._work()))
+        future = loop.create_future()
+        self._queue.append((items, future))
+        return future
+
+    def fail_queued(self, failure: Result) -> None:
+        """Give this result to every item that is still queued.
+
+        After a time-out, each queued batch would otherwise wait for a time-out of its own.
+        """
+        queued, self._queue = self._queue, []
+        for items, future in queued:
+            if not future.done():
+                future.set_result([failure] * len(items))
+
+    async def _work(self) -> None:
+        try:
+            while batch := self._queue:
+                self._queue = []
+                try:
+                    results = await self._run([item for items, _ in batch for item in items])
+                except Exception as error:
+                    for _, future in batch:
+                        if not future.done():
+                            future.set_exception(error)
+                    continue
+                start = 0
+                for items, future in batch:
+                    if not future.done():
+                        future.set_result(results[start : start + len(items)])
+                    start += len(items)
+        finally:
+            self._workers.discard(asyncio.current_task())
