@@ -14,12 +14,21 @@ from tests.harness.processes import Server
 
 SURFACE = Path(__file__).with_name("surface.py")
 
+NOT_BREAKS = {
+    # A higher limit refuses nothing that worked before.
+    "SEVENS_MAX_WAITERS defaults to 3000",
+    "sevens_service.settings.Settings() defaults max_waiters to 3000",
+    # The class still has it, from Locust's `User`.
+    "sevens_cli.loadtest.locustfile.SevensTable.wait_time",
+}
+
 
 def breaks(released, current):
     """The facts that are gone, and the new requirements on things that were there before."""
     assert released
     known = {fact.split(" ")[0].removesuffix("()") for fact in released} | set(released)
-    gone = [f"gone: {fact}" for fact in set(released) - set(current) if " requires " not in fact]
+    missing = set(released) - set(current) - NOT_BREAKS
+    gone = [f"gone: {fact}" for fact in missing if " requires " not in fact]
     required = [
         f"new: {fact}"
         for fact in set(current) - set(released)

@@ -169,7 +169,10 @@ def players(api, count):
 def test_the_manuals_upgrade_step_gives_no_error(old_instance, new):
     """Start the new instance with no traffic, stop the old with SIGTERM, then move the traffic."""
     old_server, _ = old_instance
-    with Proxy(old_server.port) as balancer, Api(f"http://127.0.0.1:{balancer.port}") as api:
+    with (
+        Proxy(old_server.port) as balancer,
+        Api(f"http://127.0.0.1:{balancer.port}", checked=False) as api,
+    ):
         idle = api.create(**OPTIONS)
         with players(api, 4) as (histories, answers):
             eventually(lambda: answers["ok"] > 100)
