@@ -1,38 +1,125 @@
 """`sevens replay`"""
 
-from typing import BinaryIO
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import click
 
-import sevens_engine
+from sevens_cli.flags import flag, int_option
 from sevens_cli.play.console import failure, say
 from sevens_cli.play.drawing import seat_names
-from sevens_cli.replay.record_file import read_record
-from sevens_cli.replay.render import transcript, verdict
+from sevens_cli.replay import move_table, render
+from sevens_cli.replay.game import NoSuchPosition, RecordedGame
+from sevens_cli.replay.record_file import Source, parse_record, read_texts
+from sevens_engine import HOST, BadRecord
+from sevens_engine.rules import MAX_PLAYERS
+
+
+@dataclass(frozen=True)
+class Output:
+    """What to show of each record."""
+
+    quiet: bool
+    at: int | None
+    hand: int | None
+    seat: int | None
+    json: bool
+    csv: bool
+
+    def __post_init__(self) -> None:
+        given = [
+            name for name, value in vars(self).items() if value is not None and value is not False
+        ]
+        for alone in ("quiet", "csv"):
+            if alone in given and len(given) > 1:
+                other = next(name for name in given if name != alone)
+                raise click.UsageError(f"{flag(alone)} cannot go with {flag(other)}.")
+
+    def show(self, game: RecordedGame, heading: Sequence[str]) -> None:
+        """Write one game. Only text gets the heading."""
+        if self.csv:
+            move_table.write(move_table.rows(game))
+        elif self.json or (self.at, self.hand, self.seat) != (None, None, None):
+            view = game.view(HOST if self.seat is None else self.seat, self.hand, self.at)
+            if self.json:
+                click.echo(json.dumps(view))
+            else:
+                say(*heading, *render.position(view))
+        else:
+            seats = seat_names([occupant._asdict() for occupant in game.occupants])
+            story = () if self.quiet else render.transcript(game.match, seats)
+            say(*heading, *story, *render.verdict(game.match, seats))
+
+
+def _existing(context: click.Context, _: click.Parameter, files: Sequence[str]) -> Sequence[str]:
+    """`click.File` would hold every file open at once, and a folder of games can be thousands."""
+    for file in files:
+        try:
+            if file != "-":
+                Path(file).stat()
+        except OSError as error:
+            raise click.BadParameter(f"{click.format_filename(file)!r}: {error.strerror}") from None
+    return files
 
 
 @click.command()
-@click.argument("file", type=click.File("rb"))
+@click.argument(
+    "files",
+    metavar="FILE...",
+    nargs=-1,
+    required=True,
+    type=click.Path(dir_okay=False, allow_dash=True),
+    callback=_existing,
+)
 @click.option("-q", "--quiet", is_flag=True, help="Show only the winner, and what was checked.")
-def replay(file: BinaryIO, quiet: bool) -> None:
-    """Check a game's record against the rules and its seed, and show it.
+@int_option("--at", 0, None, "Show the position after move N of the game. 0 is the deal.")
+@int_option("--hand", 1, None, "Count --at within hand N. Alone, it shows that hand's end.")
+@int_option("--seat", 0, MAX_PLAYERS - 1, "Show the position as this seat sees it.")
+@click.option("--json", is_flag=True, help="Print the position as a view, on one line.")
+@click.option("--csv", is_flag=True, help="Print a row for each move.")
+def replay(files: Sequence[str], **options: Any) -> None:
+    """Check games' records against the rules and their seeds, and show them.
 
-    FILE may be - for standard input. A record that fails the check ends with exit code 1, and an
-    error that names the hand and the move.
+    A FILE holds one record, or one a line (JSON Lines), and may be - for standard input. A record
+    that fails the check gets an error that names the hand and the move. The rest are still shown,
+    and the exit code is 1.
 
     \b
     Examples:
       sevens play --record game.json
       sevens replay game.json
+      sevens replay game.json --at 26 --seat 0 --json
+      sevens replay games.jsonl more/*.json --csv > moves.csv
       curl -s http://127.0.0.1:8000/v1/games/GAME/record | sevens replay -
     """
-    try:
-        record = read_record(file)
-        match = sevens_engine.replay(record)
-    except (sevens_engine.BadRecord, OSError) as error:
-        raise failure(f"{click.format_filename(file.name)}: {error}") from None
+    output, shown, failed = Output(**options), False, False
+    for source, text in _texts(files):
+        try:
+            if isinstance(text, BadRecord):
+                raise text
+            game = RecordedGame(parse_record(text, source), source)
+            if output.csv and not shown:
+                move_table.write([move_table.COLUMNS])
+            is_one_of_many = len(files) > 1 or source.line is not None
+            output.show(game, [*[""] * shown, f"{source}:"] if is_one_of_many else [])
+            shown = True
+        except (BadRecord, NoSuchPosition) as error:
+            failure(f"{source}: {error}").show()
+            failed = True
+    if failed:
+        raise SystemExit(1)
 
-    seats = seat_names([seat if isinstance(seat, dict) else {} for seat in record["seats"]])
-    if not quiet:
-        say(*transcript(match, seats))
-    say(*verdict(match, seats))
+
+def _texts(files: Sequence[str]) -> Iterator[tuple[Source, str | BadRecord]]:
+    """Each record's text in turn, or why the rest of its file cannot be read."""
+    for file in files:
+        name = "<stdin>" if file == "-" else click.format_filename(file)
+        try:
+            with click.open_file(file, "rb") as opened:
+                for line, text in read_texts(opened):
+                    yield Source(name, line), text
+        except (BadRecord, OSError) as error:
+            yield Source(name), BadRecord(str(error))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from sevens_cli.play import drawing
 from sevens_cli.play.drawing import columns, face, faces
 from sevens_cli.text import counted
-from sevens_engine import HOST, Match, view_of
+from sevens_engine import HOST, GameView, Match, view_of
 from sevens_engine.cards import move_names, names
 from sevens_engine.hand import Hand
 
@@ -43,6 +43,34 @@ def verdict(match: Match, seats: Sequence[str]) -> Iterator[str]:
         yield f"Stacked, and so not checked against the seed: hand {', '.join(stacked)}."
     else:
         yield f'Every deal follows from the seed "{match.seed}".'
+
+
+def position(view: GameView) -> Iterator[str]:
+    """The layout, the cards that the view shows, and who is to move."""
+    seats, moves = drawing.seat_names(view["seats"]), view["moves"]
+    if moves and view["opener"] is not None:
+        mover = seats[(view["opener"] + len(moves) - 1) % len(seats)]
+        yield f"Hand {view['hand_number']}, after move {len(moves)}: {face(moves[-1])} by {mover}."
+    else:
+        yield f"Hand {view['hand_number']}, as dealt by {seats[view['dealer']]}."
+    yield ""
+    yield from drawing.rows(view["layout"])
+    yield ""
+    yield from columns(
+        [
+            [name, counted(seat["card_count"], "card"), faces(seat["cards"] or ())]
+            for name, seat in zip(seats, view["seats"], strict=True)
+        ]
+    )
+    yield ""
+    yield from drawing.scores(view, seats)
+    if view["turn"] is not None:
+        legal = view["legal_moves"]["cards"] + ["pass"] * view["legal_moves"]["can_pass"]
+        yield f"{seats[view['turn']]} is to move{f': {faces(legal)}' * bool(legal)}."
+    elif view["winner"] is not None:
+        yield f"{seats[view['winner']]} wins."
+    elif view["last_hand"]:
+        yield f"{seats[view['last_hand']['winner']]} has gone out."
 
 
 def _cards_by_seat(held: Sequence[int], seats: Sequence[str]) -> Iterator[str]:

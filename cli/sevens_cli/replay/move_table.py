@@ -1,0 +1,34 @@
+"""A game's moves as rows of CSV."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+
+import click
+
+from sevens_cli.replay.game import RecordedGame
+from sevens_cli.text import as_cell
+from sevens_engine.cards import move_names
+from sevens_engine.views import LOCAL
+
+COLUMNS = ("game", "hand", "seat", "move", "choice", "move_number", "name", "bot", "file")
+
+
+def rows(game: RecordedGame) -> Iterator[Sequence[object]]:
+    """A row for each move, in the order of `COLUMNS`."""
+    label = as_cell(str(game.source) if game.id == LOCAL else game.id)
+    file = as_cell(game.source.file)
+    seated = [(as_cell(each.name or ""), as_cell(each.bot or "")) for each in game.occupants]
+    moves = [move_names(hand.history) for hand in game.match.finished_hands]
+    for match in game.positions():
+        if (seat := match.turn) is not None:
+            hand, made = match.hand_number, len(match.hand_in_play().history)
+            choice = int(len(match.legal_moves()) > 1)
+            yield label, hand, seat, moves[hand - 1][made], choice, made + 1, *seated[seat], file
+
+
+def write(table: Iterable[Sequence[object]]) -> None:
+    """Print rows in UTF-8, whatever the terminal's encoding is."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(table)
+    click.echo(text.getvalue().encode(), nl=False)
