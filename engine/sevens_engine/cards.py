@@ -61,6 +61,8 @@ def parse_card(text: str) -> Card:
 
 def parse_move(text: str) -> Move:
     """Read a card, or the word `pass` in any case."""
+    if type(text) is str and text in CARDS:  # The short form, as views and bots give it.
+        return CARDS[text]
     if isinstance(text, str) and text.strip(BLANKS).lower() == "pass":
         return PASS
     return parse_card(text)

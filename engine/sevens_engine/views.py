@@ -5,6 +5,7 @@ It shares nothing with the match, so changing it does no harm.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from reprlib import repr as brief
 from typing import Final, Literal, NamedTuple, TypeAlias, cast
 
@@ -96,13 +97,14 @@ def checked_viewer(match: Match, viewer: Viewer) -> Viewer:
     """The viewer, with a seat as an `int`. Raises `Malformed` if the match has no such viewer."""
     if not isinstance(match, Match):
         raise Malformed(f"match must be a Match, not {brief(match)}.")
-    if isinstance(viewer, str):
+    if type(viewer) is int:
+        if 0 <= viewer < match.players:
+            return viewer
+    elif isinstance(viewer, str):
         if viewer in (HOST, SPECTATOR):
             return viewer
-    else:
-        seat = viewer if type(viewer) is int else plain_int(viewer)
-        if type(seat) is int and 0 <= seat < match.players:
-            return seat
+    elif type(seat := plain_int(viewer)) is int:
+        return checked_viewer(match, seat)
     raise Malformed(
         f"viewer must be a seat from 0 to {match.players - 1}, HOST or SPECTATOR,"
         f" not {brief(viewer)}."
@@ -126,6 +128,11 @@ def visible_seed(match: Match, viewer: Viewer) -> str | None:
 
 def rules_view(rules: HouseRules) -> RulesView:
     """The house rules, which everyone may see."""
+    return _rules_by_name(rules).copy()
+
+
+@lru_cache(maxsize=1024)
+def _rules_by_name(rules: HouseRules) -> RulesView:
     return cast(RulesView, {rule: getattr(rules, rule) for rule in HOUSE_RULES})
 
 

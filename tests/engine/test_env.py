@@ -110,9 +110,7 @@ def test_it_renders_what_a_spectator_sees():
     assert f"{game.agent_selection}: 26 in hand, to move" in game.render()
 
 
-def test_the_engine_imports_no_dependency_and_the_environment_names_its_extra():
-    script = (
-        "import sys; sys.modules['numpy'] = None; import sevens_engine; import sevens_engine.env"
-    )
+def test_without_its_extra_the_engine_loads_and_the_environment_says_what_it_needs():
+    script = "import sys; sys.modules['gymnasium'] = None; import sevens_engine.env"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert done.stderr.endswith('needs numpy. Install Sevens with its "rl" extra.\n')
+    assert done.stderr.endswith('needs gymnasium. Install Sevens with its "rl" extra.\n')

@@ -199,11 +199,14 @@ def test_slow_and_idle_connections_starve_nobody(many_sockets):
                 connection.recv(100)
 
 
+@pytest.mark.parametrize(
+    "rules", [{"hands_to_win": 10}, {"hands_to_play": 50, "leftover_points": "pips"}], ids=str
+)
 @pytest.mark.parametrize("players", [2, 3, 6])
-def test_the_costliest_match_takes_about_5_seconds_of_cpu_at_most(server, players):
+def test_the_costliest_match_takes_about_5_seconds_of_cpu_at_most(server, players, rules):
     with Api(server.url) as api:
         spent = server.cpu_seconds()
-        seats, rules = [{"bot": "expert"}] * players, {"hands_to_win": 10}
+        seats = [{"bot": "expert"}] * players
         host = api.create(seats=seats, rules=rules, auto_deal=True, seed="costly")
         assert server.cpu_seconds() - spent < 6
         assert host.view()["status"] == "finished"

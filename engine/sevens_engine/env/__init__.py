@@ -5,12 +5,10 @@ An episode is a match. `docs/search-and-learning.md` describes the observation.
 
 from collections.abc import Mapping
 from random import Random
-from typing import Any, TypeAlias
+from typing import Any
 
 try:
-    import numpy as np
     from gymnasium import spaces
-    from numpy.typing import NDArray
     from pettingzoo import AECEnv
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 except ModuleNotFoundError as error:
@@ -18,27 +16,21 @@ except ModuleNotFoundError as error:
         f'The environment needs {error.name}. Install Sevens with its "rl" extra.', name=error.name
     ) from error
 
-from sevens_engine.cards import CARDS, PASS, from_byte, to_byte
+from sevens_engine.cards import CARDS, PASS
 from sevens_engine.checks import whole_number
+from sevens_engine.env.encoding import ACTIONS, Encoder, Observation
 from sevens_engine.errors import Illegal, Malformed
 from sevens_engine.match import Match
-from sevens_engine.rules import MAX_HANDS_TO_PLAY, MAX_VOLUNTARY_PASSES, HouseRules, playable
+from sevens_engine.rules import HouseRules
 from sevens_engine.search import sample_hands
 from sevens_engine.shapes import GameView
 from sevens_engine.shuffle import digest
 from sevens_engine.views import SPECTATOR, view_of
 
-Observation: TypeAlias = dict[str, NDArray[Any]]
-
-ACTIONS = (*CARDS, "pass")
-"""Each action's move: `13 * suit + rank - 1` is a card, and 52 is a pass."""
+__all__ = ["ACTIONS", "Observation", "SevensEnv", "env", "observation_of", "raw_env"]
 
 _RENDER_MODES = ["ansi", "human"]
 _MOVES = (*CARDS.values(), PASS)
-_CARD_BITS = np.array([to_byte(card) - 1 for card in CARDS.values()])
-_PASS_FLAG = 1 << 63
-"""A bit that no card has, which stands for a pass in the set that the mask is made from."""
-_ACTION_BITS = np.append(_CARD_BITS, 63)
 
 
 class SevensEnv(AECEnv[str, Observation, Any]):
@@ -65,8 +57,9 @@ class SevensEnv(AECEnv[str, Observation, Any]):
         """The whole position, hidden cards included."""
         self.possible_agents = [f"player_{seat}" for seat in range(self.match.players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self._encoder = Encoder(self.match.players)
         self.action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in self._seats}
-        self.observation_spaces = {agent: _space(self.match.players) for agent in self._seats}
+        self.observation_spaces = {agent: self._encoder.space() for agent in self._seats}
 
     def observation_space(self, agent: str) -> spaces.Space[Observation]:
         return self.observation_spaces[agent]
@@ -99,7 +92,7 @@ class SevensEnv(AECEnv[str, Observation, Any]):
         self._next_turn()
 
     def observe(self, agent: str) -> Observation:
-        return _observe(self.match, self._seat(agent))
+        return self._encoder.encode(self.match, self._seat(agent))
 
     def view(self, agent: str) -> GameView:
         """The agent's view, which a built-in bot or any other can move from."""
@@ -161,41 +154,4 @@ def observation_of(view: GameView) -> Observation:
         raise Malformed("An observation needs a seat's view, not the host's or a spectator's.")
     if not match.hand:
         raise Illegal("no_hand_in_play", "No hand has been dealt. Deal first.")
-    return _observe(match, view["you"])
-
-
-def _space(players: int) -> spaces.Space[Any]:
-    most_points = MAX_HANDS_TO_PLAY * 364  # All the pips in the pack, in every hand.
-    highest = [1] * 52 * (2 + 2 * players)
-    highest += [26, MAX_HANDS_TO_PLAY, most_points] * players + [MAX_VOLUNTARY_PASSES]
-    return spaces.Dict(
-        observation=spaces.Box(0, np.array(highest, np.float32), dtype=np.float32),
-        action_mask=spaces.Box(0, 1, (len(ACTIONS),), np.int8),
-    )
-
-
-def _observe(match: Match, seat: int) -> Observation:
-    hand, players = match.hand, match.players
-    assert hand
-    played, passed_at, layout = [0] * players, [0] * players, 0
-    for place, byte in enumerate(hand.history, start=hand.opener - seat):
-        if byte:
-            card = from_byte(byte)
-            played[place % players] |= card
-            layout |= card
-        else:
-            passed_at[place % players] = layout
-    fitted = [playable(then) if then else 0 for then in passed_at]
-    legal, may_pass = hand.options() if match.turn == seat else (0, False)
-
-    sets = [hand.held[seat], layout, *played, *fitted, legal | may_pass * _PASS_FLAG]
-    bits = np.unpackbits(np.array(sets, "<u8").view(np.uint8), bitorder="little").reshape(-1, 64)
-    numbers: list[int] = []
-    for other in range(seat - players, seat):  # Clockwise, from the observer.
-        numbers += hand.held[other].bit_count(), match.hands_won[other], match.points[other]
-    numbers.append(hand.passes_left[seat])
-    cards = bits[:-1].take(_CARD_BITS, axis=1).ravel()
-    return {
-        "observation": np.concatenate((cards, numbers), dtype=np.float32),
-        "action_mask": bits[-1].take(_ACTION_BITS).view(np.int8),
-    }
+    return Encoder(match.players).encode(match, view["you"])
