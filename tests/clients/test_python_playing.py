@@ -70,6 +70,14 @@ def test_remote_bots_finish_a_match_with_no_busy_loop(sevens, proxy, auto_deal):
     assert requests < game.view()["version"] + 40
 
 
+def test_a_bot_plays_a_match_on_points_to_its_last_hand(sevens):
+    rules = {"leftover_points": "pips", "hands_to_play": 2}
+    game = sevens.create_game(seats=[{}, {"bot": "random"}], rules=rules)
+    view, record = game.seat(0).run(first_legal), game.record()
+    assert (view["hand_number"], view["rules"]["points_limit"]) == (2, None)
+    assert (record["format"], record["id"], replay(record).winner) == (2, game.id, view["winner"])
+
+
 def test_a_bot_that_outthinks_the_clock_plays_on(sevens):
     game = sevens.create_game(seats=[{}, {"bot": "random"}], seed=1, turn_seconds=1)
     spectator, slept = sevens.game(game.id), []

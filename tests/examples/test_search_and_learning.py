@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from examples import monte_carlo
 from sevens_engine import arena
 from tests.clients.installs import code_blocks, run
 from tests.harness.processes import ROOT
@@ -12,9 +13,9 @@ from tests.harness.processes import ROOT
 PAGE = "docs/search-and-learning.md"
 
 
-def test_the_monte_carlo_bot_beats_random():
-    bot = f"{ROOT / 'examples/monte_carlo.py'}:choose"
-    assert arena.run([bot, "random"], 8, seed=1).results[0].wins >= 7
+def test_the_monte_carlo_bot_beats_random(monkeypatch):
+    monkeypatch.setattr(monte_carlo, "GUESSES", 3)
+    assert arena.run([monte_carlo.choose, "random"], 60, seed=1).results[0].low > 1 / 2
 
 
 def test_the_agent_learns_to_beat_random():

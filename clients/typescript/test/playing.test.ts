@@ -70,6 +70,17 @@ for (const auto_deal of [true, false]) {
   });
 }
 
+test("a bot plays a match on points to its last hand", async () => {
+  const game = await sevens.createGame({
+    seats: [{}, { bot: "random" }],
+    rules: { leftover_points: "pips", hands_to_play: 2 },
+  });
+  const view = await game.seat(0).run(firstLegal);
+  const record = await game.record();
+  assert.deepEqual([view.hand_number, view.rules.points_limit], [2, null]);
+  assert.deepEqual([record.format, record.id, record.rules.hands_to_play], [2, game.id, 2]);
+});
+
 test("a bot whose view goes stale plays on", async () => {
   const game = await sevens.createGame({ seats: [{}, { bot: "random" }], seed: 1 });
   let renamed: unknown;
