@@ -1,16 +1,47 @@
 """A proxy in front of a real service, which shows the requests and can spoil the answers."""
 
 import json
+import socket
 import threading
+import time
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
+from urllib.parse import urlsplit
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 256
+
+
+def copy(source, sink):
+    with suppress(OSError):
+        while data := source.recv(65_536):
+            sink.sendall(data)
+        sink.shutdown(socket.SHUT_WR)
+
+
+def slowly(delay, cap=None):
+    """A `spoil` that holds each answer `delay(request)` seconds, and gives `cap` a second."""
+    lock, next_slot = threading.Lock(), [0.0]
+
+    def spoil(request, answer):
+        with lock:
+            slot = max(request.at, next_slot[0]) if cap else request.at
+            next_slot[0] = slot + 1 / cap if cap else 0
+        time.sleep(max(slot + delay(request) - time.monotonic(), 0))
+        return answer
+
+    return spoil
 
 
 @contextmanager
 def proxy(service, spoil=lambda request, answer: answer, prefix="", tls=None, idle_seconds=None):
-    """`spoil` returns the answer to pass on, or None to hang up instead."""
+    """`spoil` returns the answer to pass on, or None to hang up instead.
+
+    It also serves as an HTTP proxy, which takes every host to be the service.
+    """
     requests = []
 
     class Relay(BaseHTTPRequestHandler):
@@ -18,14 +49,26 @@ def proxy(service, spoil=lambda request, answer: answer, prefix="", tls=None, id
         disable_nagle_algorithm = True
         timeout = idle_seconds
 
+        def note(self, body):
+            request = SimpleNamespace(path=self.path, headers=self.headers, at=time.monotonic())
+            request.body = json.loads(body or "null")
+            requests.append(request)
+            return request
+
+        def do_CONNECT(self):
+            self.note(b"")
+            self.close_connection = True
+            with socket.create_connection(("127.0.0.1", service.port)) as upstream:
+                self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+                threading.Thread(target=copy, args=(upstream, self.connection), daemon=True).start()
+                copy(self.connection, upstream)
+
         def relay(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            request = SimpleNamespace(
-                path=self.path, headers=self.headers, body=json.loads(body or "null")
-            )
-            requests.append(request)
+            request = self.note(body)
+            path = urlsplit(self.path)._replace(scheme="", netloc="").geturl().removeprefix(prefix)
             upstream = HTTPConnection("127.0.0.1", service.port, timeout=40)
-            upstream.request(self.command, self.path.removeprefix(prefix), body, self.headers)
+            upstream.request(self.command, path, body, self.headers)
             response = upstream.getresponse()
             answer = spoil(request, json.loads(response.read()))
             upstream.close()
@@ -41,7 +84,7 @@ def proxy(service, spoil=lambda request, answer: answer, prefix="", tls=None, id
 
         do_GET = do_POST = relay
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Relay) as server:
+    with _Server(("127.0.0.1", 0), Relay) as server:
         if tls:
             server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()

@@ -1,6 +1,7 @@
 """Running `sevens loadtest` and `locust`, and reading what the service counted meanwhile."""
 
 import json
+import shlex
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -38,7 +39,7 @@ def finish(process):
 def start(url, options="", **how):
     """A short run at two tables, unless the options say otherwise."""
     return running(
-        [*LOADTEST, "--url", url, "--tables=2", "--seconds=0.3", *options.split()], **how
+        [*LOADTEST, "--url", url, "--tables=2", "--seconds=0.3", *shlex.split(options)], **how
     )
 
 

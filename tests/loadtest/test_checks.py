@@ -1,9 +1,12 @@
 """What a table shows its bots, and what it holds them and the service to."""
 
+import sys
+
 import pytest
 
 from sevens_cli.loadtest.audit import check_record, moves_made
-from sevens_cli.loadtest.bots import BotError, CheckedBot, seat_view
+from sevens_cli.loadtest.bots import Players, load_bots, seat_view
+from sevens_cli.loadtest.options import Options
 from sevens_engine import BadRecord
 from tests.harness.api import first_legal, ok
 
@@ -40,9 +43,10 @@ def test_a_legal_record_of_another_game_is_found_out(api):
 @pytest.mark.parametrize("answer", ["'pass'", "'8D'", "'seven'", "None", "['7D']"])
 def test_a_move_that_is_not_legal_is_the_bots_fault(api, tmp_path, answer):
     (tmp_path / "bot.py").write_text(f"def choose(view):\n    return {answer}\n")
-    player = CheckedBot(f"{tmp_path / 'bot.py'}:choose")
+    players = Players(load_bots(Options(bots=(f"{tmp_path / 'bot.py'}:choose",))) * 4, 10, sys.exit)
+    view = api.create(auto_deal=True).view()
 
-    with pytest.raises(BotError) as error:
-        player.choose(api.create(auto_deal=True).view())
+    with pytest.raises(SystemExit, match="choose failed") as error:
+        players.choose(view["turn"], view)
 
-    assert str(error.value).endswith(f"returned {answer}, when its legal moves were: 7D.")
+    assert answer.strip("'") in str(error.value)

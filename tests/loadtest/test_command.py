@@ -10,6 +10,8 @@ from sevens_cli.loadtest import loadtest
 from tests.harness.processes import free_port
 from tests.loadtest.runs import finish, run, running
 
+NO_SECRETS = {"SEVENS_API_KEY": None, "SEVENS_HEADERS": None}
+
 
 @pytest.mark.parametrize(
     ("options", "cause"),
@@ -27,13 +29,24 @@ from tests.loadtest.runs import finish, run, running
         ("--players 7", "--players"),
         ("--batch-size 501", "--batch-size"),
         ("--players 2 --bot random --bot random --bot random", "3 bots for 2 seats"),
+        ("--rate 0", "--rate"),
+        ("--rate nan", "--rate"),
+        ("--rate fast", "--rate"),
+        ("--rate 10:20", "FROM:TO:STEP"),
+        ("--rate 20:10:5", "FROM:TO:STEP"),
+        ("--rate 1:100000:1", "1,000 steps"),
+        ("--rate 10 --think-ms 5", "both set the pace"),
+        ("--warmup -1", "--warmup"),
+        ("--header hush", "must look like 'Name: value'"),
+        ("--header X-Key:hushé", "printable ASCII"),
+        ("--header authorization:hush", "sets itself"),
         ("--html no/such/folder/report.html", "there is no folder"),
     ],
 )
 def test_wrong_usage_names_its_cause_and_no_secret(options, cause, monkeypatch):
     monkeypatch.setitem(sys.modules, "locust", None)
 
-    result = CliRunner().invoke(loadtest, options.split(), env={"SEVENS_API_KEY": None})
+    result = CliRunner().invoke(loadtest, options.split(), env=NO_SECRETS)
 
     assert result.exit_code == 2
     assert cause in result.stderr

@@ -32,7 +32,7 @@ def test_the_html_report_has_the_games_and_the_charts_and_text_stays_text(servic
     found = report(service.url, f"--scenario=server-bots --bot={bot} --html=out.html", cwd=tmp_path)
 
     page.goto((tmp_path / "out.html").as_uri())
-    page.frame_locator("iframe").locator("canvas").first.wait_for()
+    expect(page.get_by_role("img")).to_have_count(2)
     expect(figure(page, "Moves")).to_have_text(f"{found['moves']:,}")
     expect(page.get_by_role("cell", name=bot)).to_be_visible()
     expect(page.get_by_role("cell", name="/v1/games/{game_id}/play").first).to_be_visible()

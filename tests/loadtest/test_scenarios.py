@@ -1,6 +1,8 @@
 """Each scenario plays whole games, and counts them as the service does."""
 
 import json
+import shlex
+import sys
 
 import pytest
 
@@ -18,6 +20,24 @@ def choose(view):
     return move.lower()
 """
 
+CLASS_BOT = """
+class Bot:
+    def __init__(self):
+        self.seats = set()
+
+    def choose(self, view):
+        self.seats.add((view["id"], view["you"]))
+        assert len(self.seats) == 1
+        return (view["legal_moves"]["cards"] or ["pass"])[0]
+"""
+
+PROGRAM = """
+import json, sys
+
+for line in sys.stdin:
+    print((json.loads(line)["legal_moves"]["cards"] or ["pass"])[0], flush=True)
+"""
+
 
 def routes(found):
     return {route["route"]: route for route in found["routes"]}
@@ -28,6 +48,7 @@ def routes(found):
     [
         "--scenario=host --players=2 --hands-to-win=2",
         "--scenario=seats --players=3 --workers=2",
+        "--scenario=sockets --players=3 --hands-to-win=2",
         "--scenario=batch --tables=30 --batch-size=20",
     ],
 )
@@ -96,3 +117,29 @@ def test_the_wait_for_a_turn_is_not_latency_and_games_left_in_play_are_counted(s
     assert waits["p50_ms"] < 1500
     assert "timed from the move that ended its wait" in found["notes"][0]
     assert "1 of 1.5 s: 0 games" in done.stderr
+
+
+def test_a_class_is_made_for_each_seat_and_game_and_a_program_plays(service, tmp_path):
+    (tmp_path / "one.py").write_text(CLASS_BOT)
+    (tmp_path / "two.py").write_text(PROGRAM)
+    bots = ["one.py:Bot", f"exec:{sys.executable} two.py"]
+    options = shlex.join(f"--bot={bot}" for bot in bots)
+
+    found = report(service.url, f"{options} --workers=2 --timeout=60", cwd=tmp_path)
+
+    assert found["seats_by_bot"] == dict.fromkeys(bots, 2 * found["games"])
+    assert found["games"] >= 2
+
+
+@pytest.mark.parametrize(
+    ("scenario", "route"), [("host", "GET /v1/games/{game_id}?after&wait"), ("sockets", "WS game")]
+)
+def test_spectators_follow_each_table(service, scenario, route):
+    counters = Counters(service)
+
+    found = report(service.url, f"--scenario={scenario} --spectators=3 --think-ms=10 --timeout=60")
+
+    assert (found["games"], found["moves"]) == counters.games_and_moves()
+    # One that is slow may see two moves at once.
+    assert 3 * found["games"] < routes(found)[route]["requests"] <= 3 * found["moves"]
+    assert routes(found)[route]["p50_ms"] > 0

@@ -40,6 +40,46 @@ def test_a_url_that_is_not_the_services_root_is_one_line(service):
     assert done.stderr.startswith(f"Error: {service.url}/v1 is not the root of a Sevens service")
 
 
+def test_a_proxy_is_used_for_another_host_and_never_for_loopback(service, monkeypatch):
+    for name in ("http_proxy", "no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    with proxy(service) as relay:
+        monkeypatch.setenv("HTTP_PROXY", relay.url.replace("//", "//me:hush@"))
+        report(service.url, "--scenario=sockets")
+        assert not relay.requests
+        done = run(
+            "http://sevens.invalid:8000", "--scenario=sockets --header='X-Staging: hush' --json"
+        )
+
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["options"]["headers"] == ["X-Staging"]
+    assert "hush" not in done.stdout + done.stderr
+    assert {"http://sevens.invalid:8000/readyz", "sevens.invalid:8000"} <= {
+        r.path for r in relay.requests
+    }
+    for request in relay.requests:
+        assert request.headers["Proxy-Authorization"] == "Basic bWU6aHVzaA=="
+        assert request.headers["X-Staging"] == "hush" or "//" not in request.path
+
+
+def test_sockets_connect_again_after_a_restart_and_no_move_is_made_twice(redis_server):
+    with (
+        Server(redis_url=redis_server.url) as service,
+        start(
+            service.url, "--json --scenario=sockets --think-ms=10 --seconds=600 --timeout=60"
+        ) as process,
+    ):
+        Counters(service).wait_for_play()
+        counters = Counters(service.restart())
+        eventually(lambda: counters.games_and_moves()[0] >= 3, seconds=60)
+        process.terminate()
+        found = json.loads(finish(process).stdout)
+
+    assert found["errors_by_code"].keys() == {"connection_failed"}
+    assert found["records_checked"] == 1
+    assert found["unfinished_games"] <= 2
+
+
 def test_a_service_that_wants_a_key_gets_it_and_no_report_shows_it(tmp_path):
     key, page = "a-key-to-keep-secret", tmp_path / "report.html"
     with Server(api_keys=key, rate_limit="2/hour") as service:
@@ -96,7 +136,9 @@ def test_a_false_record_and_each_missed_threshold_fail_the_run(service):
             del answer["hands"][0]["moves"][0]
         return answer
 
-    limits = "--max-errors=99 --max-p50-ms=0 --max-p99-ms=0.001 --min-moves-per-second=1e9"
+    limits = (
+        "--max-errors=99 --max-p50-ms=0 --max-p99-ms=0.001 --max-ms=0 --min-moves-per-second=1e9"
+    )
     with proxy(service, drop_a_move) as relay:
         found = report(relay.url, f"--scenario=server-bots {limits}", exit_code=1)
 
@@ -105,6 +147,7 @@ def test_a_false_record_and_each_missed_threshold_fail_the_run(service):
         "A record did not replay as its game was played.",
         "Latency at p50",
         "Latency at p99",
+        "Latency at max",
         "Moves a second",
     ]
     assert not found["passed"]
@@ -117,7 +160,21 @@ def test_a_bot_that_fails_stops_the_run_and_is_named(service, tmp_path):
         service.url, "--scenario=seats --seconds=600 --bot=bot.py:choose", 1, cwd=tmp_path
     )
 
-    assert found["failures"][0].startswith("The bot bot.py:choose raised ZeroDivisionError")
+    assert found["failures"][0].startswith("The bot bot.py:choose failed. It raised ZeroDivision")
+
+
+@pytest.mark.parametrize(
+    ("hang", "options"),
+    [("time.sleep(600)", "--scenario=seats"), ("while True: pass", "--tables=100")],
+)
+def test_a_bot_that_hangs_is_named_and_the_service_is_not_blamed(service, tmp_path, hang, options):
+    source = f"import time\ndef choose(view):\n    {hang}\n"
+    (tmp_path / "bot.py").write_text(source)
+
+    found = report(service.url, f"{options} --timeout=2 --bot=bot.py:choose", 1, cwd=tmp_path)
+
+    assert found["failures"][0] == "The bot bot.py:choose failed. It gave no answer in 2 s."
+    assert found["errors"] == 0
 
 
 def test_the_locustfile_stops_and_fails_when_it_cannot_play(service, tmp_path):
@@ -149,17 +206,19 @@ def test_it_gives_up_on_a_service_that_freezes_and_one_that_dies():
         assert found["failures"][0].startswith("Every request failed for 4 s.")
 
 
-def test_ctrl_c_reports_what_was_played_and_leaves_no_worker(service):
-    counters = Counters(service)
-    with start(service.url, "--json --quiet --seconds=600 --workers=2") as process:
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_reports_what_was_played_and_leaves_no_worker(service, tmp_path, number):
+    counters, page = Counters(service), tmp_path / "report.html"
+    with start(service.url, f"--json --quiet --seconds=600 --workers=2 --html={page}") as process:
         counters.wait_for_play()
         workers = psutil.Process(process.pid).children()
-        os.killpg(process.pid, signal.SIGINT)
+        os.killpg(process.pid, number)
         done = finish(process)
 
     found = json.loads(done.stdout)
     assert (done.returncode, done.stderr) == (130, "")
     assert found["interrupted"]
+    assert "Interrupted." in page.read_text("utf-8")
     assert (found["games"], found["moves"]) == counters.games_and_moves()
     assert len(workers) == 2
     eventually(lambda: not any(worker.is_running() for worker in workers))

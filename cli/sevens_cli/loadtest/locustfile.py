@@ -2,7 +2,7 @@
 
     locust -f "$(sevens loadtest --locustfile)" --host http://127.0.0.1:8000
 
-One user is one table. Each process that plays reads an API key from SEVENS_API_KEY.
+One user is one table. Each process that plays reads SEVENS_API_KEY and SEVENS_HEADERS.
 """
 
 import json
@@ -42,20 +42,19 @@ def prepare(environment: Environment, **_: object) -> None:
     node = node_of(environment)
     if isinstance(node.runner, WorkerRunner):
         return
-    options: Any = environment.parsed_options
 
     def print_report(**_: object) -> None:
         if node.seconds:
             console_logger.info("%s\n", render.as_text(current_report(node)))
 
     environment.events.quit.add_listener(print_report)
-    gevent.spawn(stop_when_cut_short, node, options.headless)
+    gevent.spawn(stop_when_cut_short, node)
     if environment.web_ui:
         extend_web_view(environment.web_ui, node)
 
 
-def current_report(node: Node) -> Report:
-    return report_of(node, replace(node.options, tables=node.runner.target_user_count))
+def current_report(node: Node, live: bool = False) -> Report:
+    return report_of(node, replace(node.options, tables=node.runner.target_user_count), live)
 
 
 def extend_web_view(web_ui: WebUI, node: Node) -> None:
@@ -69,7 +68,7 @@ def extend_web_view(web_ui: WebUI, node: Node) -> None:
     @web_ui.app.after_request
     def add_figures(response: Response) -> Response:
         if request.path.endswith("/stats/requests") and response.is_json:
-            figures = render.as_figures(current_report(node))
+            figures = render.as_figures(current_report(node, live=True))
             rows = [{"name": name, "value": value} for name, value in figures]
             extended = {"extended_stats": [{"key": "games", "data": rows}]}
             response.set_data(json.dumps(response.get_json() | extended))
@@ -82,16 +81,16 @@ def refuse_bots() -> None:
         abort(403)
 
 
-def stop_when_cut_short(node: Node, headless: bool) -> None:
+def stop_when_cut_short(node: Node) -> None:
     while True:
         gevent.sleep(0.2)
         if node.is_running and node.counters.cut_short:
             logging.error(node.counters.cut_short)
-            if headless:
+            if node.environment.web_ui:
+                node.runner.stop()
+            else:
                 node.environment.process_exit_code = 1
                 node.runner.quit()
-            else:
-                node.runner.stop()
 
 
 events.init_command_line_parser.add_listener(add_options)

@@ -2,30 +2,31 @@
 
 import math
 from dataclasses import Field, dataclass, field, fields
-from typing import Any
-from urllib.parse import urlsplit
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import click
 from click import Choice, IntRange
 
 from sevens_cli.flags import flag
+from sevens_cli.loadtest.access import check_url
+from sevens_engine.arena.loading import FORMS
 from sevens_engine.bots import BUILT_IN
 from sevens_engine.rules import MAX_HANDS_TO_WIN, MAX_PLAYERS, MIN_PLAYERS
 
-API_KEY_VARIABLE = "SEVENS_API_KEY"
+LOCUSTFILE = str(Path(__file__).with_name("locustfile.py"))
+MAX_RATE, MAX_STEPS = 100_000, 1000
 
 SCENARIOS = {
     "host": "a request a move, with the host token",
     "seats": "a waiting remote bot in each seat",
+    "sockets": "a remote bot in each seat, on the WebSocket",
     "server-bots": "one remote seat against the server's bots",
     "batch": "many tables' moves in one request",
 }
 _SCENARIO_HELP = "\b\n" + "\n".join(f"{name}: {how}" for name, how in SCENARIOS.items())
-_BOT_HELP = f"{', '.join(BUILT_IN)}, file.py:function or module:function. Repeat it for several."
-
-
-class CannotRun(click.ClickException):
-    """Why a load test cannot start, in one line that holds no secret."""
+_BOT_HELP = f"{FORMS}. Repeat it to seat several in turn."
+_RATE_HELP = "Offer N moves a second whatever the service does, or climb until a threshold breaks."
 
 
 class _Number(click.FloatRange):
@@ -39,6 +40,25 @@ class _Number(click.FloatRange):
         return number
 
 
+def _rates(text: str) -> tuple[float, ...]:
+    """The rates that `N` or `FROM:TO:STEP` stands for."""
+    numbers = [_Number(0.01, MAX_RATE).convert(part, None, None) for part in text.split(":")]
+    if len(numbers) == 1:
+        return (numbers[0],)
+    steps = round((numbers[1] - numbers[0]) / numbers[-1], 6)
+    if len(numbers) != 3 or not 1 <= steps < MAX_STEPS:
+        raise ValueError(f"Give N, or FROM:TO:STEP that climbs in 2 to {MAX_STEPS:,} steps.")
+    return tuple(round(numbers[0] + step * numbers[2], 6) for step in range(int(steps) + 1))
+
+
+class Step(NamedTuple):
+    """A stretch of a run, in seconds, and the moves a second that `--rate` offers in it, or 0."""
+
+    start: float
+    end: float
+    rate: float
+
+
 def _option(default: object, kind: Any, help: str, metavar: str = "N", **more: Any) -> Any:
     """A field whose metadata are the settings of its `click.Option`."""
     shown = None if isinstance(kind, Choice) else metavar
@@ -50,24 +70,29 @@ class Options:
     """What a run plays, and the thresholds that it must meet to pass."""
 
     url: str = _option("http://127.0.0.1:8000", str, "The service.", "URL", envvar="SEVENS_URL")
-    tables: int = _option(10, IntRange(1, 100_000), "Games at once.")
+    tables: int = _option(None, IntRange(1, 100_000), "Games at once: 10, or a fifth of --rate.")
     seconds: float = _option(10, _Number(0, min_open=True), "How long to start games for.", "S")
+    warmup: float = _option(0, _Number(0), "Play this long first, and do not time it.", "S")
+    rate: tuple[float, ...] | None = _option(None, _rates, _RATE_HELP, "N|FROM:TO:STEP")
+    step_seconds: float = _option(10, _Number(1), "How long each rate of a climb lasts.", "S")
     scenario: str = _option("host", Choice(SCENARIOS), _SCENARIO_HELP)
     bots: tuple[str, ...] = _option(("random",), str, _BOT_HELP, "BOT", multiple=True)
     server_bot: str = _option("heuristic", Choice(BUILT_IN), "The opponents in server-bots.")
     players: int = _option(4, IntRange(MIN_PLAYERS, MAX_PLAYERS), "Seats at each table.")
     hands_to_win: int = _option(1, IntRange(1, MAX_HANDS_TO_WIN), "Hands that win a game.")
+    spectators: int = _option(0, IntRange(0, 1000), "Spectators who follow each table.")
     batch_size: int = _option(100, IntRange(1, 500), "The most moves in one request of batch.")
     think_ms: int = _option(0, IntRange(0, 600_000), "The mean pause before each move.")
-    timeout: int = _option(10, IntRange(1, 600), "Seconds to wait for an answer or the last games.")
+    timeout: int = _option(10, IntRange(1, 600), "Seconds to wait for an answer or a bot.")
     workers: int = _option(1, IntRange(1, 256), "Processes that share the tables.")
     max_errors: int = _option(0, IntRange(0), "Fail with more.")
     max_p50_ms: float | None = _option(None, _Number(0), "Fail if the median latency is higher.")
     max_p99_ms: float | None = _option(None, _Number(0), "Fail if the 99th percentile is higher.")
-    min_moves_per_second: float | None = _option(None, _Number(0), "Fail with fewer.")
+    max_ms: float | None = _option(None, _Number(0), "Fail if any move takes longer.")
+    min_moves_per_second: float | None = _option(None, _Number(0), "Fail with fewer, when steady.")
 
     def __post_init__(self) -> None:
-        _check_url(self.url)
+        check_url(self.url)
         for option in LOCUST_OPTIONS:  # Locust's web view does not check what is typed into it.
             value, kind, [name] = getattr(self, option.name), option.type, option.opts
             if isinstance(kind, IntRange) and not kind.min <= value <= kind.max:
@@ -76,6 +101,21 @@ class Options:
                 raise click.UsageError(f"{name} must be one of {', '.join(kind.choices)}.")
         if len(self.bots) > self.players:
             raise click.UsageError(f"There are {len(self.bots)} bots for {self.players} seats.")
+        if self.rate and self.think_ms:
+            raise click.UsageError("--rate and --think-ms both set the pace. Give one of them.")
+
+    @property
+    def is_search(self) -> bool:
+        """Whether the rate climbs, to find the service's capacity."""
+        return len(self.rate or ()) > 1
+
+    @property
+    def steps(self) -> list[Step]:
+        """What follows the warm-up. Only a search has more than one."""
+        length = self.step_seconds if self.is_search else self.seconds
+        rates = self.rate or (0,)
+        ends = [round(self.warmup + (n + 1) * length, 6) for n in range(len(rates))]
+        return list(map(Step, [self.warmup, *ends], ends, rates))
 
 
 def _as_flag(option: Field[Any]) -> click.Option:
@@ -87,31 +127,7 @@ def _as_flag(option: Field[Any]) -> click.Option:
 COMMAND_OPTIONS = [_as_flag(option) for option in fields(Options)]
 """The flags of `sevens loadtest` that fill in `Options`."""
 
-_NOT_FOR_LOCUST = "url", "tables", "seconds", "workers", "max_", "min_"
-LOCUST_OPTIONS = [each for each in COMMAND_OPTIONS if not each.name.startswith(_NOT_FOR_LOCUST)]
+THRESHOLDS = [each.name for each in COMMAND_OPTIONS if each.name.startswith(("max_", "min_"))]
+_LOAD = "url", "tables", "seconds", "warmup", "rate", "step_seconds", "workers"
+LOCUST_OPTIONS = [each for each in COMMAND_OPTIONS if each.name not in (*_LOAD, *THRESHOLDS)]
 """Those that the locustfile adds to `locust`, which has its own for the load and no thresholds."""
-
-
-def checked_api_key(text: str) -> str:
-    """The key without the white space around it, if a header can carry it."""
-    key = text.strip()
-    if not (key.isascii() and key.isprintable()):
-        raise click.UsageError("An API key is printable ASCII, and this one is not.")
-    return key
-
-
-def _check_url(url: str) -> None:
-    # No message repeats the URL, which may hold a secret.
-    malformed = "The URL must look like http://127.0.0.1:8000 or https://example.com."
-    try:
-        parts = urlsplit(url)
-        host, port = (parts.hostname or "").encode("idna"), parts.port
-    except ValueError:
-        raise click.UsageError(malformed) from None
-    plain = url.isascii() and url.isprintable() and " " not in url
-    if parts.scheme not in ("http", "https") or not host or port == 0 or not plain:
-        raise click.UsageError(malformed)
-    if "@" in parts.netloc or "?" in url or "#" in url:
-        raise click.UsageError(
-            f"The URL cannot hold a password, query or fragment. A key goes in {API_KEY_VARIABLE}."
-        )

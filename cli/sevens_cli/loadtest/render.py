@@ -1,18 +1,30 @@
 """A report as sentences and grids, for the terminal and for a page alike."""
 
 from pathlib import Path
-from typing import TypeAlias
 
 from jinja2 import Template
-from locust.env import Environment
-from locust.html import get_html_report
 
 from sevens_cli.loadtest.options import SCENARIOS
-from sevens_cli.loadtest.report import PERCENTILES, Report
+from sevens_cli.loadtest.report import Report
+from sevens_cli.loadtest.verdict import PERCENTILES
 from sevens_cli.text import align, counted
 
-Grid: TypeAlias = list[list[str]]
+Grid = list[list[str]]
 """A header and then rows, in which the first column is text and the others are numbers."""
+
+_TOTALS = {
+    "games": "Games",
+    "unfinished_games": "Unfinished",
+    "moves": "Moves",
+    "moves_per_second": "Moves a second",
+    "steady_moves_per_second": "Steady moves a second",
+    "offered_moves_per_second": "Offered moves a second",
+    "dropped": "Dropped",
+    "longest_stall_ms": "Longest stall, ms",
+    "errors": "Errors",
+    "records_checked": "Records replayed",
+}
+_TIMES = "p50 ms", "p90 ms", "p99 ms", "Max ms"
 
 
 def as_text(report: Report) -> str:
@@ -21,16 +33,12 @@ def as_text(report: Report) -> str:
     return "\n\n".join([_headline(report), *grids, "\n".join(_remarks(report))])
 
 
-def as_html(report: Report, environment: Environment) -> str:
-    """One page that needs no other file: the same report, above Locust's own with its charts."""
+def as_html(report: Report) -> str:
+    """One page that needs no other file: the same report, with charts."""
     source = Path(__file__).with_name("report.html").read_text("utf-8")
-    template: Template = Template(source, autoescape=True)
-    return template.render(
-        headline=_headline(report),
-        grids=_grids(report),
-        remarks=_remarks(report),
-        locust_report=get_html_report(environment, show_download_link=False),
-    )
+    template: Template = Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    parts = {"headline": _headline(report), "grids": _grids(report), "remarks": _remarks(report)}
+    return template.render(parts, report=report)
 
 
 def as_figures(report: Report) -> list[list[str]]:
@@ -39,43 +47,48 @@ def as_figures(report: Report) -> list[list[str]]:
     return [
         *_totals(report),
         *([f"Wins of {bot}", f"{won} in {seats} seats, {rate}"] for bot, seats, won, rate in wins),
-        *([f"Errors of {code}", count] for code, count in _errors(report)[1:]),
+        *([f"Errors of {code}", f"{count:,}"] for code, count in report["errors_by_code"].items()),
         *(["Note", note] for note in report["notes"]),
         *(["Failed", failure] for failure in report["failures"] if report["seconds"]),
     ]
 
 
 def _headline(report: Report) -> str:
-    return (
-        f"{counted(report['tables'], 'table')} of {report['players']} at {report['url']} "
-        f"for {report['seconds']:.1f} s: {SCENARIOS[report['scenario']]}"
-    )
+    tables = f"{counted(report['tables'], 'table')} of {report['players']} at {report['url']}"
+    return f"{tables} for {report['seconds']:.1f} s: {SCENARIOS[report['scenario']]}"
 
 
 def _grids(report: Report) -> list[Grid]:
-    grids = _totals(report), _latencies(report), _wins(report), _errors(report)
-    return [grid for grid in grids if len(grid) > 1]
+    codes = [[code, f"{count:,}"] for code, count in report["errors_by_code"].items()]
+    grids = _totals(report), _latencies(report), _steps(report), _wins(report)
+    return [grid for grid in (*grids, [["Error", "Count"], *codes]) if len(grid) > 1]
 
 
 def _totals(report: Report) -> Grid:
     """The one grid with no header."""
-    labels = {
-        "games": "Games",
-        "unfinished_games": "Unfinished",
-        "moves": "Moves",
-        "moves_per_second": "Moves a second",
-        "errors": "Errors",
-        "records_checked": "Records replayed",
-    }
-    return [[label, f"{report[name]:,.0f}"] for name, label in labels.items()]
+    known = {label: report[name] for name, label in _TOTALS.items() if report[name] is not None}
+    return [[label, f"{figure:,.0f}"] for label, figure in known.items()]
 
 
 def _latencies(report: Report) -> Grid:
-    grid = [["Route", "Requests", "Errors", "p50 ms", "p90 ms", "p99 ms", "Max ms"]]
+    grid = [["Route", "Requests", "Errors", *_TIMES]]
     for row in (*report["routes"], report):
-        times = ["-" if row[name] is None else f"{row[name]:,.1f}" for name in PERCENTILES]
-        grid.append([row.get("route", "All"), f"{row['requests']:,}", f"{row['errors']:,}", *times])
+        counts = f"{row['requests']:,}", f"{row['errors']:,}"
+        grid.append([row.get("route", "All"), *counts, *_times(row)])
+    return [*grid, ["Corrected, from when due", "", "", *_times(report, "corrected_")]]
+
+
+def _steps(report: Report) -> Grid:
+    grid = [["Offered a second", "Made", "Dropped", "Errors", *_TIMES, "Held"]]
+    for step in report["steps"]:
+        counts = [f"{step[name]:,g}" for name in ("rate", "moves_per_second", "dropped", "errors")]
+        grid.append([*counts, *_times(step, "corrected_"), "yes" if step["passed"] else "no"])
     return grid
+
+
+def _times(row: Report, prefix: str = "") -> list[str]:
+    times = (row[prefix + name] for name in PERCENTILES)
+    return ["-" if ms is None else f"{ms:,.1f}" for ms in times]
 
 
 def _wins(report: Report) -> Grid:
@@ -86,16 +99,12 @@ def _wins(report: Report) -> Grid:
     return grid
 
 
-def _errors(report: Report) -> Grid:
-    rows = [[code, f"{count:,}"] for code, count in report["errors_by_code"].items()]
-    return [["Error", "Count"], *rows]
-
-
 def _remarks(report: Report) -> list[str]:
     """The first error of each code, the notes, and last the verdict."""
     return [
         *(f"{code}: {report['error_details'][code]}" for code in report["errors_by_code"]),
         *(f"Note: {note}" for note in report["notes"]),
+        *([f"Capacity: {report['capacity']:,g} moves a second."] if report["capacity"] else []),
         *(f"Failed. {failure}" for failure in report["failures"]),
         *(["Interrupted."] if report["interrupted"] else []),
         *(["Passed."] if report["passed"] else []),
