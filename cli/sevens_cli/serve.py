@@ -32,7 +32,7 @@ def serve(**flags: str | None) -> None:
     from sevens_service.settings import Settings, StartupError
 
     def announce(listening: "Listening") -> None:
-        if listening.beyond_loopback and not settings.api_keys:
+        if listening.beyond_loopback and not settings.api_keys and not settings.apps:
             click.echo(
                 f"Warning: listening on {settings.host} with no SEVENS_API_KEYS,"
                 " so anyone who can reach it can create games.",

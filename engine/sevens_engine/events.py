@@ -15,7 +15,15 @@ Millis: TypeAlias = int
 """A time, in milliseconds since 1970."""
 
 EventType: TypeAlias = Literal[
-    "seat_changed", "dealt", "played", "passed", "hand_ended", "game_ended", "rematched"
+    "seat_changed",
+    "dealt",
+    "played",
+    "passed",
+    "hand_ended",
+    "game_ended",
+    "rematched",
+    "seats_dropped",
+    "clock_restarted",
 ]
 
 
@@ -33,6 +41,8 @@ class Event:
     """The cards of a stacked deal: kept for the record, and never shown in an event."""
     occupant: Occupant | None = None
     result: HandResult | None = None
+    dropped: Sequence[int] | None = None
+    """The numbers that the dropped seats had."""
     seq: int = 0
     """Its place in the log, from 1, once it is there."""
 
@@ -48,6 +58,7 @@ class EventView(TypedDict):
     stacked: bool
     occupant: OccupantView | None
     result: HandResultView | None
+    dropped: list[int] | None
 
 
 def event_view(event: Event) -> EventView:
@@ -63,6 +74,7 @@ def event_view(event: Event) -> EventView:
         "stacked": event.stack is not None,
         "occupant": occupant_view(event.occupant) if event.occupant else None,
         "result": result_view(event.result) if event.result else None,
+        "dropped": list(event.dropped) if event.dropped else None,
     }
 
 

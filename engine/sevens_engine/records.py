@@ -14,6 +14,7 @@ from sevens_engine.views import (
     HOST,
     LOCAL,
     Occupant,
+    Person,
     Viewer,
     checked_viewer,
     occupant_view,
@@ -28,7 +29,11 @@ T = TypeVar("T")
 
 
 def record_of(
-    match: Match, viewer: Viewer = HOST, occupants: Sequence[Occupant] = (), game_id: str = LOCAL
+    match: Match,
+    viewer: Viewer = HOST,
+    occupants: Sequence[Occupant] = (),
+    game_id: str = LOCAL,
+    people: Sequence[Person] = (),
 ) -> Record:
     """The match's finished hands, with the seed if this viewer may see it."""
     viewer = checked_viewer(match, viewer)
@@ -45,7 +50,10 @@ def record_of(
         "format": 1 if listed == FORMAT_1_RULES else 2,
         "id": game_id,
         "rules": cast(RecordRules, rules),
-        "seats": [occupant_view(seated) for seated in occupants],
+        "seats": [
+            {**occupant_view(seated), "missed_turns": people[seat].missed_turns if people else 0}
+            for seat, seated in enumerate(occupants)
+        ],
         "seed": visible_seed(match, viewer),
         "winner": match.winner,
         "hands": [_hand_record(hand, match.rules) for hand in match.finished_hands],

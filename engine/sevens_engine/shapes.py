@@ -18,6 +18,9 @@ class SeatView(TypedDict):
     name: str | None
     bot: str | None
     open: bool
+    user_id: str | None
+    away: bool
+    missed_turns: int
     card_count: int
     cards: list[str] | None
     passes_left: int | None
@@ -49,13 +52,17 @@ class GameView(TypedDict):
     auto_deal: bool
     auto_pass: bool
     turn_seconds: int | None
+    patience_seconds: int | None
     metadata: dict[str, str] | None
+    tag: str | None
     hand_number: int
     dealer: int
     stacked: bool
     opener: int | None
     turn: int | None
     turn_deadline: str | None
+    patience_deadline: str | None
+    start_deadline: str | None
     layout: LayoutView
     moves: list[str]
     seats: list[SeatView]
@@ -75,6 +82,10 @@ class OccupantView(TypedDict):
     open: bool
 
 
+class RecordSeat(OccupantView):
+    missed_turns: int
+
+
 class HandRecord(TypedDict):
     dealer: int
     stacked: bool
@@ -90,7 +101,7 @@ class Record(TypedDict):
     format: int
     id: str
     rules: RecordRules
-    seats: list[OccupantView]
+    seats: list[RecordSeat]
     seed: str | None
     winner: int | None
     hands: list[HandRecord]

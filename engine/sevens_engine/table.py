@@ -1,4 +1,4 @@
-"""A table: a match with its seats, its events, its bots' turns and its turn clock."""
+"""A table: a match with its seats and events, and the moves and deals that happen by themselves."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,8 +10,24 @@ from sevens_engine.errors import Illegal
 from sevens_engine.events import Event, Millis, to_the_millisecond
 from sevens_engine.match import Match
 from sevens_engine.records import record_of
+from sevens_engine.seating import DROP, Seating
 from sevens_engine.shapes import GameView, Record
-from sevens_engine.views import HOST, LOCAL, SPECTATOR, Occupant, ViewContext, Viewer, view_of
+from sevens_engine.shuffle import stacked_deal
+from sevens_engine.views import (
+    EPOCH,
+    HOST,
+    LOCAL,
+    NEVER,
+    SPECTATOR,
+    Occupant,
+    Person,
+    ViewContext,
+    Viewer,
+    view_of,
+)
+
+LATE_MILLIS = 5000
+"""A time-out found later than this means that the players could not have moved either."""
 
 
 class Options(NamedTuple):
@@ -21,32 +37,69 @@ class Options(NamedTuple):
     auto_pass: bool = False
     turn_seconds: int | None = None
     metadata: Mapping[str, str] = {}
+    patience_seconds: int | None = None
+
+
+class Start(NamedTuple):
+    """A timed start: when to deal the first hand, and what to do with the seats still open."""
+
+    deadline: Millis
+    open_seats: str = DROP
 
 
 @dataclass(slots=True)
-class Table:
+class Table(Seating):
     """A match and the players at it. The time is an argument, and a call that raises does nothing.
 
     After `deal`, `move` or `change_seat`, call `advance` to let the bots answer.
     """
 
-    match: Match
-    occupants: list[Occupant]
     options: Options = field(default_factory=Options)
-    version: int = 0
-    """The number of events so far."""
     deadline: Millis | None = None
     """When the turn in play runs out."""
-    new_events: list[Event] = field(default_factory=list, compare=False)
-    """The events that this object has added. Whoever keeps the log takes them from here."""
+    patience_deadline: Millis | None = None
+    """From when any seat may stop waiting for the seat on turn, or for the open seats."""
+    start: Start | None = None
+    turn_restarted: bool = False
+    restarts_late_turns: bool = True
+    """False plays every turn that ran out, however long ago. It suits a table with no timer."""
 
     # What players see
 
     def view(self, viewer: Viewer) -> GameView:
         """The table as this viewer sees it."""
-        deadline = to_the_millisecond(self.deadline) if self.deadline else None
-        context = ViewContext(LOCAL, self.version, self.occupants, *self.options, deadline)
-        return view_of(self.match, viewer, context)
+        return view_of(self.match, viewer, self.view_context())
+
+    def view_context(
+        self,
+        game_id: str = LOCAL,
+        next_game_id: str | None = None,
+        created_at: str = EPOCH,
+        expires_at: str = NEVER,
+        tag: str | None = None,
+    ) -> ViewContext:
+        """What a view tells besides the match. The arguments are what only a server knows."""
+        options, patience = self.options, self.patience_deadline
+        if patience and self.match.status != "playing" and not self.open_seats():
+            patience = None
+        return ViewContext(
+            game_id,
+            self.version,
+            self.occupants,
+            options.auto_deal,
+            options.auto_pass,
+            options.turn_seconds,
+            options.metadata,
+            to_the_millisecond(self.deadline) if self.deadline else None,
+            next_game_id,
+            created_at,
+            expires_at,
+            tag,
+            self.people,
+            options.patience_seconds,
+            to_the_millisecond(patience) if patience else None,
+            to_the_millisecond(self.start.deadline) if self.start else None,
+        )
 
     def record(self, viewer: Viewer, log: Iterable[Event], game_id: str = LOCAL) -> Record:
         """The finished hands, rebuilt from all of the table's events."""
@@ -59,11 +112,7 @@ class Table:
                 again.deal([names(cards) for cards in event.stack] if event.stack else None)
             elif event.type in ("played", "passed"):
                 again.apply(event.move)
-        return record_of(again, viewer, self.occupants, game_id)
-
-    def open_seats(self) -> list[int]:
-        """The seats that anyone may join."""
-        return [seat for seat, occupant in enumerate(self.occupants) if occupant.open]
+        return record_of(again, viewer, self.occupants, game_id, self.people)
 
     def can_be_dealt(self) -> bool:
         """Whether a deal comes next, and everyone is seated for it."""
@@ -75,45 +124,76 @@ class Table:
             return viewer in (HOST, self.match.turn)
         return self.match.status == "finished" or (viewer != SPECTATOR and self.can_be_dealt())
 
+    def is_out_of_patience(self, now: Millis) -> bool:
+        """Whether the table has waited `patience_seconds` for a move, or with seats open."""
+        return self.patience_deadline is not None and self.patience_deadline <= now
+
     # What players do
 
-    def deal(self, hands: Sequence[Sequence[str]] | None, now: Millis) -> None:
-        """Deal the next hand: from the seed, or stacked with one list of cards a seat."""
+    def deal(
+        self, hands: Sequence[Sequence[str]] | None, now: Millis, open_seats: str | None = None
+    ) -> None:
+        """Deal the next hand: from the seed, or stacked with one list of cards a seat.
+
+        `open_seats` is `DROP`, or the bot to put in any seats that are still open.
+        """
+        self.match.check_between_hands()
+        if obstacle := self.obstacle_to_dealing(open_seats):
+            raise Illegal("seats_open", obstacle)
+        if open_seats and (empty := self.open_seats()):
+            if hands is not None:  # A misdeal must be found before any seat changes.
+                stacked_deal(hands, self.match.players - len(empty) * (open_seats == DROP))
+            self.close_open_seats(open_seats, now)
         match = self.match
-        match.check_between_hands()
-        if waiting_for := self.open_seats():
-            raise Illegal(
-                "seats_open",
-                f"Seats {waiting_for} are open. Wait for players to join, or give them to bots.",
-            )
         match.deal(hands)
         stack = None if hands is None else tuple(match.hand_in_play().held)
         self.log(Event("dealt", now, match.hand_number, match.dealer, stack=stack))
-        self._start_turn(now)
+        self.start = None
+        self.start_clocks(now)
 
     def move(
         self, move: Move, now: Millis, seat: int | None = None, timed_out: bool = False
     ) -> None:
         """Play or pass for the seat on turn. `seat`, if given, must be that seat."""
         match = self.match
-        mover, number = match.turn, match.hand_number
+        mover, number = match.hand_in_play().turn, match.hand_number
         match.apply(move, seat)
         self.log(Event("passed" if move == PASS else "played", now, number, mover, move, timed_out))
+        if timed_out:
+            person = self.people[mover]
+            self.people[mover] = person._replace(missed_turns=person.missed_turns + 1)
         if match.status != "playing":
             self.log(Event("hand_ended", now, number, mover, result=match.last_hand))
         if match.status == "finished":
             self.log(Event("game_ended", now, number, match.winner))
-        self._start_turn(now)
+        self.start_clocks(now)
 
-    def change_seat(self, seat: int, occupant: Occupant, now: Millis) -> None:
-        """Put this occupant in a seat. The turn clock keeps running."""
-        self.occupants[seat] = occupant
-        self.log(Event("seat_changed", now, seat=seat, occupant=occupant))
+    def change_seat(
+        self, seat: int, occupant: Occupant, now: Millis, person: Person | None = None
+    ) -> None:
+        """Change who is in a seat. It postpones no deadline, but it may pause or resume play."""
+        Seating.change_seat(self, seat, occupant, now, person)
+        if self.deadline is None or self.is_paused():
+            self.deadline = self._turn_deadline(now)
+        self.patience_deadline = self.patience_deadline or self._patience_deadline(now)
 
-    def log(self, event: Event) -> None:
-        """Add an event, which takes the next number and makes a new version."""
-        self.version = event.seq = self.version + 1
-        self.new_events.append(event)
+    def start_clocks(self, now: Millis) -> None:
+        """Begin to wait for the seat on turn, or at a new table for its open seats."""
+        self.deadline = self._turn_deadline(now)
+        self.patience_deadline = self._patience_deadline(now)
+        self.turn_restarted = False
+
+    def _turn_deadline(self, now: Millis) -> Millis | None:
+        seconds = self.options.turn_seconds
+        if seconds and self.match.status == "playing" and not self.is_paused():
+            return now + 1000 * seconds
+        return None
+
+    def _patience_deadline(self, now: Millis) -> Millis | None:
+        seconds, status = self.options.patience_seconds, self.match.status
+        if seconds and (status == "playing" or (status != "finished" and self.open_seats())):
+            return now + 1000 * seconds
+        return None
 
     # What happens by itself
 
@@ -122,14 +202,25 @@ class Table:
         while self.is_due(now):
             self.step(now)
 
+    def next_timer(self) -> Millis | None:
+        """When a step falls due if nobody does anything: a time-out, or a timed start."""
+        if not (start := self.start):
+            return self.deadline
+        can_start = not self.obstacle_to_dealing(start.open_seats) and not self.is_paused()
+        return start.deadline if can_start else None
+
     def is_due(self, now: Millis) -> bool:
-        """Whether an automatic deal, a bot's move, a forced pass or a time-out comes next."""
+        """Whether a deal, a bot's or an absent person's move, a forced pass or a timer is due."""
         turn = self.match.turn
         if turn is None:
-            return self.options.auto_deal and self.can_be_dealt()
-        if self.occupants[turn].bot or (self.options.auto_pass and self._can_only_pass()):
+            if self.options.auto_deal and self.can_be_dealt():
+                return not self.is_paused()
+        elif self.people[turn].away:
+            return not self.is_paused()
+        elif self.occupants[turn].bot or (self.options.auto_pass and self._can_only_pass()):
             return True
-        return self.deadline is not None and self.deadline <= now
+        timer = self.next_timer()
+        return timer is not None and timer <= now
 
     def step(self, now: Millis) -> None:
         """Take the one automatic step that is due.
@@ -139,17 +230,26 @@ class Table:
         match = self.match
         at = self.new_events[-1].at if self.new_events else now
         if match.turn is None:
-            self.deal(None, at)
+            self.deal(None, at, self.start.open_seats if self.start else None)
         elif bot := self.occupants[match.turn].bot:
             self.move(bots.choose(bot, match), at)
+        elif self.people[match.turn].away:
+            self.move(bots.choose("heuristic", match), at, timed_out=True)
         elif self.options.auto_pass and self._can_only_pass():
             self.move(PASS, at)
         else:
-            self.move(bots.choose("heuristic", match), self.deadline or at, timed_out=True)
+            self._time_out(now)
+
+    def _time_out(self, now: Millis) -> None:
+        assert self.deadline is not None
+        is_late = self.restarts_late_turns and now - self.deadline > LATE_MILLIS
+        if is_late and not self.turn_restarted:
+            self.log(Event("clock_restarted", now, self.match.hand_number, self.match.turn))
+            self.start_clocks(now)
+            self.turn_restarted = True
+        else:
+            move = bots.choose("heuristic", self.match)
+            self.move(move, now if is_late else self.deadline, timed_out=True)
 
     def _can_only_pass(self) -> bool:
         return self.match.legal_moves() == ["pass"]
-
-    def _start_turn(self, now: Millis) -> None:
-        seconds = self.options.turn_seconds
-        self.deadline = now + 1000 * seconds if seconds and self.match.status == "playing" else None

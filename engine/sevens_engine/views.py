@@ -12,7 +12,6 @@ from typing import Final, Literal, NamedTuple, TypeAlias, cast
 from sevens_engine.cards import move_names, name, names, names_by_suit
 from sevens_engine.checks import plain_int
 from sevens_engine.errors import Malformed
-from sevens_engine.hand import Hand
 from sevens_engine.match import HandResult, Match
 from sevens_engine.rules import HOUSE_RULES, HouseRules, RulesView
 from sevens_engine.shapes import GameView, HandResultView, LegalMovesView, OccupantView, SeatView
@@ -26,6 +25,8 @@ Viewer: TypeAlias = int | Literal["host", "spectator"]
 
 LOCAL: Final = "local"
 """The id of a game with no server."""
+EPOCH, NEVER = "1970-01-01T00:00:00Z", "9999-12-31T23:59:59Z"
+"""When such a game was created, and when it expires."""
 
 
 class Occupant(NamedTuple):
@@ -34,6 +35,19 @@ class Occupant(NamedTuple):
     name: str | None = None
     bot: str | None = None
     open: bool = False
+
+
+class Person(NamedTuple):
+    """What a table knows of the person in a seat, besides the name."""
+
+    away: bool = False
+    """Whether `heuristic` is playing the seat's turns for now."""
+    missed_turns: int = 0
+    """How many of the seat's turns were played for it."""
+    user_id: str | None = None
+
+
+DEFAULT_PERSON = Person()
 
 
 class ViewContext(NamedTuple):
@@ -48,8 +62,15 @@ class ViewContext(NamedTuple):
     metadata: Mapping[str, str] = {}
     turn_deadline: str | None = None
     next_game_id: str | None = None
-    created_at: str = "1970-01-01T00:00:00Z"
-    expires_at: str = "9999-12-31T23:59:59Z"
+    created_at: str = EPOCH
+    expires_at: str = NEVER
+    tag: str | None = None
+    people: Sequence[Person] = ()
+    patience_seconds: int | None = None
+    patience_deadline: str | None = None
+    start_deadline: str | None = None
+    for_app: bool = False
+    """Whether to show `metadata`, `tag` and each `user_id` to a viewer who is not the host."""
 
 
 Table = ViewContext  # Its released name, which callers of `view_of` may use.
@@ -63,6 +84,7 @@ def view_of(match: Match, viewer: Viewer, table: ViewContext = _NO_SERVER) -> Ga
     hand = match.hand
     clubs, diamonds, hearts, spades = names_by_suit(hand.layout if hand else 0)
     is_host = viewer == HOST
+    is_owner = is_host or table.for_app
     return {
         "id": table.id,
         "status": match.status,
@@ -72,16 +94,20 @@ def view_of(match: Match, viewer: Viewer, table: ViewContext = _NO_SERVER) -> Ga
         "auto_deal": table.auto_deal,
         "auto_pass": table.auto_pass,
         "turn_seconds": table.turn_seconds,
-        "metadata": dict(table.metadata) if is_host else None,
+        "patience_seconds": table.patience_seconds,
+        "metadata": dict(table.metadata) if is_owner else None,
+        "tag": table.tag if is_owner else None,
         "hand_number": match.hand_number,
         "dealer": match.dealer,
         "stacked": hand.stacked if hand else False,
         "opener": hand.opener if hand else None,
         "turn": match.turn,
         "turn_deadline": table.turn_deadline,
+        "patience_deadline": table.patience_deadline,
+        "start_deadline": table.start_deadline,
         "layout": {"clubs": clubs, "diamonds": diamonds, "hearts": hearts, "spades": spades},
         "moves": move_names(hand.history) if hand else [],
-        "seats": _seats(match, hand, viewer, table.occupants or [Occupant()] * match.players),
+        "seats": _seats(match, viewer, table, is_owner),
         "legal_moves": legal_moves_view(match, viewer),
         "last_hand": result_view(match.last_hand) if match.last_hand else None,
         "winner": match.winner,
@@ -152,20 +178,25 @@ def result_view(result: HandResult) -> HandResultView:
     }
 
 
-def _seats(
-    match: Match, hand: Hand | None, viewer: Viewer, occupants: Sequence[Occupant]
-) -> list[SeatView]:
-    held = hand.held if hand else [0] * match.players
-    passes_left = hand.passes_left if hand else [match.rules.voluntary_passes] * match.players
+def _seats(match: Match, viewer: Viewer, table: ViewContext, is_owner: bool) -> list[SeatView]:
+    hand, players = match.hand, match.players
+    held = hand.held if hand else [0] * players
+    passes_left = hand.passes_left if hand else [match.rules.voluntary_passes] * players
+    people = table.people or [DEFAULT_PERSON] * players
+    is_host = viewer == HOST
     seats: list[SeatView] = []
-    for seat, (occupant_name, bot, is_open) in enumerate(occupants):
-        shown = viewer in (HOST, seat)
+    for seat, (own_name, bot, is_open) in enumerate(table.occupants or [Occupant()] * players):
+        away, missed_turns, user_id = people[seat]
+        shown = is_host or viewer == seat
         seats.append(
             {
                 "seat": seat,
-                "name": occupant_name,
+                "name": own_name,
                 "bot": bot,
                 "open": is_open,
+                "user_id": user_id if is_owner else None,
+                "away": away,
+                "missed_turns": missed_turns,
                 "card_count": held[seat].bit_count(),
                 "cards": names(held[seat]) if shown else None,
                 "passes_left": passes_left[seat] if shown else None,

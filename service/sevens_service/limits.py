@@ -11,14 +11,18 @@ CONNECTIONS = 20_000
 
 METADATA_PAIRS = 20
 METADATA_BYTES = 2048
-TURN_SECONDS = 86_400
+LABEL_LENGTH = 128
+"""Of a `tag`, a `user_id` or a `queue`."""
+DEADLINE_SECONDS = 604_800
 SEAT_CHANGES = 200
+"""For each token that sends them, and as many again for joins."""
 
 KEY_LENGTH = 255
 SECRET_KEY_MIN_LENGTH = 16
 """Where a repeat hands out tokens, a key that can be guessed would give them away."""
 
 EVENTS_PER_PAGE = 1000
+GAMES_PER_PAGE = 200
 WAIT_SECONDS = 30
 BATCH_MOVES = 500
 
@@ -41,5 +45,7 @@ class Timeouts:
     """Between the comments on a quiet stream."""
     outage: float = 3
     """How long a long poll waits for a store that is down, before it fails."""
+    webhook: float = 15
+    """For an app to answer a webhook."""
     batch_cpu: float = 5
     """The CPU time that one batch may use."""

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 from platformdirs import user_data_path
 
 from sevens_service import limits
+from sevens_service.apps import App, read_apps
 
 
 class StartupError(Exception):
@@ -40,6 +41,7 @@ class Settings:
     trusted_proxies: int = 0
     max_waiters: int = 15_000
     log_level: str = "info"
+    apps: tuple[App, ...] = ()
     timeouts: limits.Timeouts = field(default_factory=limits.Timeouts)
 
     def __post_init__(self) -> None:
@@ -49,6 +51,8 @@ class Settings:
             )
         if not self.redis_url and self.redis_wait_replicas:
             raise StartupError("SEVENS_REDIS_WAIT_REPLICAS needs Redis: pass --redis-url.")
+        if any(key in self.api_keys for app in self.apps for key in app.keys):
+            raise StartupError("A key cannot be in both SEVENS_APPS and SEVENS_API_KEYS.")
 
     @classmethod
     def load(cls, flags: Mapping[str, str | None]) -> Self:
@@ -129,4 +133,5 @@ _READERS: dict[str, Callable[[str], Any]] = {
     # A waiter holds a connection, and the rest are kept for requests that do not wait.
     "max_waiters": _whole(0, limits.CONNECTIONS - 1000),
     "log_level": _log_level,
+    "apps": read_apps,
 }

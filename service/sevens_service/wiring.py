@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from typing import Self
 
+from sevens_service.background import Background
 from sevens_service.clock import Clock, system_clock
 from sevens_service.concurrency import wait_for
 from sevens_service.games.creation import Creation
+from sevens_service.games.listing import Listing
+from sevens_service.games.quick_match import QuickMatch
 from sevens_service.games.repository import Repository
 from sevens_service.live.waiters import Waiters
 from sevens_service.settings import Settings
@@ -24,21 +27,35 @@ class Service:
     games: Repository
     creation: Creation
     waiters: Waiters
+    listing: Listing
+    quick_match: QuickMatch
+    background: Background
 
     @classmethod
     def open(
         cls, settings: Settings, metrics_folder: str | None = None, *, clock: Clock = system_clock
     ) -> Self:
         """Open the store that the settings name, and build the rest on it."""
-        metrics = Metrics(metrics_folder)
-        games = Repository(open_store(settings), settings, metrics, clock)
-        creation = Creation(games, settings.rate_limit)
-        waiters = Waiters(games, settings, metrics)
-        return cls(settings, Log(settings.log_level), metrics, games, creation, waiters)
+        log, metrics, store = Log(settings.log_level), Metrics(metrics_folder), open_store(settings)
+        games = Repository(store, settings, metrics, clock)
+        creation = Creation(games, settings.rate_limit, {app.name for app in settings.apps})
+        listing = Listing(games, store.indexes)
+        return cls(
+            settings,
+            log,
+            metrics,
+            games,
+            creation,
+            Waiters(games, settings, metrics),
+            listing,
+            QuickMatch(games, creation, listing, store.indexes, settings.game_ttl),
+            Background(games, store.indexes, settings, metrics, log),
+        )
 
     def close(self) -> None:
-        """Release the waiters, and close the store and the log. For a mounted application."""
+        """Release the waiters, and stop everything else. For a mounted application."""
         self.waiters.close()
+        wait_for(self.background.close())
         wait_for(self.games.close())
         self.log.close()
 

@@ -6,8 +6,9 @@ import pytest
 
 from sevens_engine import replay
 from tests.harness.api import Api, code, events_in, ok
+from tests.harness.formats import store_in_format_1
 from tests.harness.in_process import FakeClock, in_process
-from tests.harness.processes import Server
+from tests.harness.processes import Server, eventually
 
 
 def test_a_waiter_and_a_stream_wake_at_the_deadline(either_api):
@@ -38,7 +39,7 @@ def test_a_turn_runs_out_at_its_deadline_and_no_sooner(store):
         assert (event["timed_out"], event["at"]) == (True, before["turn_deadline"])
 
 
-def test_a_game_with_bots_and_a_clock_carries_on_after_a_restart(store):
+def test_no_turn_is_played_for_someone_who_could_not_move(store):
     clock = FakeClock()
     clock.advance(-150)
     with in_process(clock, **store) as api:
@@ -46,9 +47,35 @@ def test_a_game_with_bots_and_a_clock_carries_on_after_a_restart(store):
         before = ok(host.deal())
     with Server(**store) as server, Api(server.url) as api:
         host = host.through(api)
-        first, second, *_ = [event["at"] for event in host.events() if event["timed_out"]]
-        assert first == before["turn_deadline"]
-        gap = datetime.fromisoformat(second) - datetime.fromisoformat(first)
-        assert gap == timedelta(seconds=60)
+        [restarted] = host.events()[before["version"] :]
+        assert (restarted["type"], restarted["seat"]) == ("clock_restarted", 0)
+        deadline = datetime.fromisoformat(host.view()["turn_deadline"])
+        assert deadline - datetime.fromisoformat(restarted["at"]) == timedelta(seconds=60)
         ok(host.change_seat(0, bot="heuristic"))
         assert replay(host.record()).winner == host.view()["winner"] is not None
+
+
+def test_a_game_that_nobody_reads_plays_on_past_its_time_to_live(store):
+    with Server(game_ttl=1, **store) as server, Api(server.url) as api:
+        moves = api.metric("sevens_moves_total")
+        host = api.create(auto_deal=True, turn_seconds=1)
+        eventually(lambda: api.metric("sevens_moves_total") >= moves + 3)
+        view = host.view()
+        assert sum(seat["missed_turns"] for seat in view["seats"]) == len(view["moves"]) >= 3
+        host.delete()
+
+
+def test_a_game_expires_a_time_to_live_after_its_deadline(api):
+    view = api.create(auto_deal=True, turn_seconds=604_800).view()
+    life = datetime.fromisoformat(view["expires_at"]) - datetime.fromisoformat(view["created_at"])
+    assert timedelta(days=14) <= life <= timedelta(days=14, seconds=1)
+
+
+def test_a_game_in_format_1_catches_up_and_then_has_a_timer(redis_server):
+    with in_process(clock := FakeClock(), redis_url=redis_server.url) as api:
+        host = api.create(auto_deal=True, turn_seconds=60)
+        store_in_format_1(redis_server, host.id)
+        clock.advance(150)
+        assert [event["timed_out"] for event in host.events()[1:]] == [True, True]
+        clock.advance(150)
+        assert [event["type"] for event in host.events()[3:]] == ["clock_restarted"]

@@ -10,6 +10,7 @@ from sevens_engine.table import Options, Table
 def timed_table(bot=None, auto_deal=True):
     match = Match.new(3, seed="clock", rules=HouseRules(hands_to_win=3, voluntary_passes=1))
     table = Table(match, [Occupant(bot=bot)] * 3, Options(auto_deal, turn_seconds=10))
+    table.restarts_late_turns = False
     table.advance(1000)
     return table
 
@@ -81,3 +82,19 @@ def test_a_rematch_has_the_same_rules_a_new_seed_and_the_next_dealer():
     match = Match.new(3, rules=HouseRules(hands_to_win=2), seed="chosen", dealer=2)
     again = match.rematch()
     assert (again.rules, again.dealer, again.seed_is_random) == (match.rules, 0, True)
+
+
+def test_a_turn_found_late_starts_again_once():
+    table = timed_table()
+    table.restarts_late_turns = True
+    table.advance(16_000)
+    table.advance(26_001)
+    table.advance(99_000)
+    table.advance(200_000)
+    assert [(e.type == "clock_restarted", e.timed_out, e.at) for e in table.new_events[1:]] == [
+        (False, True, 11_000),
+        (True, False, 26_001),
+        (False, True, 99_000),
+        (True, False, 200_000),
+    ]
+    assert sum(person.missed_turns for person in table.people) == 2

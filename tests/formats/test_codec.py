@@ -13,7 +13,8 @@ from sevens_engine.cards import CARDS, PACK, PASS
 from sevens_engine.events import Event
 from sevens_engine.hand import Hand
 from sevens_engine.match import HandResult, Status
-from sevens_engine.table import Options
+from sevens_engine.table import Options, Start
+from sevens_engine.views import Person
 from sevens_service.games import codec
 from sevens_service.games.creation import NewGame
 from sevens_service.games.game import Game
@@ -98,7 +99,9 @@ def games_for(players):
         auto_pass=st.booleans(),
         turn_seconds=st.none() | small,
         metadata=st.dictionaries(st.text(), st.text()),
+        patience_seconds=st.none() | small,
     )
+    person = built(Person, away=st.booleans(), missed_turns=small, user_id=st.none() | st.text())
     return built(
         Game,
         match=matches(players),
@@ -113,7 +116,17 @@ def games_for(players):
         holders=for_each_seat(st.integers(0, 2**64 - 1), players),
         created_at=times,
         expires_at=times,
-        seat_changes=small,
+        people=for_each_seat(person, players),
+        patience_deadline=st.none() | times,
+        start=st.none() | built(Start, deadline=times, open_seats=st.text()),
+        turn_restarted=st.booleans(),
+        restarts_late_turns=st.just(True),  # False means format 1.
+        token_seats=st.none() | for_each_seat(small, players),
+        app=st.none() | st.text(),
+        tag=st.none() | st.text(),
+        is_quick_match=st.booleans(),
+        changed_at=times,
+        seat_changes=st.dictionaries(st.text(), small),
         next_game_id=st.none() | st.text(),
     )
 
@@ -122,7 +135,7 @@ games = st.integers(2, 6).flatmap(games_for)
 
 
 def events_of(kind, **details):
-    unused = dict.fromkeys(("stack", "occupant", "result"), st.none())
+    unused = dict.fromkeys(("stack", "occupant", "result", "dropped"), st.none())
     unused |= {"move": st.just(PASS), "timed_out": st.just(False)}
     common = {"at": times, "hand_number": st.none() | small, "seat": st.none() | small}
     return built(Event, type=st.just(kind), seq=small, **common, **unused | details)
@@ -133,6 +146,7 @@ EVENT_DETAILS = {
     "passed": {"timed_out": st.booleans()},
     "dealt": {"stack": st.none() | for_each_seat(card_sets, 3)},
     "hand_ended": {"result": results(3)},
+    "seats_dropped": {"dropped": st.lists(small, min_size=1)},
     "seat_changed": {"occupant": occupants()},
 }
 events = st.from_type(Event.__annotations__["type"]).flatmap(

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 import httpx
 
 from sevens_service.app import create_app
+from sevens_service.concurrency import wait_for
 from sevens_service.settings import Settings
 from sevens_service.wiring import Service
 from tests.harness.api import Api
@@ -29,6 +30,8 @@ def in_process(clock, **settings):
     """An `Api` that needs no server. Settings are `Settings` fields: name a store among them."""
     assert settings.keys() & {"redis_url", "data_dir"}, "the default store is the user's own"
     service = Service.open(Settings(log_level="error", **settings), clock=clock)
+    # Its clock is not the servers', so it must take none of their timers.
+    wait_for(service.background.close())
     transport = httpx.WSGITransport(create_app(service))
     with closing(service), Api("http://127.0.0.1", transport=transport) as api:
         yield api

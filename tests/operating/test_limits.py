@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from tests.harness.api import Api, batch_entry, code, ok, parked
+from tests.harness.formats import store_in_format_1
 from tests.harness.in_process import FakeClock, in_process
 from tests.harness.processes import Redis, Server, eventually
 
@@ -123,7 +124,7 @@ def test_headers(api, capped, headers):
         ({"seed": "七" * 128}, {"seed": "x" * 129}),
         ({"metadata": dict.fromkeys(range(20), "")}, {"metadata": dict.fromkeys(range(21), "")}),
         ({"metadata": {"ab": "é" * 1023}}, {"metadata": {"abc": "é" * 1023}}),
-        ({"turn_seconds": 86_400}, {"turn_seconds": 86_401}),
+        ({"turn_seconds": 604_800}, {"turn_seconds": 604_801}),
         ({"rules": {"hands_to_win": 10}}, {"rules": {"hands_to_win": 11}}),
         ({"rules": {"voluntary_passes": 10}}, {"rules": {"voluntary_passes": 11}}),
     ],
@@ -148,15 +149,6 @@ def test_a_batch_may_hold_500_moves(api):
     moves = [entry | {"game_id": f"{number:022}"} for number in range(501)]
     assert len(ok(api.post("/v1/moves", json={"moves": moves[:500]}))["results"]) == 500
     assert code(api.post("/v1/moves", json={"moves": moves})) == "invalid_request"
-
-
-def test_a_game_takes_200_seat_changes(api):
-    host = api.create(seats=[{}, {"open": True}])
-    for _ in range(200):
-        ok(host.change_seat(0, new_token=True))
-    assert (
-        code(host.change_seat(0, name="x")) == code(host.spectator().join()) == "too_many_changes"
-    )
 
 
 def test_a_full_waiting_room_refuses_reads_and_answers_moves_at_once(api):
@@ -213,12 +205,15 @@ def test_the_costliest_match_takes_about_5_seconds_of_cpu_at_most(server, player
 
 
 def left_alone_for_days(redis_server, count):
-    """The hosts of long matches with a turn clock, which were dealt three days ago."""
+    """The hosts of long matches with a turn clock, which the first release dealt three days ago."""
     options = {"rules": {"hands_to_win": 10}, "auto_deal": True, "turn_seconds": 60}
     clock = FakeClock()
     clock.advance(-3 * 86_400)
     with in_process(clock, redis_url=redis_server.url) as api:
-        return [api.create(seats=[{}, *[{"bot": "expert"}] * 5], **options) for _ in range(count)]
+        hosts = [api.create(seats=[{}, *[{"bot": "expert"}] * 5], **options) for _ in range(count)]
+    for host in hosts:
+        store_in_format_1(redis_server, host.id)
+    return hosts
 
 
 def test_a_clock_left_alone_for_days_catches_up_in_one_request(server, redis_server):

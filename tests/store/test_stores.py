@@ -19,6 +19,7 @@ class Blocking:
 
     def __init__(self, store):
         self._store = store
+        self.indexes = getattr(store, "indexes", None)
 
     def __getattr__(self, name):
         async def call(*arguments):
@@ -181,3 +182,46 @@ def test_a_counter_counts_until_its_window_ends(store):
     brief = secrets.token_hex(8)
     assert store.count(brief, 1) == (1, 1)
     eventually(lambda: store.count(brief, 1)[0] == 1)
+
+
+def test_a_task_is_leased_when_it_is_due_and_outlives_its_worker(store):
+    indexes, queue = Blocking(store.indexes), secrets.token_hex(4)
+    indexes.enqueue(queue, "game", 200, 3, 100, ["a:1"])
+    indexes.enqueue(queue, "game", 900, 2, 110, ["a:1", "b:2"])
+    assert (indexes.claim(queue, 199, 500, 8), indexes.queue_size(queue)) == ([], 1)
+    [task] = indexes.claim(queue, 200, 500, 8)
+    assert (task.game_id, task.version, task.notes.split()) == ("game", 3, ["a:1", "b:2"])
+    assert indexes.claim(queue, 499, 800, 8) == []
+    [task] = indexes.claim(queue, 500, 800, 8)
+    task.attempts = 4
+    indexes.finish(task, 1_800_000_000_000, 600)
+    [task] = indexes.claim(queue, 1_800_000_000_000, 1_900_000_000_000, 8)
+    assert task.attempts == 4
+    indexes.finish(task, None, 700)
+    assert indexes.queue_size(queue) == 0
+
+
+def test_a_task_that_is_enqueued_while_it_is_leased_is_not_lost(store):
+    indexes, queue = Blocking(store.indexes), secrets.token_hex(4)
+    indexes.enqueue(queue, "game", 100, 1, 100, [])
+    [task] = indexes.claim(queue, 100, 500, 8)
+    indexes.enqueue(queue, "game", 110, 2, 110, [])
+    assert indexes.claim(queue, 120, 500, 8) == []
+    indexes.finish(task, None, 130)
+    assert [task.version for task in indexes.claim(queue, 130, 500, 8)] == [2]
+
+
+def test_a_list_is_read_from_its_highest_entry_down(store):
+    indexes, name = Blocking(store.indexes), secrets.token_hex(4)
+    for number in range(30):
+        indexes.add(name, f"{number:02}")
+    indexes.remove(name, "28")
+    assert indexes.page(name, None, 3) == ["29", "27", "26"]
+    assert indexes.page(name, "02", 3) == ["01", "00"]
+
+
+def test_a_register_changes_only_from_the_value_expected(store):
+    indexes, name = Blocking(store.indexes), secrets.token_hex(4)
+    assert [
+        indexes.swap(name, old, new, 60) for old, new in (("", "a"), ("", "b"), ("a", "c"))
+    ] == ["a", "a", "c"]

@@ -9,6 +9,7 @@ from flask import Response
 
 from sevens_service.api.deferred import DeferredResponse
 from sevens_service.games.commands import Command
+from sevens_service.games.creation import Creator
 from sevens_service.games.requests import GameRequest, Outcome
 from sevens_service.live.waiters import Disconnected
 from sevens_service.wiring import Service
@@ -22,7 +23,8 @@ class Caller:
     """The credentials of one request, and the service that it came to."""
 
     service: Service
-    api_key: str
+    creator: Creator
+    """Whose API key it has, on a route that reads one."""
     token: str | None
     idempotency_key: str | None
     disconnected: Disconnected

@@ -1,19 +1,21 @@
 """Games: create, read, deal, rematch, delete."""
 
-from flask import Response, request, url_for
+from flask import Response, url_for
 
-from sevens_engine import HouseRules, Occupant
+from sevens_engine import HOST, HouseRules, Occupant
+from sevens_engine.seating import DROP
 from sevens_engine.table import Options
 from sevens_engine.views import Viewer
-from sevens_service.api.auth import client_address
 from sevens_service.api.context import caller
 from sevens_service.api.responses import game_response, json_response, no_content
 from sevens_service.api.schemas import examples, requests, responses
 from sevens_service.api.smorest import Blueprint, Json
 from sevens_service.games.commands import Deal, Read, ReadAsHost, ReadAsSeat
-from sevens_service.games.creation import Creator, NewGame
+from sevens_service.games.creation import NewGame
+from sevens_service.games.game import Game
 from sevens_service.games.requests import Outcome
-from sevens_service.games.tokens import FIRST_HOLDER, SeatGrant
+from sevens_service.games.tokens import FIRST_HOLDER
+from sevens_service.problems import invalid
 
 blp = Blueprint(
     "games", __name__, url_prefix="/v1/games", description="Create a game, look at it, and deal."
@@ -37,26 +39,10 @@ async def create_game(body: Json) -> Response:
 
     Every field is optional, and so is the body. Keep the tokens: they are shown only here.
     """
-    seats = body.get("seats") or [{}] * body.get("players", 4)
-    wanted = NewGame(
-        [Occupant(**seat) for seat in seats],
-        HouseRules(**body.get("rules", {})),
-        body.get("seed"),
-        body.get("dealer"),
-        Options(**{name: body[name] for name in Options._fields if name in body}),
-    )
     who = caller()
-    creator = Creator(who.api_key, client_address(request.environ))
-    outcome = await who.service.creation.create(wanted, creator, who.idempotency_key)
-
-    game = outcome.game
-    created = {
-        "game": game.view(outcome.viewer),
-        "host_token": game.host_token(),
-        "seat_tokens": [game.seat_token(SeatGrant(n, FIRST_HOLDER)) for n in range(len(seats))],
-    }
-    response = json_response(created, 201, replayed=outcome.replayed)
-    response.headers["Location"] = url_for(".getGame", game_id=game.id)
+    outcome = await who.service.creation.create(new_game(body), who.creator, who.idempotency_key)
+    response = json_response(created_view(outcome.game), 201, replayed=outcome.replayed)
+    response.headers["Location"] = url_for(".getGame", game_id=outcome.game.id)
     return response
 
 
@@ -72,11 +58,19 @@ async def get_game(query: Json, game_id: str) -> Response:
     With `wait`, the answer is held until you can move or deal, or the game is finished.
     With `wait` and `after`, it is held until the game's version is past `after`.
     """
-    as_seat, after = query.get("as_seat"), query.get("after")
+    as_seat: int | None = query.get("as_seat")
+    after: int | None = query.get("after")
     seen = await caller().execute(game_id, Read() if as_seat is None else ReadAsSeat(as_seat))
 
     def viewer(latest: Outcome) -> Viewer:
-        return latest.viewer if as_seat is None else as_seat
+        if as_seat is None or latest.viewer != HOST:
+            return latest.viewer
+        if latest.game.match.players == seen.game.match.players:
+            return as_seat
+        # Seats were dropped during the wait, so that number may now be someone else's.
+        if (seat := latest.game.seat_of(seen.game.grant(as_seat))) is None:
+            raise invalid("as_seat", "That seat was dropped, or changed hands.")
+        return seat
 
     def is_ready(latest: Outcome) -> bool:
         game = latest.game
@@ -97,8 +91,8 @@ async def delete_game(game_id: str) -> Response:
 
     For the host. Its events and its record go with it. A game left alone expires by itself.
     """
-    await caller().execute(game_id, ReadAsHost())
-    await caller().service.games.delete(game_id)
+    seen = await caller().execute(game_id, ReadAsHost())
+    await caller().service.games.delete(seen.game)
     return no_content()
 
 
@@ -113,15 +107,16 @@ async def deal(body: Json, game_id: str) -> Response:
     """Deal the next hand.
 
     The host or any seat may deal. When seats race to, `hand_in_play` is harmless.
+    With `open_seats`, it starts with whoever came.
     """
-    command = Deal(body.get("hands"))
+    command = Deal(body.get("hands"), body.get("open_seats"))
     return game_response(await caller().execute(game_id, command, body.get("expected_version")))
 
 
 @blp.route("/<game_id>/rematch", methods=["POST"])
 @blp.accepts("token")
 @blp.response(200, responses.RematchSchema, description="The next game, and your token for it.")
-@blp.refuses("game_not_finished", "seat_taken", "rate_limited")
+@blp.refuses("game_not_finished", "seat_taken", "rate_limited", "invalid_api_key")
 async def rematch(game_id: str) -> Response:
     """Call a rematch.
 
@@ -130,3 +125,29 @@ async def rematch(game_id: str) -> Response:
     """
     token, outcome = await caller().service.creation.rematch(game_id, caller().token)
     return json_response({"token": token, "game": outcome.game.view(outcome.viewer)})
+
+
+def new_game(body: Json) -> NewGame:
+    """The game that a creation's body asks for."""
+    seats = body.get("seats") or [{}] * body.get("players", 4)
+    user_ids = [seat.get("user_id") for seat in seats]
+    return NewGame(
+        [Occupant(seat.get("name"), seat.get("bot"), seat.get("open", False)) for seat in seats],
+        HouseRules(**body.get("rules", {})),
+        body.get("seed"),
+        body.get("dealer"),
+        Options(**{name: body[name] for name in Options._fields if name in body}),
+        user_ids if any(user_ids) else (),
+        body.get("tag"),
+        body.get("start_after_seconds"),
+        body.get("open_seats") or DROP,
+    )
+
+
+def created_view(game: Game) -> Json:
+    """A new game as its host sees it, with its tokens. A repeat gets no later holder's."""
+    seat_tokens = [
+        game.seat_token(seat) if holder == FIRST_HOLDER else None
+        for seat, holder in enumerate(game.holders)
+    ]
+    return {"game": game.view(HOST), "host_token": game.host_token(), "seat_tokens": seat_tokens}

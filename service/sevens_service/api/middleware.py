@@ -7,6 +7,7 @@ from random import getrandbits
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from sevens_service.concurrency import wait_for
 from sevens_service.wiring import Service
 
 LOG_ENTRY = "sevens.log"
@@ -52,6 +53,9 @@ class Middleware:
         self._origins = frozenset(service.settings.cors_origins)
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if not self._service.background.is_started:
+            # Under a plain WSGI server, only a request shows that this process is a worker.
+            wait_for(self._service.background.start())
         started = time.perf_counter()
         request_id = environ.get("HTTP_X_REQUEST_ID")
         if not (request_id and _REQUEST_ID.fullmatch(request_id)):

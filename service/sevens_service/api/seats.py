@@ -8,8 +8,8 @@ from sevens_service.api.context import caller
 from sevens_service.api.responses import json_response
 from sevens_service.api.schemas import examples, requests, responses
 from sevens_service.api.smorest import Blueprint, Json
-from sevens_service.games.commands import ChangeSeat, Join
 from sevens_service.games.requests import Outcome
+from sevens_service.games.seat_commands import ChangeSeat, Join
 from sevens_service.problems import Problem
 
 blp = Blueprint(
@@ -22,18 +22,23 @@ blp = Blueprint(
 @blp.idempotent(returns_tokens=True)
 @blp.arguments(requests.JoinRequestSchema, required=False, examples=examples.JOINS)
 @blp.response(200, responses.SeatingSchema, description="Your seat, its token and its view.")
-@blp.refuses("stale_version", "game_finished", "seat_taken", "table_full", "too_many_changes")
+@blp.refuses(
+    "token_required",
+    "forbidden",
+    "stale_version",
+    "game_finished",
+    "seat_taken",
+    "table_full",
+    "too_many_changes",
+)
 async def join_game(body: Json, game_id: str) -> Response:
     """Take an open seat.
 
     Anyone who knows the game's id may. Keep the token: it is your only way back to the seat.
+    The host may join for a `user_id`, which gets the same seat however often it is sent.
     """
-    command = Join(body.get("name"), body.get("seat"))
-    outcome = await caller().execute(game_id, command, body.get("expected_version"))
-    seat, token = _seat_and_token(outcome)
-    if token is None:
-        raise Problem("seat_taken", f"Seat {seat} has changed hands since you joined. Join anew.")
-    return _seating(outcome, seat, token, viewer=seat)
+    command = Join(body.get("name"), body.get("seat"), body.get("user_id"))
+    return join_response(await caller().execute(game_id, command, body.get("expected_version")))
 
 
 @blp.route("/<game_id>/seats/<seat:seat>", methods=["PATCH"])
@@ -45,21 +50,32 @@ async def join_game(body: Json, game_id: str) -> Response:
 async def update_seat(body: Json, game_id: str, seat: int) -> Response:
     """Change a seat.
 
-    The host may change any seat, and a seat may rename itself or give itself up. Renaming keeps
-    the token. Any change of holder, and `new_token`, revoke it and return the new one.
+    The host may change any seat, and a seat may rename itself, step away or give itself up.
+    Renaming and `away` keep the token. Any change of holder, and `new_token`, revoke it and return
+    the new one. After `patience_deadline`, any seat may mark the seat on turn away: the answer's
+    `seat` and `token` are then the caller's own.
     """
-    changes = {name: body[name] for name in Occupant._fields if name in body}
+    changes = {name: body[name] for name in (*Occupant._fields, "away", "user_id") if name in body}
     command = ChangeSeat(seat, changes, body.get("new_token", False))
     outcome = await caller().execute(game_id, command, body.get("expected_version"))
-    seat, token = _seat_and_token(outcome)
-    has_left = outcome.viewer == seat and token is None
-    return _seating(outcome, seat, token, viewer=SPECTATOR if has_left else outcome.viewer)
+    granted = _granted_seat(outcome)
+    token = None if granted is None else outcome.game.seat_token(granted)
+    has_left = isinstance(outcome.viewer, int) and token is None
+    viewer = SPECTATOR if has_left else outcome.viewer
+    return _seating(outcome, seat if granted is None else granted, token, viewer)
 
 
-def _seat_and_token(outcome: Outcome) -> tuple[int, str | None]:
-    """The granted seat and its token. A repeat never gets the token of a later holder."""
+def join_response(outcome: Outcome) -> Response:
+    """The seat that a join was given, with its token and its view."""
+    if (seat := _granted_seat(outcome)) is None:
+        raise Problem("seat_taken", "Your seat has changed hands since you joined. Join anew.")
+    return _seating(outcome, seat, outcome.game.seat_token(seat), viewer=seat)
+
+
+def _granted_seat(outcome: Outcome) -> int | None:
+    """Where the granted holder sits now. So a repeat never gets the token of a later holder."""
     assert outcome.grant is not None
-    return outcome.grant.seat, outcome.game.seat_token(outcome.grant)
+    return outcome.game.seat_of(outcome.grant)
 
 
 def _seating(outcome: Outcome, seat: int, token: str | None, viewer: Viewer) -> Response:

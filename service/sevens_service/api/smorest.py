@@ -15,16 +15,18 @@ from sevens_service.api.middleware import note_for_log
 from sevens_service.api.schemas.fields import KEY_PATTERN
 from sevens_service.api.schemas.requests import EmptySchema
 from sevens_service.api.schemas.responses import ProblemSchema
+from sevens_service.games.creation import Creator
 from sevens_service.problems import CODES
 
 View: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[View], View]
 Json: TypeAlias = dict[str, Any]
-Credential: TypeAlias = Literal["api_key", "token", "optional_token"]
+Credential: TypeAlias = Literal["api_key", "app_key", "token", "optional_token"]
 
 _GAME_ERRORS = ["invalid_token", "game_not_found", "not_found", "game_unreadable"]
 _CREDENTIALS: dict[Credential, tuple[list[Json], list[str]]] = {
     "api_key": ([{"apiKey": []}, {}], ["invalid_api_key"]),
+    "app_key": ([{"apiKey": []}], ["invalid_api_key", "forbidden"]),
     "token": ([{"token": []}], ["token_required", *_GAME_ERRORS]),
     "optional_token": ([{"token": []}, {}], _GAME_ERRORS),
 }
@@ -32,6 +34,8 @@ _CREDENTIALS: dict[Credential, tuple[list[Json], list[str]]] = {
 
 _METHODS_WITH_A_BODY = ("POST", "PUT", "PATCH")
 _EMPTY = EmptySchema()
+_KEY_CHECKS = {"api_key": auth.identify, "app_key": auth.identify_app}
+_NOBODY = Creator(None, "", "")
 
 
 class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
@@ -102,6 +106,7 @@ def _guarded(operation_id: str, versioned: bool, view: View) -> View:
     declared = {each["in"] for each in doc.get("arguments", {}).get("parameters", ())}
     credentials, shortest_key = doc.get("credentials", ()), doc.get("shortest_key")
     takes_token = "token" in credentials or "optional_token" in credentials
+    identify = next((_KEY_CHECKS[each] for each in credentials if each in _KEY_CHECKS), None)
 
     @_declare(operation_id=operation_id, versioned=versioned)
     @wraps(view)
@@ -110,7 +115,7 @@ def _guarded(operation_id: str, versioned: bool, view: View) -> View:
         note_for_log(environ, route=operation_id)
         caller = Caller(
             service,
-            auth.check_api_key(environ, service.settings) if "api_key" in credentials else "",
+            identify(environ, service.settings) if identify else _NOBODY,
             auth.read_token(environ) if takes_token else None,
             parsing.read_key(environ, shortest_key) if shortest_key else None,
             environ.get(DISCONNECTED),

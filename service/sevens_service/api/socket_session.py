@@ -67,7 +67,11 @@ _ACTIONS = {
     "pass": _Action(
         "socketPass", schemas.SocketPassSchema(), lambda it: MakeMove(PASS, it.get("seat"))
     ),
-    "deal": _Action("socketDeal", schemas.SocketDealSchema(), lambda it: Deal(it.get("hands"))),
+    "deal": _Action(
+        "socketDeal",
+        schemas.SocketDealSchema(),
+        lambda it: Deal(it.get("hands"), it.get("open_seats")),
+    ),
 }
 
 

@@ -13,7 +13,7 @@ from sevens_engine.rules import MAX_PLAYERS
 from sevens_service.api.errors import handle_error
 from sevens_service.api.schemas.examples import response_examples
 from sevens_service.api.schemas.fields import ENUMS, StrictField
-from sevens_service.api.schemas.responses import ProblemSchema
+from sevens_service.api.schemas.responses import ProblemSchema, WebhookSchema
 from sevens_service.api.schemas.socket import MESSAGES
 from sevens_service.api.smorest import Json
 
@@ -46,7 +46,7 @@ _SECURITY_SCHEMES = {
         "type": "apiKey",
         "in": "header",
         "name": "X-API-Key",
-        "description": "Needed only on a server that sets `SEVENS_API_KEYS`.",
+        "description": "Needed only on a server that sets `SEVENS_API_KEYS` or `SEVENS_APPS`.",
     },
 }
 _HEADERS = {
@@ -109,7 +109,7 @@ class SevensApi(flask_smorest.Api):  # type: ignore[misc]
 
     def document(self) -> str:
         """The document's text, once every blueprint is registered."""
-        for message in MESSAGES:
+        for message in (*MESSAGES, WebhookSchema):
             self.spec.components.schema(_component_name(message), schema=message)
         document = self.spec.to_dict()
         del document["components"]["schemas"]["PaginationMetadata"]  # flask-smorest's, unused.

@@ -16,7 +16,8 @@ from sevens_engine.cards import CARDS, PASS, from_byte, to_byte
 from sevens_engine.events import Event, EventType
 from sevens_engine.hand import Hand
 from sevens_engine.match import HandResult, Status
-from sevens_engine.table import Options
+from sevens_engine.table import Options, Start
+from sevens_engine.views import DEFAULT_PERSON, Person
 from sevens_service.games import format1
 from sevens_service.games.game import Game
 from sevens_service.storage import GameDamaged, GameTooNew
@@ -46,6 +47,7 @@ class StoredGame(_Stored):
     secret: bytes
     creator: bytes
     created_at: int
+    changed_at: int
     expires_at: int
     version: int
     seats: list[Fields]
@@ -63,7 +65,15 @@ class StoredGame(_Stored):
     last_hand: Fields | None = None
     recent_winners: tuple[int, ...] = ()
     deadline: int | None = None
-    seat_changes: int = 0
+    patience_deadline: int | None = None
+    start: Fields | None = None
+    turn_restarted: bool = False
+    people: list[Fields] = []
+    token_seats: list[int] | None = None
+    app: str | None = None
+    tag: str | None = None
+    is_quick_match: bool = False
+    seat_changes: dict[str, int] = {}
     next_game_id: str | None = None
 
 
@@ -76,6 +86,7 @@ class StoredEvent(_Stored):
     stack: list[int] | None = None
     occupant: Fields | None = None
     result: Fields | None = None
+    dropped: list[int] | None = None
 
 
 _pack = msgspec.msgpack.Encoder().encode
@@ -87,12 +98,11 @@ _TIMED_OUT = 64
 """The bit of a stored move that says that the clock made it."""
 
 
-def changed_fields(value: Occupant | Options) -> Fields:
-    """The fields that differ from their defaults."""
-    defaults = value._field_defaults.items()
-    return {
-        name: own for (name, default), own in zip(defaults, value, strict=True) if own != default
-    }
+def changed_fields(value: Any) -> Fields:
+    """The fields of a named tuple that have a default, and differ from it."""
+    defaults = value._field_defaults
+    pairs = zip(value._fields, value, strict=True)
+    return {name: own for name, own in pairs if name in defaults and own != defaults[name]}
 
 
 def encode_game(game: Game) -> bytes:
@@ -103,6 +113,7 @@ def encode_game(game: Game) -> bytes:
         secret=game.secret,
         creator=game.creator,
         created_at=game.created_at,
+        changed_at=game.changed_at,
         expires_at=game.expires_at,
         version=game.version,
         seats=[{} if seat == _PLAIN_SEAT else changed_fields(seat) for seat in game.occupants],
@@ -113,15 +124,24 @@ def encode_game(game: Game) -> bytes:
         points=match.points,
         status=match.status,
         rules=_changed_rules(match.rules),
-        options=changed_fields(game.options),
+        options={} if game.options == _NO_OPTIONS else changed_fields(game.options),
         seed_is_random=match.seed_is_random,
         hand_number=match.hand_number,
         last_hand=match.last_hand._asdict() if match.last_hand else None,
         recent_winners=match.recent_winners,
         deadline=game.deadline,
+        patience_deadline=game.patience_deadline,
+        start=game.start._asdict() if game.start else None,
+        turn_restarted=game.turn_restarted,
+        token_seats=game.token_seats,
+        app=game.app,
+        tag=game.tag,
+        is_quick_match=game.is_quick_match,
         seat_changes=game.seat_changes,
         next_game_id=game.next_game_id,
     )
+    if game.people.count(DEFAULT_PERSON) < len(game.people):
+        stored.people = [*map(changed_fields, game.people)]
     if hand:
         stored.hand = StoredHand(
             hand.opener, hand.held, hand.passes_left, hand.layout, hand.history, hand.stacked
@@ -157,6 +177,7 @@ def encode_event(game: Game, event: Event) -> bytes:
         stored.stack = list(event.stack) if event.stack else None
         stored.occupant = changed_fields(event.occupant) if event.occupant else None
         stored.result = event.result._asdict() if event.result else None
+        stored.dropped = list(event.dropped) if event.dropped else None
         body = _pack(stored)
     return body + _entry_checksum(body, event.seq)
 
@@ -187,13 +208,22 @@ def _game_from(game_id: str, stored: StoredGame) -> Game:
         _match_from(stored),
         [Occupant(**seat) if seat else _PLAIN_SEAT for seat in stored.seats],
         Options(**stored.options) if stored.options else _NO_OPTIONS,
-        stored.version,
         stored.deadline,
+        stored.patience_deadline,
+        Start(**stored.start) if stored.start else None,
+        stored.turn_restarted,
+        people=[Person(**person) for person in stored.people],
+        version=stored.version,
         id=game_id,
         secret=stored.secret,
         creator=stored.creator,
         holders=stored.holders,
         created_at=stored.created_at,
+        token_seats=stored.token_seats,
+        app=stored.app,
+        tag=stored.tag,
+        is_quick_match=stored.is_quick_match,
+        changed_at=stored.changed_at,
         expires_at=stored.expires_at,
         seat_changes=stored.seat_changes,
         next_game_id=stored.next_game_id,
@@ -232,6 +262,7 @@ def _match_from(stored: StoredGame) -> Match:
 
 def _event_from(stored: StoredEvent) -> Event:
     event = Event(stored.type, stored.at, stored.hand, stored.seat, stack=stored.stack)
+    event.dropped = stored.dropped
     event.occupant = None if stored.occupant is None else Occupant(**stored.occupant)
     event.result = HandResult(**stored.result) if stored.result else None
     return event

@@ -1,16 +1,15 @@
 """Commands: what a caller can ask of a game, and who may ask it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from sevens_engine import HOST, SPECTATOR, Occupant
+from sevens_engine import HOST, SPECTATOR
 from sevens_engine.cards import Move, name
 from sevens_engine.events import Event, Millis
 from sevens_engine.views import Viewer
-from sevens_service import limits
 from sevens_service.games.game import Game
-from sevens_service.games.tokens import SeatGrant, new_holder
+from sevens_service.games.tokens import SeatGrant
 from sevens_service.problems import Problem, invalid
 
 
@@ -52,7 +51,7 @@ class ReadAsHost(ReadAsPlayer):
     """Read the game, as the host."""
 
     def authorise(self, game: Game, viewer: Viewer) -> None:
-        _host_only(viewer, "do this")
+        host_only(viewer, "do this")
 
 
 @dataclass(slots=True)
@@ -63,26 +62,35 @@ class ReadAsSeat(ReadAsPlayer):
 
     def authorise(self, game: Game, viewer: Viewer) -> None:
         if viewer != self.seat:
-            _host_only(viewer, "see another seat's view")
+            host_only(viewer, "see another seat's view")
         if self.seat >= game.match.players:
-            raise invalid("as_seat", _seats_of(game))
+            raise invalid("as_seat", seats_of(game))
 
 
 @dataclass(slots=True)
 class Deal(Command):
-    """Deal the next hand, stacked if `hands` is given."""
+    """Deal the next hand, stacked if `hands` is given. `open_seats` drops or fills those seats."""
 
     hands: Sequence[Sequence[str]] | None
+    open_seats: str | None = None
 
     def identity(self) -> tuple[object, ...]:
-        return "deal", self.hands
+        return "deal", self.hands, *filter(None, [self.open_seats])
 
     def authorise(self, game: Game, viewer: Viewer) -> None:
         if self.hands is not None:
-            _host_only(viewer, "stack a deal")
+            host_only(viewer, "stack a deal")
 
     def apply(self, game: Game, viewer: Viewer, now: Millis) -> None:
-        game.deal(self.hands, now)
+        game.match.check_between_hands()
+        if (
+            self.open_seats
+            and game.open_seats()
+            and viewer != HOST
+            and not game.is_out_of_patience(now)
+        ):
+            raise too_soon("deal with `open_seats`")
+        game.deal(self.hands, now, self.open_seats)
 
 
 @dataclass(slots=True)
@@ -97,83 +105,10 @@ class MakeMove(Command):
 
     def authorise(self, game: Game, viewer: Viewer) -> None:
         if self.seat not in (None, viewer):
-            _host_only(viewer, "move for another seat")
+            host_only(viewer, "move for another seat")
 
     def apply(self, game: Game, viewer: Viewer, now: Millis) -> None:
         game.move(self.move, now, viewer if isinstance(viewer, int) else self.seat)
-
-
-@dataclass(slots=True)
-class Join(Command):
-    """Take an open seat: the one named, or the lowest."""
-
-    needs_token = False
-
-    name: str | None
-    seat: int | None
-
-    def identity(self) -> tuple[object, ...]:
-        return "join", self.name, self.seat
-
-    def authorise(self, game: Game, viewer: Viewer) -> None:
-        if self.seat is not None and self.seat >= game.match.players:
-            raise invalid("seat", _seats_of(game))
-
-    def apply(self, game: Game, viewer: Viewer, now: Millis) -> SeatGrant:
-        game.match.check_unfinished()
-        open_seats = game.open_seats()
-        if self.seat is not None and self.seat not in open_seats:
-            others = f"Seats {open_seats} are open." if open_seats else "No seat is open."
-            raise Problem("seat_taken", f"Seat {self.seat} is taken. {others}")
-        if not open_seats:
-            raise Problem("table_full", "No seat is open. You can watch with the game's id alone.")
-        seat = open_seats[0] if self.seat is None else self.seat
-        occupant = Occupant(game.occupants[seat].name if self.name is None else self.name)
-        return _change_seat(game, seat, occupant, revoke=True, now=now)
-
-
-@dataclass(slots=True)
-class ChangeSeat(Command):
-    """Rename a seat, hand it over, or replace its token."""
-
-    seat: int
-    changes: Mapping[str, Any]
-    """Any of `name`, `bot` and `open`. What is left out stays."""
-    new_token: bool
-
-    def identity(self) -> tuple[object, ...]:
-        return "seat", self.seat, sorted(self.changes.items()), self.new_token
-
-    def gives_up_seat(self) -> bool:
-        return bool(self.changes.get("bot") or self.changes.get("open"))
-
-    def authorise(self, game: Game, viewer: Viewer) -> None:
-        if self.seat >= game.match.players:
-            raise Problem("not_found", f"There is no seat {self.seat}. {_seats_of(game)}")
-        if viewer != self.seat:
-            _host_only(viewer, "change another seat")
-        if self.new_token:
-            _host_only(viewer, "issue a new token")
-
-    def apply(self, game: Game, viewer: Viewer, now: Millis) -> SeatGrant:
-        if game.next_game_id:
-            raise Problem(
-                "game_finished", "This game has had its rematch. Change the seat in the next game."
-            )
-        before = after = game.occupants[self.seat]
-        if self.changes.get("open") and not before.open:
-            after = Occupant()
-        elif self.changes.get("bot"):
-            after = before._replace(open=False)
-        after = after._replace(**self.changes)
-        if after.open and game.match.status == "playing":
-            raise Problem(
-                "hand_in_play",
-                "A seat cannot be opened during a hand, or anyone could read its cards."
-                " Hand it to a bot, or wait for the hand to end.",
-            )
-        handed_over = (after.bot, after.open) != (before.bot, before.open)
-        return _change_seat(game, self.seat, after, revoke=handed_over or self.new_token, now=now)
 
 
 @dataclass(slots=True)
@@ -190,31 +125,30 @@ class LinkRematch(Command):
 def authorise(command: Command, game: Game, viewer: Viewer) -> None:
     """Refuse a viewer who may not give this command."""
     if viewer == SPECTATOR and command.needs_token:
-        raise Problem(
-            "token_required", "Send the host's or a seat's token: `Authorization: Bearer <token>`."
-        )
+        raise _token_required("the host's or a seat's")
     command.authorise(game, viewer)
 
 
-def _change_seat(
-    game: Game, seat: int, occupant: Occupant, *, revoke: bool, now: Millis
-) -> SeatGrant:
-    if game.seat_changes >= limits.SEAT_CHANGES:
-        raise Problem(
-            "too_many_changes",
-            f"A game takes {limits.SEAT_CHANGES} seat changes. Play on, or start another.",
-        )
-    game.seat_changes += 1
-    if revoke:
-        game.holders[seat] = new_holder()
-    game.change_seat(seat, occupant, now)
-    return game.grant(seat)
-
-
-def _host_only(viewer: Viewer, action: str) -> None:
+def host_only(viewer: Viewer, action: str) -> None:
+    """Refuse anyone but the host."""
+    if viewer == SPECTATOR:
+        raise _token_required("the host's")
     if viewer != HOST:
         raise Problem("forbidden", f"Only the host may {action}. Send the host's token.")
 
 
-def _seats_of(game: Game) -> str:
+def too_soon(action: str) -> Problem:
+    """The refusal of a seat that does what only a table's patience running out allows."""
+    return Problem(
+        "forbidden",
+        f"A seat may {action} after `patience_deadline`, in a game with `patience_seconds`.",
+    )
+
+
+def seats_of(game: Game) -> str:
+    """A sentence that says which seats exist."""
     return f"This game has seats 0 to {game.match.players - 1}."
+
+
+def _token_required(whose: str) -> Problem:
+    return Problem("token_required", f"Send {whose} token: `Authorization: Bearer <token>`.")

@@ -1,10 +1,12 @@
 """Creating games and rematches, under the rate limit."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from sevens_engine import HOST, HouseRules, Match, Occupant
-from sevens_engine.table import Options
+from sevens_engine.seating import DROP
+from sevens_engine.table import Options, Start
+from sevens_engine.views import Person, Viewer
 from sevens_service.games import tokens
 from sevens_service.games.codec import changed_fields
 from sevens_service.games.commands import LinkRematch, ReadAsPlayer
@@ -12,6 +14,7 @@ from sevens_service.games.game import Game
 from sevens_service.games.idempotency import identity_of, read_receipt, write_receipt
 from sevens_service.games.repository import Repository
 from sevens_service.games.requests import GameRequest, Outcome
+from sevens_service.games.seat_commands import ComeBack
 from sevens_service.games.tokens import FIRST_HOLDER, SeatGrant
 from sevens_service.problems import Problem
 from sevens_service.settings import Rate
@@ -25,6 +28,11 @@ class NewGame(NamedTuple):
     seed: str | None
     dealer: int | None
     options: Options
+    user_ids: Sequence[str | None] = ()
+    """One for each seat, or none at all."""
+    tag: str | None = None
+    start_after_seconds: int | None = None
+    open_seats: str = DROP
 
     def identity(self) -> tuple[object, ...]:
         """What must be equal for two requests under one idempotency key to be the same."""
@@ -39,7 +47,8 @@ class NewGame(NamedTuple):
             opening_card="7D",
             voluntary_passes=0,
         )
-        changed = changed_fields(self.options) | {"metadata": sorted(self.options.metadata.items())}
+        changed = changed_fields(self.options) | changed_fields(self)
+        changed["metadata"] = sorted(self.options.metadata.items())
         options = identity_of(
             changed, auto_deal=False, auto_pass=False, turn_seconds=None, metadata=[]
         )
@@ -47,52 +56,84 @@ class NewGame(NamedTuple):
 
 
 class Creator(NamedTuple):
-    """Who asks for a game: the holder of an API key, or else an address."""
+    """Who asks for a game: an app, the holder of an API key, or else an address."""
 
+    app: str | None
     api_key: str
     address: str
+
+    @property
+    def owner(self) -> str:
+        """Whose idempotency keys these are. No API key holds a newline, so none is an app's."""
+        return f"app\n{self.app}" if self.app else self.api_key
+
+    @property
+    def counter(self) -> bytes:
+        """Whose rate limit a new game counts against."""
+        return tokens.derive(b"", f"creator:{self.owner or self.address}", 8)
 
 
 class Creation:
     """Makes new games."""
 
-    def __init__(self, games: Repository, rate_limit: Rate) -> None:
+    def __init__(self, games: Repository, rate_limit: Rate, apps: Collection[str]) -> None:
         self._games = games
         self._rate_limit = rate_limit
+        self._apps = apps
 
     async def create(self, wanted: NewGame, creator: Creator, key: str | None) -> Outcome:
         """A new game, or the one that this idempotency key has already made."""
         # An id that follows from the key lets a repeat find its game, on any shard.
-        bits = tokens.key_digest(creator.api_key, key, 16) if key else tokens.new_secret()
-        game_id = tokens.game_id(bits)
-        digest = tokens.key_digest(f"create:{creator.api_key}", key) if key else None
-        counted_as = tokens.derive(b"", f"creator:{creator.api_key or creator.address}", 8)
-        players = len(wanted.occupants)
+        bits = tokens.key_digest(creator.owner, key, 16) if key else tokens.new_secret()
+        game_id, identity = tokens.game_id(bits), wanted.identity()
+        digest = tokens.key_digest(f"create:{creator.owner}", key) if key else None
         while True:
             if digest and (stored := await self._games.find(game_id, digest)):
-                read_receipt(stored.receipt or b"", wanted.identity())
+                read_receipt(stored.receipt or b"", identity)
                 seen = await self._games.execute(GameRequest(game_id, None))
                 return Outcome(seen.game, HOST, replayed=True)
-            await self._count(counted_as)
-            game = Game(
-                Match.new(players, rules=wanted.rules, seed=wanted.seed, dealer=wanted.dealer),
-                [*wanted.occupants],
-                wanted.options,
-                id=game_id,
-                secret=tokens.new_secret(),
-                creator=counted_as,
-                holders=[FIRST_HOLDER] * players,
-                created_at=self._games.clock(),
-            )
-            receipt = (digest, write_receipt(wanted.identity())) if digest else None
-            if await self._games.add(game, receipt):
+            await self.count(creator.counter)
+            game = self.build(wanted, creator, game_id)
+            if await self._games.add(game, (digest, write_receipt(identity)) if digest else None):
                 return Outcome(game, HOST)
+
+    def build(self, wanted: NewGame, creator: Creator, game_id: str) -> Game:
+        """The game that is asked for, not yet stored."""
+        players, now = len(wanted.occupants), self._games.clock()
+        game = Game(
+            Match.new(players, rules=wanted.rules, seed=wanted.seed, dealer=wanted.dealer),
+            [*wanted.occupants],
+            wanted.options,
+            people=[Person(user_id=user_id) for user_id in wanted.user_ids],
+            id=game_id,
+            secret=tokens.new_secret(),
+            creator=creator.counter,
+            holders=[FIRST_HOLDER] * players,
+            created_at=now,
+            app=creator.app,
+            tag=wanted.tag,
+        )
+        if wanted.start_after_seconds:
+            game.start = Start(now + 1000 * wanted.start_after_seconds, wanted.open_seats)
+        game.start_clocks(now)
+        return game
+
+    async def count(self, counter: bytes, games: int = 1) -> None:
+        """Count new games, or with 0, only look. Raises `rate_limited` if there is no room."""
+        allowed, seconds = self._rate_limit
+        count, seconds_left = await self._games.count_creation(counter, seconds, games)
+        if count + (not games) > allowed:
+            raise Problem(
+                "rate_limited",
+                f"You may start {allowed} games in {seconds} s. Try again in {seconds_left} s.",
+                retry_after=seconds_left,
+            )
 
     async def rematch(self, game_id: str, token: str | None) -> tuple[str, Outcome]:
         """The one game that follows a finished one, and the caller's token for it."""
         while True:
             ended = await self._games.execute(GameRequest(game_id, token, ReadAsPlayer()))
-            next_game_id = ended.game.next_game_id or await self._start_rematch(ended.game, token)
+            next_game_id = ended.game.next_game_id or await self._start_rematch(ended, token)
             if next_game_id:
                 break
         secret, seat = _secret_of_rematch(ended.game, next_game_id), ended.viewer
@@ -102,7 +143,7 @@ class Creation:
         else:
             token = tokens.host_token(secret)
         try:
-            return token, await self._games.execute(GameRequest(next_game_id, token))
+            return token, await self._games.execute(GameRequest(next_game_id, token, ComeBack()))
         except Problem as problem:
             if problem.code != "invalid_token":
                 raise
@@ -110,46 +151,49 @@ class Creation:
                 "seat_taken", f"Seat {seat} of the rematch has changed hands. You can watch it."
             ) from None
 
-    async def _start_rematch(self, game: Game, token: str | None) -> str | None:
+    async def _start_rematch(self, ended: Outcome, token: str | None) -> str | None:
         """Store the next game, link to it, and return its id. None if the game has changed."""
+        game = ended.game
         if game.match.status != "finished":
             raise Problem("game_not_finished", "Finish this game before you call a rematch.")
+        if game.app and game.app not in self._apps:
+            raise Problem("invalid_api_key", "This game's app has been removed from the server.")
         # Callers who race on one version make one game. If a seat changes meanwhile, the game
         # made for the old seating is never linked to, and expires.
         purpose = f"rematch:{game.version}:{game.holders}"
         next_id = tokens.game_id(tokens.derive(game.secret, purpose))
         if not await self._games.find(next_id):
-            await self._count(game.creator)
-        rematch = Game(
-            game.match.rematch(),
-            [*game.occupants],
-            game.options,
-            id=next_id,
-            secret=_secret_of_rematch(game, next_id),
-            creator=game.creator,
-            holders=[*map(tokens.holder_in_rematch, game.holders)],
-            created_at=self._games.clock(),
-        )
-        await self._games.add(rematch)
+            await self.count(game.creator)
+            await self._games.add(self._rematch_of(game, next_id, ended.viewer))
         try:
-            await self._games.execute(
-                GameRequest(game.id, token, LinkRematch(next_id), game.version)
-            )
+            link = GameRequest(game.id, token, LinkRematch(next_id), game.version)
+            await self._games.execute(link)
         except Problem as problem:
             if problem.code != "stale_version":
                 raise
             return None
         return next_id
 
-    async def _count(self, creator: bytes) -> None:
-        allowed, seconds = self._rate_limit
-        count, seconds_left = await self._games.count_creation(creator, seconds)
-        if count > allowed:
-            raise Problem(
-                "rate_limited",
-                f"You may start {allowed} games in {seconds} s. Try again in {seconds_left} s.",
-                retry_after=seconds_left,
-            )
+    def _rematch_of(self, game: Game, next_id: str, caller: Viewer) -> Game:
+        people = [
+            Person(away=person.away and seat != caller, user_id=person.user_id)
+            for seat, person in enumerate(game.people)
+        ]
+        rematch = Game(
+            game.match.rematch(),
+            [*game.occupants],
+            game.options,
+            people=people,
+            id=next_id,
+            secret=_secret_of_rematch(game, next_id),
+            creator=game.creator,
+            holders=[*map(tokens.holder_in_rematch, game.holders)],
+            created_at=self._games.clock(),
+            app=game.app,
+            tag=game.tag,
+        )
+        rematch.start_clocks(rematch.created_at)
+        return rematch
 
 
 def _secret_of_rematch(game: Game, next_game_id: str) -> bytes:

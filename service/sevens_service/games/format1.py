@@ -14,22 +14,26 @@ _STATUSES: tuple[Status, ...] = ("waiting", "playing", "hand_over", "finished")
 
 
 def read_game(game_id: str, fields: list[Any]) -> Game:
-    """A game from its unpacked state. Its holders are counters, from which its tokens came."""
+    """A game from its unpacked state. Its holders are counters, from which its tokens came.
+
+    Its one count of seat changes does not say who made them, so every allowance starts afresh.
+    """
     _, secret, creator, match, options, occupants, holders, *rest = fields
-    created_at, expires_at, version, deadline, seat_changes, next_game_id = rest
+    created_at, expires_at, version, deadline, _, next_game_id = rest
     return Game(
         _read_match(match),
         [Occupant(*occupant) for occupant in occupants],
         Options(*options),
-        version,
         deadline,
+        restarts_late_turns=False,  # It has no timer, so a turn is late whenever nobody looked.
+        version=version,
         id=game_id,
         secret=secret,
         creator=creator,
         holders=holders,
         created_at=created_at,
         expires_at=expires_at,
-        seat_changes=seat_changes,
+        changed_at=created_at,
         next_game_id=next_game_id,
     )
 

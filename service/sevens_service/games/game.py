@@ -1,10 +1,10 @@
-"""A game: a table on a server, with an id, tokens and an expiry time."""
+"""A game: a table on a server, with an id, tokens, an app and an expiry time."""
 
 from dataclasses import dataclass, field
 from hmac import compare_digest
 
 from sevens_engine import HOST, SPECTATOR, GameView
-from sevens_engine.events import Millis, to_the_millisecond, to_the_second
+from sevens_engine.events import Millis, to_the_second
 from sevens_engine.table import Table
 from sevens_engine.views import ViewContext, Viewer, view_of
 from sevens_service.games import tokens
@@ -23,47 +23,80 @@ class Game(Table):
     holders: list[int]
     """For each seat, a number that identifies its holder. Changing it revokes the seat's token."""
     created_at: Millis
+    token_seats: list[int] | None = None
+    """Once seats have been dropped: for each seat, the number that its token was issued under."""
+    app: str | None = None
+    tag: str | None = None
+    is_quick_match: bool = False
+    changed_at: Millis = 0
     expires_at: Millis = 0
-    seat_changes: int = 0
+    seat_changes: dict[str, int] = field(default_factory=dict)
+    """How many each sender has made."""
     next_game_id: str | None = None
 
     def viewer(self, token: str | None) -> Viewer | None:
         """Whose token this is. With no token it is a spectator's, and a wrong one gives None."""
         if token is None:
             return SPECTATOR
-        seat = tokens.seat_named_by(token)
-        if seat is None:
-            genuine: str | None = self.host_token()
-        else:
-            genuine = self.seat_token(self.grant(seat)) if seat < self.match.players else None
-        if genuine and token.isascii() and compare_digest(token, genuine):
-            return HOST if seat is None else seat
+        if not token.isascii():
+            return None
+        named = tokens.seat_named_by(token)
+        if named is None:
+            return HOST if compare_digest(token, self.host_token()) else None
+        for seat, issued_as in enumerate(self.token_seats or range(len(self.holders))):
+            if issued_as == named and compare_digest(token, self.seat_token(seat) or ""):
+                return seat
         return None
 
     def host_token(self) -> str:
         """The host's token."""
         return tokens.host_token(self.secret)
 
-    def grant(self, seat: int) -> SeatGrant:
-        """A seat and its present holder."""
-        return SeatGrant(seat, self.holders[seat])
-
-    def seat_token(self, grant: SeatGrant) -> str | None:
-        """A grant's token. None if the seat is open or a bot's, or has changed hands since."""
-        occupant = self.occupants[grant.seat]
-        if occupant.bot or occupant.open or grant.holder != self.holders[grant.seat]:
+    def seat_token(self, seat: int) -> str | None:
+        """The token of a seat's present holder. None if the seat is open or a bot's."""
+        occupant = self.occupants[seat]
+        if occupant.bot or occupant.open:
             return None
-        return tokens.seat_token(self.secret, grant)
+        return tokens.seat_token(self.secret, self.grant(seat))
+
+    def grant(self, seat: int) -> SeatGrant:
+        """What identifies a seat's present holder, even after the seat's number changes."""
+        return SeatGrant(self.token_seats[seat] if self.token_seats else seat, self.holders[seat])
+
+    def seat_of(self, grant: SeatGrant) -> int | None:
+        """Where a holder sits now. None if the seat has changed hands, or was dropped."""
+        return next((seat for seat in range(len(self.holders)) if self.grant(seat) == grant), None)
+
+    def seat_of_user(self, user_id: str | None) -> int | None:
+        """The seat that has this `user_id`, if any."""
+        seats = (seat for seat, person in enumerate(self.people) if person.user_id == user_id)
+        return next(seats, None) if user_id else None
+
+    def revoke_token(self, seat: int) -> None:
+        """Give a seat a new holder."""
+        self.seat_changes.pop(str(self.grant(seat)), None)
+        self.holders[seat] = tokens.new_holder()
+        if self.token_seats:
+            self.token_seats[seat] = seat
+
+    def keep_seats(self, kept: list[int]) -> None:
+        self.token_seats = [self.grant(seat).seat for seat in kept]
+        self.holders = [self.holders[seat] for seat in kept]
+        Table.keep_seats(self, kept)
+
+    def renew(self, now: Millis, ttl: int) -> None:
+        """Note a change. The game lasts `ttl` seconds past it, or past a deadline yet to come."""
+        start = self.start.deadline if self.start else 0
+        self.changed_at = now
+        self.expires_at = max(now, self.deadline or 0, start) + 1000 * ttl
 
     def view(self, viewer: Viewer) -> GameView:
-        context = ViewContext(
-            self.id,
-            self.version,
-            self.occupants,
-            *self.options,
-            to_the_millisecond(self.deadline) if self.deadline else None,
-            self.next_game_id,
-            to_the_second(self.created_at),
-            to_the_second(self.expires_at),
-        )
-        return view_of(self.match, viewer, context)
+        return view_of(self.match, viewer, self._context())
+
+    def app_view(self) -> GameView:
+        """The spectator's view, with `metadata`, `tag` and each `user_id`."""
+        return view_of(self.match, SPECTATOR, self._context()._replace(for_app=True))
+
+    def _context(self) -> ViewContext:
+        created_at, expires_at = to_the_second(self.created_at), to_the_second(self.expires_at)
+        return self.view_context(self.id, self.next_game_id, created_at, expires_at, self.tag)

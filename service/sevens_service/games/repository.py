@@ -16,6 +16,7 @@ from sevens_service.games import codec, tokens
 from sevens_service.games.commands import Read
 from sevens_service.games.game import Game
 from sevens_service.games.idempotency import write_receipt
+from sevens_service.games.indexing import NOT_INDEXED, Indexed, Indexer, IndexUpdate
 from sevens_service.games.requests import Failure, GameRequest, Outcome
 from sevens_service.games.state_cache import StateCache
 from sevens_service.games.stepper import Stepper
@@ -54,6 +55,16 @@ class _Job:
     result: Outcome | Failure | None = None
 
 
+@dataclass(slots=True)
+class _Write:
+    """A game to commit, and what the indexes need first."""
+
+    game: Game
+    commit: Commit
+    update: IndexUpdate | None
+    result: bool | StoreError = False
+
+
 class Repository:
     """All the games in a store."""
 
@@ -65,6 +76,7 @@ class Repository:
         self._metrics = metrics
         self._cache = StateCache()
         self._stepper = Stepper()
+        self.indexer = Indexer(store.indexes, settings.apps)
         self._subscriptions: dict[str, Subscription] = {}
 
     async def execute(self, request: GameRequest) -> Outcome:
@@ -93,7 +105,10 @@ class Repository:
     async def add(self, game: Game, receipt: tuple[bytes, bytes] | None = None) -> bool:
         """Store a new game, unless its id is taken. Its bots move first."""
         await self._stepper.advance(game, game.created_at)
-        [added] = await self._commit([(game, self._commit_for(game, None, receipt, self.clock()))])
+        await self._commit(
+            [write := self._write_for(game, None, NOT_INDEXED, receipt, self.clock())]
+        )
+        added = write.result
         if isinstance(added, StoreError):
             raise added
         self._metrics.games_started.inc(added)
@@ -106,6 +121,21 @@ class Repository:
             raise stored
         return stored
 
+    async def peek(self, game_ids: Sequence[str]) -> list[Game | None]:
+        """Games as they are stored, with no step taken. None for one that is gone or unreadable."""
+        games: list[Game | None] = []
+        loaded = await self._store.load([(game_id, None) for game_id in game_ids])
+        for game_id, stored in zip(game_ids, loaded, strict=True):
+            if isinstance(stored, StoreUnavailable):
+                raise stored
+            try:
+                games.append(
+                    codec.decode_game(game_id, stored.state) if isinstance(stored, Stored) else None
+                )
+            except StoreError:
+                games.append(None)
+        return games
+
     async def read_log(self, game: Game, after: int, limit: int) -> list[Event]:
         """Up to `limit` of the events from number `after + 1` to the game's version."""
         count = min(limit, game.version - after)
@@ -117,13 +147,14 @@ class Repository:
             raise GameDamaged
         return [codec.decode_event(game, *entry) for entry in enumerate(entries, start=after + 1)]
 
-    async def delete(self, game_id: str) -> None:
+    async def delete(self, game: Game) -> None:
         """Remove a game, with its events and its receipts."""
-        await self._store.delete(game_id)
+        await self._store.delete(game.id)
+        await self.indexer.after_delete(game, self.clock())
 
-    async def count_creation(self, creator: bytes, seconds: int) -> tuple[int, int]:
-        """Count a new game. Returns the creator's count in this window, and its seconds left."""
-        return await self._store.count(creator.hex(), seconds)
+    async def count_creation(self, creator: bytes, seconds: int, games: int) -> tuple[int, int]:
+        """Count new games. Returns the creator's count in this window, and its seconds left."""
+        return await self._store.count(creator.hex(), seconds, games)
 
     def subscribe(self, game_id: str, observer: Observer) -> None:
         """Set a game's one observer in this process."""
@@ -164,7 +195,7 @@ class Repository:
     async def _apply_and_commit(self, jobs: list[_Job], cpu_left: float) -> None:
         """Give each job its result, unless it must be tried again on a freshly loaded state."""
         now, slice_ends = self.clock(), time.perf_counter() + BATCH_SLICE_SECONDS
-        writes: list[tuple[_Job, Outcome, Commit]] = []
+        writes: list[tuple[_Job, Outcome, _Write]] = []
         for job in jobs:
             if cpu_left <= 0:
                 detail = "This batch used up its CPU time. Send this move again."
@@ -184,7 +215,7 @@ class Repository:
         if writes:
             await self._finish(writes)
 
-    async def _apply(self, job: _Job, now: Millis) -> tuple[_Job, Outcome, Commit] | None:
+    async def _apply(self, job: _Job, now: Millis) -> tuple[_Job, Outcome, _Write] | None:
         """Run a job on its stored state. Returns what there is to commit."""
         request, stored, cached, job.cached = job.request, job.stored, job.cached, False
         if not isinstance(stored, Stored):
@@ -193,14 +224,19 @@ class Repository:
         try:
             game = codec.decode_game(request.game_id, stored.state)
             viewer = request.authorise(game, stored.receipt)
+            indexed = Indexed.of(game)
+            if game.is_due(now):
+                job.cpu_seconds += await self._stepper.advance(game, now)
+                # A timed start may have renumbered the seats.
+                viewer = request.authorise(game, stored.receipt)
         except (Problem, StoreError) as failure:
             job.result = None if cached else failure
             return None
-        if game.is_due(now):
-            job.cpu_seconds += await self._stepper.advance(game, now)
         outcome = request.apply(game, viewer, stored.receipt, now)
         if game.is_due(now):
             job.cpu_seconds += await self._stepper.advance(game, now)
+        if game.token_seats and isinstance(viewer, int):
+            outcome.viewer = request.caller_in(game)
 
         if cached and (outcome.refusal or not game.new_events):
             return None
@@ -212,41 +248,61 @@ class Repository:
         receipt = None
         if job.key and not outcome.refusal and not outcome.replayed:
             receipt = job.key, write_receipt(request.identity(), outcome.grant)
-        return job, outcome, self._commit_for(game, stored.state, receipt, now)
+        return job, outcome, self._write_for(game, stored.state, indexed, receipt, now)
 
-    async def _finish(self, writes: list[tuple[_Job, Outcome, Commit]]) -> None:
-        results = await self._commit([(outcome.game, commit) for _, outcome, commit in writes])
-        for (job, outcome, commit), written in zip(writes, results, strict=True):
-            if written is True:
+    async def _finish(self, writes: list[tuple[_Job, Outcome, _Write]]) -> None:
+        await self._commit([write for _, _, write in writes])
+        for job, outcome, write in writes:
+            if write.result is True:
                 job.result = outcome
-            elif written is False:
+            elif write.result is False:
                 self._metrics.commit_conflicts.inc()
-            elif isinstance(written, StoreFull) and isinstance(job.request.command, Read):
+            elif isinstance(write.result, StoreFull) and isinstance(job.request.command, Read):
                 # A full store still serves reads. The clock catches up when there is room.
-                as_stored = codec.decode_game(commit.game_id, commit.before or b"")
-                job.result = Outcome(as_stored, outcome.viewer)
+                as_stored = codec.decode_game(write.game.id, write.commit.before or b"")
+                job.result = Outcome(as_stored, job.request.caller_in(as_stored))
             else:
-                job.result = written
+                job.result = write.result
 
-    async def _commit(self, writes: list[tuple[Game, Commit]]) -> Sequence[bool | StoreError]:
-        """Commit games, and tell the cache, the observers and the metrics."""
-        for game, commit in writes:
-            if subscription := self._subscriptions.get(game.id):
-                subscription.expect(commit.state)
-        results = await self._store.commit([commit for _, commit in writes])
+    async def _commit(self, writes: list[_Write]) -> None:
+        """Give each write its result: the indexes first, then the games."""
+        if indexed := [(write, write.update) for write in writes if write.update]:
+            now = self.clock()
+            updates = (self.indexer.before_commit(update, now) for _, update in indexed)
+            for (write, _), error in zip(indexed, await asyncio.gather(*updates), strict=True):
+                write.result = error or False
+            writes = [write for write in writes if not write.result]
+        await self._commit_games(writes)
+        if stored := [update for write, update in indexed if write.result is True]:
+            now = self.clock()
+            await asyncio.gather(*(self.indexer.after_commit(update, now) for update in stored))
+
+    async def _commit_games(self, writes: list[_Write]) -> None:
+        """Commit, and tell the cache, the observers and the metrics."""
+        for write in writes:
+            if subscription := self._subscriptions.get(write.game.id):
+                subscription.expect(write.commit.state)
+        results = await self._store.commit([write.commit for write in writes])
         stored: list[Event] = []
-        for (game, commit), written in zip(writes, results, strict=True):
-            if written is True:
+        for write, result in zip(writes, results, strict=True):
+            game, state, write.result = write.game, write.commit.state, result
+            if result is True:
                 stored += game.new_events
-                self._cache.put(game, commit.state)
+                self._cache.put(game, state)
             if subscription := self._subscriptions.get(game.id):
-                subscription.conclude(game, commit.state, written)
+                subscription.conclude(game, state, result)
         self._metrics.count_events(stored)
-        return results
 
-    def _commit_for(
-        self, game: Game, before: bytes | None, receipt: tuple[bytes, bytes] | None, now: Millis
-    ) -> Commit:
-        game.expires_at = now + 1000 * self._ttl
+    def _write_for(
+        self,
+        game: Game,
+        before: bytes | None,
+        indexed: Indexed,
+        receipt: tuple[bytes, bytes] | None,
+        now: Millis,
+    ) -> _Write:
+        game.renew(now, self._ttl)
         entries = [codec.encode_event(game, event) for event in game.new_events]
-        return Commit(game.id, before, codec.encode_game(game), entries, receipt, self._ttl)
+        ttl = math.ceil((game.expires_at - now) / 1000)
+        commit = Commit(game.id, before, codec.encode_game(game), entries, receipt, ttl)
+        return _Write(game, commit, self.indexer.update_for(game, indexed))

@@ -54,11 +54,18 @@ class GameRequest:
         """Who is asking. Raises a `Problem` if the token is wrong, or may not do this."""
         viewer = game.viewer(self.token)
         if viewer is not None:
-            authorise(self.command, game, viewer)
+            # A repeat was authorised the first time, and seats may have been renumbered since.
+            if not receipt:
+                authorise(self.command, game, viewer)
             return viewer
         if receipt and self.command.gives_up_seat():
             return SPECTATOR  # The first copy of this request revoked its own token.
         raise invalid_token()
+
+    def caller_in(self, game: Game) -> Viewer:
+        """Who the caller is in this version of the game. One who has left is a spectator."""
+        viewer = game.viewer(self.token)
+        return SPECTATOR if viewer is None else viewer
 
     def apply(self, game: Game, viewer: Viewer, receipt: bytes | None, now: Millis) -> Outcome:
         """Change the game, unless the request is a repeat, is stale or is against the rules."""

@@ -96,7 +96,7 @@ class Feed:
     def _publish(self, game: Game) -> None:
         self.game = game
         self._wake_followers()
-        if game.deadline and game.deadline < self._due and not self.outage:
+        if self._next_due() < self._due and not self.outage:
             self._read_when_due()
 
     def _wake_followers(self) -> None:
@@ -123,7 +123,7 @@ class Feed:
             self.outage = None
             same_version = game.version == known.version
             if game.version < known.version or (
-                same_version and game.expires_at != known.expires_at
+                same_version and game.changed_at != known.changed_at
             ):
                 self.end(RolledBack())
             elif game.version >= self.game.version:
@@ -139,7 +139,7 @@ class Feed:
         self._set_timer(RETRY_SECONDS * slowing * random.uniform(0.5, 1), self._read_soon)
 
     def _read_when_due(self) -> None:
-        """Read again when the turn runs out, which plays it, or when the game expires."""
+        """Read again when a timer is due, which acts on it, or when the game expires."""
         self._due = self._next_due()
         left = self._due - self._games.clock()
         # It stays overdue only while a full store keeps the clock from catching up.
@@ -153,7 +153,7 @@ class Feed:
             self._read_when_due()
 
     def _next_due(self) -> Millis:
-        return min(self.game.deadline or self.game.expires_at, self.game.expires_at)
+        return min(self.game.next_timer() or self.game.expires_at, self.game.expires_at)
 
     def _set_timer(self, seconds: float, callback: Callable[[], None]) -> None:
         if self._timer:

@@ -70,6 +70,7 @@ async def _serve(
     signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stopping.set))
     server, timeouts = web.Server(adapter), service.settings.timeouts
     acceptor = Acceptor(listener, connections, lambda closed: Connection(server, timeouts, closed))
+    await service.background.start()
     parent = multiprocessing.parent_process()
     while not stopping.is_set():
         if parent and os.getppid() != parent.pid:

@@ -12,6 +12,7 @@ from sevens_service.storage.errors import (
     StoreFull,
     StoreUnavailable,
 )
+from sevens_service.storage.indexes import Indexes, Task
 from sevens_service.storage.protocol import TAG_BYTES, Commit, Store, Stored
 from sevens_service.storage.redis import RedisStore
 from sevens_service.storage.sqlite import SqliteStore
@@ -21,11 +22,13 @@ __all__ = [
     "Commit",
     "GameDamaged",
     "GameTooNew",
+    "Indexes",
     "Store",
     "StoreError",
     "StoreFull",
     "StoreUnavailable",
     "Stored",
+    "Task",
     "check_store",
     "open_store",
 ]

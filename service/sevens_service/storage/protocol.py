@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol, TypeAlias
 
 from sevens_service.storage.errors import StoreError
+from sevens_service.storage.indexes import Indexes
 
 TAG_BYTES = 24
 """A state's tag is its first bytes, which differ from those of every other commit."""
@@ -43,6 +44,10 @@ class Store(Protocol):
     location: str
     """Where games are kept, for people, with no password."""
 
+    @property
+    def indexes(self) -> Indexes:
+        """The queues, lists and registers that it keeps beside the games."""
+
     async def check(self) -> list[str]:
         """Raise `StartupError` unless the store can do all that is needed. Returns any warnings."""
 
@@ -73,8 +78,8 @@ class Store(Protocol):
     def unsubscribe(self, game_id: str) -> None:
         """Remove a game's subscriber."""
 
-    async def count(self, counter: str, seconds: int) -> tuple[int, int]:
-        """Add one to a counter that lasts so many seconds. Its value, and its seconds left."""
+    async def count(self, counter: str, seconds: int, amount: int = 1) -> tuple[int, int]:
+        """Add to a counter that lasts so many seconds. Its value, and its seconds left."""
 
     async def ping(self) -> None:
         """Raise unless the store answers and accepts writes. A full store passes."""

@@ -1,4 +1,4 @@
-"""What `/metrics` reports. No label holds a game's id, or anything else that a caller chooses."""
+"""What `/metrics` reports. No label holds a game's id, or anything that a caller chooses."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -33,6 +33,14 @@ class Metrics:
             registry=own,
             multiprocess_mode="livesum",
         )
+        self.webhook_backlog = Gauge(
+            "sevens_webhook_backlog",
+            "Games with a change that their app has yet to acknowledge.",
+            ["app"],
+            registry=own,
+            multiprocess_mode="mostrecent",
+        )
+        self._webhooks = counter("webhooks", "Webhooks sent.", "app", "outcome")
         self._games_finished = counter("games_finished", "Games played to their end.")
         self._moves = counter("moves", "Moves stored, passes and bots' moves included.")
         requests = counter("requests", "Requests answered.", "route", "status")
@@ -47,6 +55,16 @@ class Metrics:
         self._requests = cache(requests.labels)
         self._seconds = cache(seconds.labels)
         self._seconds("other")  # So that in a shared folder, all the files exist from the start.
+
+    def add_app(self, app: str) -> None:
+        """Report an app's webhooks from now on, starting at zero."""
+        self.webhook_backlog.labels(app)
+        for outcome in ("delivered", "failed"):
+            self._webhooks.labels(app, outcome)
+
+    def count_webhook(self, app: str, *, delivered: bool) -> None:
+        """Count one attempt at a webhook."""
+        self._webhooks.labels(app, "delivered" if delivered else "failed").inc()
 
     def set_waiters(self, count: int) -> None:
         """Report how many waiters this worker holds."""

@@ -49,6 +49,9 @@ LeftoverPoints: TypeAlias = Literal["none", "cards", "pips"]
 BotName: TypeAlias = Literal["random", "heuristic", "expert"]
 
 
+OpenSeats: TypeAlias = Literal["drop", "random", "heuristic", "expert"]
+
+
 class NewSeat(TypedDict):
     name: NotRequired[str | None]
     """
@@ -61,6 +64,10 @@ class NewSeat(TypedDict):
     open: NotRequired[bool]
     """
     Whether anyone may join in this seat. Not with `bot`.
+    """
+    user_id: NotRequired[str | None]
+    """
+    Your own id for the person. Set by the host, and shown to it and the app.
     """
 
 
@@ -120,6 +127,22 @@ class NewGame(TypedDict):
     turn_seconds: NotRequired[int | None]
     """
     The turn clock. A turn that runs out is played as `heuristic` would play it.
+    """
+    patience_seconds: NotRequired[int | None]
+    """
+    After waiting this long, any seat may mark the seat on turn away, or deal with `open_seats`.
+    """
+    start_after_seconds: NotRequired[int | None]
+    """
+    Deal the first hand this long after creation, with whoever came.
+    """
+    open_seats: NotRequired[OpenSeats | None]
+    """
+    What that start does with the seats still open. `drop` by default.
+    """
+    tag: NotRequired[str | None]
+    """
+    Your own text, to list games by. Shown to the host and the app alone.
     """
     metadata: NotRequired[dict[str, str]]
     """
@@ -185,6 +208,18 @@ class Seat(TypedDict):
     open: bool
     """
     Whether anyone may join in this seat.
+    """
+    missed_turns: int
+    """
+    Turns played for it, because it was away or out of time.
+    """
+    user_id: str | None
+    """
+    The app's own. Shown to the host and the app alone.
+    """
+    away: bool
+    """
+    Whether `heuristic` is playing its turns for now.
     """
     seat: int
     """
@@ -279,9 +314,17 @@ class Game(TypedDict):
     """
     The turn clock.
     """
+    patience_seconds: int | None
+    """
+    How long the seats must wait before they go on alone.
+    """
     metadata: dict[str, Any] | None
     """
-    The creator's own. Shown to the host alone.
+    The creator's own. Shown to the host and the app.
+    """
+    tag: str | None
+    """
+    The creator's own. Shown to the host and the app.
     """
     hand_number: int
     """
@@ -306,6 +349,14 @@ class Game(TypedDict):
     turn_deadline: str | None
     """
     When this turn's clock runs out.
+    """
+    patience_deadline: str | None
+    """
+    From when any seat may mark the seat on turn away, or deal with `open_seats`.
+    """
+    start_deadline: str | None
+    """
+    When the first hand is dealt, with whoever came.
     """
     layout: Layout
     """
@@ -382,6 +433,10 @@ class DealRequest(TypedDict):
     hands: NotRequired[list[Hand] | None]
     """
     Stacks the deal, for the host alone: one list a seat, the whole pack once, in sizes within one of each other.
+    """
+    open_seats: NotRequired[OpenSeats | None]
+    """
+    Drop the open seats, or put this bot in them. For the host, and after `patience_deadline` for any seat.
     """
 
 
@@ -507,7 +562,7 @@ class Event(TypedDict):
     """
     type: str
     """
-    `seat_changed`, `dealt`, `played`, `passed`, `hand_ended`, `game_ended` or `rematched`. More may be added.
+    `seat_changed`, `dealt`, `played`, `passed`, `hand_ended`, `game_ended`, `rematched`, `seats_dropped` or `clock_restarted`. More may be added.
     """
     at: str
     """
@@ -527,7 +582,7 @@ class Event(TypedDict):
     """
     timed_out: bool
     """
-    Whether the clock made this move.
+    Whether the seat was away or out of time.
     """
     stacked: bool
     """
@@ -540,6 +595,10 @@ class Event(TypedDict):
     result: HandResult | None
     """
     For `hand_ended`.
+    """
+    dropped: list[int] | None
+    """
+    For `seats_dropped`: the numbers that they had.
     """
 
 
@@ -585,6 +644,25 @@ class RecordRules(TypedDict):
     """
 
 
+class RecordSeat(TypedDict):
+    name: str | None
+    """
+    As the player gave it. Show it as text.
+    """
+    bot: str | None
+    """
+    The built-in bot in this seat. More may be added.
+    """
+    open: bool
+    """
+    Whether anyone may join in this seat.
+    """
+    missed_turns: int
+    """
+    Turns played for it, because it was away or out of time.
+    """
+
+
 class HandRecord(TypedDict):
     dealer: int
     """
@@ -625,7 +703,7 @@ class Record(TypedDict):
     """
     The house rules. Later ones only if they are set.
     """
-    seats: list[Occupant]
+    seats: list[RecordSeat]
     """
     Who sits where now.
     """
@@ -655,6 +733,10 @@ class JoinRequest(TypedDict):
     seat: NotRequired[int | None]
     """
     The seat wanted. The lowest open one by default.
+    """
+    user_id: NotRequired[str | None]
+    """
+    Your own id for the person. Set by the host, and shown to it and the app.
     """
 
 
@@ -690,9 +772,75 @@ class SeatChange(TypedDict):
     """
     Lets anyone join in this seat. Not during a hand, and not with `bot`.
     """
+    user_id: NotRequired[str | None]
+    """
+    Your own id for the person. Set by the host, and shown to it and the app.
+    """
+    away: NotRequired[bool]
+    """
+    While true, `heuristic` plays the seat's turns at once. The token stays good.
+    """
     new_token: NotRequired[bool]
     """
     Revokes the seat's token and returns a new one. For the host alone.
+    """
+
+
+class GamePage(TypedDict):
+    games: list[Game]
+    """
+    As the app sees them: with no hand and no token.
+    """
+    next_cursor: str | None
+    """
+    The `cursor` of the next page. Null on the last.
+    """
+
+
+class Tokens(TypedDict):
+    host_token: str
+    """
+    Sees every hand, and moves for any seat.
+    """
+    seat_tokens: list[str | None]
+    """
+    Null for a bot or an open seat.
+    """
+
+
+class QuickMatchRequest(TypedDict):
+    queue: NotRequired[str | None]
+    """
+    Only callers with the same queue meet. It is the game's `tag`.
+    """
+    name: NotRequired[str | None]
+    """
+    What others see.
+    """
+    user_id: NotRequired[str | None]
+    """
+    For an app: a user who is still waiting gets the same seat again.
+    """
+    players: NotRequired[int]
+    """
+    4 by default.
+    """
+    rules: NotRequired[HouseRules]
+    turn_seconds: NotRequired[int | None]
+    """
+    The turn clock. A turn that runs out is played as `heuristic` would play it.
+    """
+    patience_seconds: NotRequired[int | None]
+    """
+    As on creation, but 60 by default.
+    """
+    start_after_seconds: NotRequired[int | None]
+    """
+    As on creation, but 60 by default.
+    """
+    open_seats: NotRequired[OpenSeats | None]
+    """
+    What that start does with the seats still open. `drop` by default.
     """
 
 
@@ -766,6 +914,10 @@ class SocketDeal(TypedDict):
     """
     Stacks the deal, for the host alone: one list a seat, the whole pack once, in sizes within one of each other.
     """
+    open_seats: NotRequired[OpenSeats | None]
+    """
+    Drop the open seats, or put this bot in them. For the host, and after `patience_deadline` for any seat.
+    """
     id: str
     """
     A random UUID. It is the request's idempotency key, and comes back in its answer.
@@ -798,4 +950,19 @@ class SocketError(TypedDict):
     error: Problem
     """
     Why it was refused, or why the socket is closing.
+    """
+
+
+class Webhook(TypedDict):
+    type: str
+    """
+    `game.changed`.
+    """
+    timestamp: str
+    """
+    When the game changed.
+    """
+    data: Game
+    """
+    As the app sees it: with no hand and no token.
     """

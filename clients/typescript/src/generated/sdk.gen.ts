@@ -2,7 +2,7 @@
 
 import { client } from './client.gen.js';
 import type { Client, Options as Options2, TDataShape } from './client/index.js';
-import type { CreateGameData, CreateGameErrors, CreateGameResponses, DealData, DealErrors, DealResponses, DeleteGameData, DeleteGameErrors, DeleteGameResponses, GetGameData, GetGameErrors, GetGameResponses, GetHealthData, GetHealthErrors, GetHealthResponses, GetLegalMovesData, GetLegalMovesErrors, GetLegalMovesResponses, GetMetricsData, GetMetricsErrors, GetMetricsResponses, GetReadinessData, GetReadinessErrors, GetReadinessResponses, GetRecordData, GetRecordErrors, GetRecordResponses, JoinGameData, JoinGameErrors, JoinGameResponses, ListEventsData, ListEventsErrors, ListEventsResponses, MakeMovesData, MakeMovesErrors, MakeMovesResponses, PassTurnData, PassTurnErrors, PassTurnResponses, PlayCardData, PlayCardErrors, PlayCardResponses, RematchData, RematchErrors, RematchResponses, StreamEventsData, StreamEventsErrors, StreamEventsResponse, StreamEventsResponses, UpdateSeatData, UpdateSeatErrors, UpdateSeatResponses } from './types.gen.js';
+import type { CreateGameData, CreateGameErrors, CreateGameResponses, DealData, DealErrors, DealResponses, DeleteGameData, DeleteGameErrors, DeleteGameResponses, GetGameData, GetGameErrors, GetGameResponses, GetHealthData, GetHealthErrors, GetHealthResponses, GetLegalMovesData, GetLegalMovesErrors, GetLegalMovesResponses, GetMetricsData, GetMetricsErrors, GetMetricsResponses, GetReadinessData, GetReadinessErrors, GetReadinessResponses, GetRecordData, GetRecordErrors, GetRecordResponses, GetTokensData, GetTokensErrors, GetTokensResponses, JoinGameData, JoinGameErrors, JoinGameResponses, ListEventsData, ListEventsErrors, ListEventsResponses, ListGamesData, ListGamesErrors, ListGamesResponses, MakeMovesData, MakeMovesErrors, MakeMovesResponses, PassTurnData, PassTurnErrors, PassTurnResponses, PlayCardData, PlayCardErrors, PlayCardResponses, QuickMatchData, QuickMatchErrors, QuickMatchResponses, RematchData, RematchErrors, RematchResponses, StreamEventsData, StreamEventsErrors, StreamEventsResponse, StreamEventsResponses, UpdateSeatData, UpdateSeatErrors, UpdateSeatResponses } from './types.gen.js';
 
 export type Options<TData extends TDataShape = TDataShape, ThrowOnError extends boolean = boolean, TResponse = unknown> = Options2<TData, ThrowOnError, TResponse> & {
     /**
@@ -17,6 +17,18 @@ export type Options<TData extends TDataShape = TDataShape, ThrowOnError extends 
      */
     meta?: Record<string, unknown>;
 };
+
+/**
+ * List your app's games.
+ *
+ * Each is as a spectator sees it, with `metadata`, `tag` and each `user_id`. Follow `next_cursor`
+ * until it is null.
+ */
+export const listGames = <ThrowOnError extends boolean = false>(options?: Options<ListGamesData, ThrowOnError>) => (options?.client ?? client).get<ListGamesResponses, ListGamesErrors, ThrowOnError>({
+    security: [{ name: 'X-API-Key', type: 'apiKey' }],
+    url: '/v1/games',
+    ...options
+});
 
 /**
  * Create a game.
@@ -60,6 +72,7 @@ export const getGame = <ThrowOnError extends boolean = false>(options: Options<G
  * Deal the next hand.
  *
  * The host or any seat may deal. When seats race to, `hand_in_play` is harmless.
+ * With `open_seats`, it starts with whoever came.
  */
 export const deal = <ThrowOnError extends boolean = false>(options: Options<DealData, ThrowOnError>) => (options.client ?? client).post<DealResponses, DealErrors, ThrowOnError>({
     security: [{ scheme: 'bearer', type: 'http' }],
@@ -179,6 +192,7 @@ export const getRecord = <ThrowOnError extends boolean = false>(options: Options
  * Take an open seat.
  *
  * Anyone who knows the game's id may. Keep the token: it is your only way back to the seat.
+ * The host may join for a `user_id`, which gets the same seat however often it is sent.
  */
 export const joinGame = <ThrowOnError extends boolean = false>(options: Options<JoinGameData, ThrowOnError>) => (options.client ?? client).post<JoinGameResponses, JoinGameErrors, ThrowOnError>({
     security: [{ scheme: 'bearer', type: 'http' }],
@@ -193,8 +207,10 @@ export const joinGame = <ThrowOnError extends boolean = false>(options: Options<
 /**
  * Change a seat.
  *
- * The host may change any seat, and a seat may rename itself or give itself up. Renaming keeps
- * the token. Any change of holder, and `new_token`, revoke it and return the new one.
+ * The host may change any seat, and a seat may rename itself, step away or give itself up.
+ * Renaming and `away` keep the token. Any change of holder, and `new_token`, revoke it and return
+ * the new one. After `patience_deadline`, any seat may mark the seat on turn away: the answer's
+ * `seat` and `token` are then the caller's own.
  */
 export const updateSeat = <ThrowOnError extends boolean = false>(options: Options<UpdateSeatData, ThrowOnError>) => (options.client ?? client).patch<UpdateSeatResponses, UpdateSeatErrors, ThrowOnError>({
     security: [{ scheme: 'bearer', type: 'http' }],
@@ -203,6 +219,33 @@ export const updateSeat = <ThrowOnError extends boolean = false>(options: Option
     headers: {
         'Content-Type': 'application/json',
         ...options.headers
+    }
+});
+
+/**
+ * Get the tokens of one of your app's games.
+ *
+ * With these, a handler that knows only a game's id can act for the host or for any seat.
+ */
+export const getTokens = <ThrowOnError extends boolean = false>(options: Options<GetTokensData, ThrowOnError>) => (options.client ?? client).get<GetTokensResponses, GetTokensErrors, ThrowOnError>({
+    security: [{ name: 'X-API-Key', type: 'apiKey' }],
+    url: '/v1/games/{game_id}/tokens',
+    ...options
+});
+
+/**
+ * Take a seat with whoever else wants the same game.
+ *
+ * Callers with the same key, `queue` and options fill one game, which is dealt when it is full,
+ * or else after `start_after_seconds`. To leave the queue, open your seat.
+ */
+export const quickMatch = <ThrowOnError extends boolean = false>(options?: Options<QuickMatchData, ThrowOnError>) => (options?.client ?? client).post<QuickMatchResponses, QuickMatchErrors, ThrowOnError>({
+    security: [{ name: 'X-API-Key', type: 'apiKey' }],
+    url: '/v1/quick-match',
+    ...options,
+    headers: {
+        'Content-Type': 'application/json',
+        ...options?.headers
     }
 });
 

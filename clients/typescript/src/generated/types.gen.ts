@@ -44,6 +44,8 @@ export type LeftoverPoints = 'none' | 'cards' | 'pips';
 
 export type BotName = 'random' | 'heuristic' | 'expert';
 
+export type OpenSeats = 'drop' | 'random' | 'heuristic' | 'expert';
+
 export type NewSeat = {
     /**
      * What others see.
@@ -57,6 +59,10 @@ export type NewSeat = {
      * Whether anyone may join in this seat. Not with `bot`.
      */
     open?: boolean;
+    /**
+     * Your own id for the person. Set by the host, and shown to it and the app.
+     */
+    user_id?: string | null;
 };
 
 export type HouseRules = {
@@ -116,6 +122,22 @@ export type NewGame = {
      * The turn clock. A turn that runs out is played as `heuristic` would play it.
      */
     turn_seconds?: number | null;
+    /**
+     * After waiting this long, any seat may mark the seat on turn away, or deal with `open_seats`.
+     */
+    patience_seconds?: number | null;
+    /**
+     * Deal the first hand this long after creation, with whoever came.
+     */
+    start_after_seconds?: number | null;
+    /**
+     * What that start does with the seats still open. `drop` by default.
+     */
+    open_seats?: OpenSeats | null;
+    /**
+     * Your own text, to list games by. Shown to the host and the app alone.
+     */
+    tag?: string | null;
     /**
      * Your own ids, shown to the host alone: 2 KiB in all.
      */
@@ -183,6 +205,18 @@ export type Seat = {
      * Whether anyone may join in this seat.
      */
     open: boolean;
+    /**
+     * Turns played for it, because it was away or out of time.
+     */
+    missed_turns: number;
+    /**
+     * The app's own. Shown to the host and the app alone.
+     */
+    user_id: string | null;
+    /**
+     * Whether `heuristic` is playing its turns for now.
+     */
+    away: boolean;
     /**
      * From 0, clockwise.
      */
@@ -277,11 +311,19 @@ export type Game = {
      */
     turn_seconds: number | null;
     /**
-     * The creator's own. Shown to the host alone.
+     * How long the seats must wait before they go on alone.
+     */
+    patience_seconds: number | null;
+    /**
+     * The creator's own. Shown to the host and the app.
      */
     metadata: {
         [key: string]: string;
     } | null;
+    /**
+     * The creator's own. Shown to the host and the app.
+     */
+    tag: string | null;
     /**
      * 0 before the first deal.
      */
@@ -306,6 +348,14 @@ export type Game = {
      * When this turn's clock runs out.
      */
     turn_deadline: string | null;
+    /**
+     * From when any seat may mark the seat on turn away, or deal with `open_seats`.
+     */
+    patience_deadline: string | null;
+    /**
+     * When the first hand is dealt, with whoever came.
+     */
+    start_deadline: string | null;
     /**
      * The cards on the table.
      */
@@ -376,6 +426,10 @@ export type DealRequest = {
      * Stacks the deal, for the host alone: one list a seat, the whole pack once, in sizes within one of each other.
      */
     hands?: Array<Array<string>> | null;
+    /**
+     * Drop the open seats, or put this bot in them. For the host, and after `patience_deadline` for any seat.
+     */
+    open_seats?: OpenSeats | null;
 };
 
 export type Rematch = {
@@ -499,7 +553,7 @@ export type Event = {
      */
     seq: number;
     /**
-     * `seat_changed`, `dealt`, `played`, `passed`, `hand_ended`, `game_ended` or `rematched`. More may be added.
+     * `seat_changed`, `dealt`, `played`, `passed`, `hand_ended`, `game_ended`, `rematched`, `seats_dropped` or `clock_restarted`. More may be added.
      */
     type: string;
     /**
@@ -519,7 +573,7 @@ export type Event = {
      */
     card: string | null;
     /**
-     * Whether the clock made this move.
+     * Whether the seat was away or out of time.
      */
     timed_out: boolean;
     /**
@@ -534,6 +588,10 @@ export type Event = {
      * For `hand_ended`.
      */
     result: HandResult | null;
+    /**
+     * For `seats_dropped`: the numbers that they had.
+     */
+    dropped: Array<number> | null;
 };
 
 export type EventPage = {
@@ -576,6 +634,25 @@ export type RecordRules = {
      * In a match on points, the score that ends it.
      */
     points_limit?: number;
+};
+
+export type RecordSeat = {
+    /**
+     * As the player gave it. Show it as text.
+     */
+    name: string | null;
+    /**
+     * The built-in bot in this seat. More may be added.
+     */
+    bot: string | null;
+    /**
+     * Whether anyone may join in this seat.
+     */
+    open: boolean;
+    /**
+     * Turns played for it, because it was away or out of time.
+     */
+    missed_turns: number;
 };
 
 export type HandRecord = {
@@ -621,7 +698,7 @@ export type Record = {
     /**
      * Who sits where now.
      */
-    seats: Array<Occupant>;
+    seats: Array<RecordSeat>;
     /**
      * As in your view of the game.
      */
@@ -649,6 +726,10 @@ export type JoinRequest = {
      * The seat wanted. The lowest open one by default.
      */
     seat?: number | null;
+    /**
+     * Your own id for the person. Set by the host, and shown to it and the app.
+     */
+    user_id?: string | null;
 };
 
 export type Seating = {
@@ -684,9 +765,75 @@ export type SeatChange = {
      */
     open?: boolean;
     /**
+     * Your own id for the person. Set by the host, and shown to it and the app.
+     */
+    user_id?: string | null;
+    /**
+     * While true, `heuristic` plays the seat's turns at once. The token stays good.
+     */
+    away?: boolean;
+    /**
      * Revokes the seat's token and returns a new one. For the host alone.
      */
     new_token?: boolean;
+};
+
+export type GamePage = {
+    /**
+     * As the app sees them: with no hand and no token.
+     */
+    games: Array<Game>;
+    /**
+     * The `cursor` of the next page. Null on the last.
+     */
+    next_cursor: string | null;
+};
+
+export type Tokens = {
+    /**
+     * Sees every hand, and moves for any seat.
+     */
+    host_token: string;
+    /**
+     * Null for a bot or an open seat.
+     */
+    seat_tokens: Array<string | null>;
+};
+
+export type QuickMatchRequest = {
+    /**
+     * Only callers with the same queue meet. It is the game's `tag`.
+     */
+    queue?: string | null;
+    /**
+     * What others see.
+     */
+    name?: string | null;
+    /**
+     * For an app: a user who is still waiting gets the same seat again.
+     */
+    user_id?: string | null;
+    /**
+     * 4 by default.
+     */
+    players?: number;
+    rules?: HouseRules;
+    /**
+     * The turn clock. A turn that runs out is played as `heuristic` would play it.
+     */
+    turn_seconds?: number | null;
+    /**
+     * As on creation, but 60 by default.
+     */
+    patience_seconds?: number | null;
+    /**
+     * As on creation, but 60 by default.
+     */
+    start_after_seconds?: number | null;
+    /**
+     * What that start does with the seats still open. `drop` by default.
+     */
+    open_seats?: OpenSeats | null;
 };
 
 export type Health = {
@@ -754,6 +901,10 @@ export type SocketDeal = {
      */
     hands?: Array<Array<string>> | null;
     /**
+     * Drop the open seats, or put this bot in them. For the host, and after `patience_deadline` for any seat.
+     */
+    open_seats?: OpenSeats | null;
+    /**
      * A random UUID. It is the request's idempotency key, and comes back in its answer.
      */
     id: string;
@@ -787,6 +938,83 @@ export type SocketError = {
      */
     error: Problem;
 };
+
+export type Webhook = {
+    /**
+     * `game.changed`.
+     */
+    type: string;
+    /**
+     * When the game changed.
+     */
+    timestamp: string;
+    /**
+     * As the app sees it: with no hand and no token.
+     */
+    data: Game;
+};
+
+export type ListGamesData = {
+    body?: never;
+    path?: never;
+    query?: {
+        /**
+         * Only finished games, or only unfinished ones.
+         */
+        finished?: boolean;
+        /**
+         * Only games with this `tag`.
+         */
+        tag?: string;
+        /**
+         * Only games in which this user has a seat.
+         */
+        user_id?: string;
+        /**
+         * The `next_cursor` of the page before.
+         */
+        cursor?: string;
+        /**
+         * The most games to return. 50 by default.
+         */
+        limit?: number;
+    };
+    url: '/v1/games';
+};
+
+export type ListGamesErrors = {
+    /**
+     * `invalid_api_key`: The API key is missing or wrong.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: This token may not do that.
+     */
+    403: Problem;
+    /**
+     * `invalid_request`: The request is not valid.
+     */
+    422: Problem;
+    /**
+     * `internal_error`: Internal error.
+     */
+    500: Problem;
+    /**
+     * `storage_unavailable`: Storage is unavailable.
+     */
+    503: Problem;
+};
+
+export type ListGamesError = ListGamesErrors[keyof ListGamesErrors];
+
+export type ListGamesResponses = {
+    /**
+     * A page of the app's games, newest first.
+     */
+    200: GamePage;
+};
+
+export type ListGamesResponse = ListGamesResponses[keyof ListGamesResponses];
 
 export type CreateGameData = {
     body?: NewGame;
@@ -1537,9 +1765,13 @@ export type JoinGameErrors = {
      */
     400: Problem;
     /**
-     * `invalid_token`: The token is not valid.
+     * `token_required`: A token is required. `invalid_token`: The token is not valid.
      */
     401: Problem;
+    /**
+     * `forbidden`: This token may not do that.
+     */
+    403: Problem;
     /**
      * `game_not_found`: No such game. `not_found`: Not found.
      */
@@ -1656,6 +1888,123 @@ export type UpdateSeatResponses = {
 };
 
 export type UpdateSeatResponse = UpdateSeatResponses[keyof UpdateSeatResponses];
+
+export type GetTokensData = {
+    body?: never;
+    path: {
+        /**
+         * The game's `id`.
+         */
+        game_id: string;
+    };
+    query?: never;
+    url: '/v1/games/{game_id}/tokens';
+};
+
+export type GetTokensErrors = {
+    /**
+     * `invalid_api_key`: The API key is missing or wrong.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: This token may not do that.
+     */
+    403: Problem;
+    /**
+     * `game_not_found`: No such game. `not_found`: Not found.
+     */
+    404: Problem;
+    /**
+     * `invalid_request`: The request is not valid.
+     */
+    422: Problem;
+    /**
+     * `internal_error`: Internal error. `game_unreadable`: The stored game cannot be read.
+     */
+    500: Problem;
+    /**
+     * `storage_unavailable`: Storage is unavailable.
+     */
+    503: Problem;
+};
+
+export type GetTokensError = GetTokensErrors[keyof GetTokensErrors];
+
+export type GetTokensResponses = {
+    /**
+     * The game's tokens, as they are now.
+     */
+    200: Tokens;
+};
+
+export type GetTokensResponse = GetTokensResponses[keyof GetTokensResponses];
+
+export type QuickMatchData = {
+    body?: QuickMatchRequest;
+    headers?: {
+        /**
+         * A random UUID. The same request sent again with it changes nothing, and succeeds again with the game as it is now. A repeat returns the tokens again, so keep it secret.
+         */
+        'Idempotency-Key'?: string;
+    };
+    path?: never;
+    query?: never;
+    url: '/v1/quick-match';
+};
+
+export type QuickMatchErrors = {
+    /**
+     * `malformed_json`: The body is not JSON.
+     */
+    400: Problem;
+    /**
+     * `invalid_api_key`: The API key is missing or wrong.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: This token may not do that.
+     */
+    403: Problem;
+    /**
+     * `body_too_slow`: The body took too long to arrive.
+     */
+    408: Problem;
+    /**
+     * `seat_taken`: The seat is taken. `idempotency_key_reused`: The idempotency key was used for another request.
+     */
+    409: Problem;
+    /**
+     * `body_too_large`: The body is too large.
+     */
+    413: Problem;
+    /**
+     * `invalid_request`: The request is not valid.
+     */
+    422: Problem;
+    /**
+     * `rate_limited`: Rate limit reached.
+     */
+    429: Problem;
+    /**
+     * `internal_error`: Internal error.
+     */
+    500: Problem;
+    /**
+     * `storage_unavailable`: Storage is unavailable. `storage_full`: Storage is full.
+     */
+    503: Problem;
+};
+
+export type QuickMatchError = QuickMatchErrors[keyof QuickMatchErrors];
+
+export type QuickMatchResponses = {
+    /**
+     * Your seat, its token and its view.
+     */
+    200: Seating;
+};
+
+export type QuickMatchResponse = QuickMatchResponses[keyof QuickMatchResponses];
 
 export type GetHealthData = {
     body?: never;

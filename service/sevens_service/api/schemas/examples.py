@@ -30,8 +30,12 @@ PASSES: dict[str, Any] = {"Pass": {"value": {}}}
 _BATCH_MOVE = {"game_id": "the id", "token": "its token", "move": "7D", "expected_version": 1}
 BATCHES = {"Open one game": {"value": {"moves": [_BATCH_MOVE]}}}
 JOINS = {"Any open seat": {"value": {"name": "East"}}}
+QUICK_MATCHES = {
+    "Four, or bots after 20 s": {"value": {"start_after_seconds": 20, "open_seats": "expert"}}
+}
 SEAT_CHANGES = {
     "Rename": {"value": {"name": "West"}},
+    "Step away": {"value": {"away": True}},
     "Leave it to a bot": {"value": {"bot": "heuristic"}},
 }
 

@@ -14,9 +14,11 @@ from sevens_engine import Malformed, bots
 from sevens_engine.cards import SEVENS, name, parse_card, parse_move
 from sevens_engine.match import Status
 from sevens_engine.rules import HOUSE_RULES, Rule
+from sevens_engine.seating import DROP
 from sevens_engine.shuffle import MAX_SEED_LENGTH
 from sevens_engine.text import CONTROL_CHARACTER, NAME_LENGTH
 from sevens_service import limits
+from sevens_service.games.listing import CURSOR
 
 T = TypeVar("T")
 
@@ -34,6 +36,7 @@ ENUMS: dict[str, tuple[str, ...]] = {
         if isinstance(rule.values, tuple) and not rule.is_card
     },
     "BotName": tuple(bots.BUILT_IN),
+    "OpenSeats": (DROP, *bots.BUILT_IN),
 }
 """Named in the document, since generators make three classes of an inline nullable enum."""
 
@@ -115,6 +118,18 @@ class Flag(StrictField[bool]):
         return value
 
 
+class QueryFlag(StrictField[bool]):
+    """True or false in a query, in any case."""
+
+    def __init__(self, description: str) -> None:
+        super().__init__(description, {"type": "boolean"})
+
+    def read(self, value: Any) -> bool:
+        if value.lower() not in ("true", "false"):
+            raise ValidationError("Must be true or false.")
+        return bool(value.lower() == "true")
+
+
 class Choice(StrictField[str]):
     """One value of a named enum."""
 
@@ -183,6 +198,29 @@ class Name(StrictField[str]):
         if isinstance(value, str) and CONTROL_CHARACTER.search(value):
             raise ValidationError("Must not hold control characters.")
         return _text(value, NAME_LENGTH)
+
+
+class Label(StrictField[str | None]):
+    """An app's own text, such as a tag or a user's id. Empty is unset."""
+
+    def __init__(self, description: str, *, allow_none: bool = True) -> None:
+        shape = {"type": "string", "maxLength": limits.LABEL_LENGTH, "pattern": r"^[^\u0000]*$"}
+        super().__init__(description, shape, allow_none=allow_none)
+
+    def read(self, value: Any) -> str | None:
+        return _text(value, limits.LABEL_LENGTH) or None
+
+
+class Cursor(StrictField[str | None]):
+    """Where a page of a list starts."""
+
+    def __init__(self, description: str) -> None:
+        super().__init__(description, {"type": "string", "pattern": f"^({CURSOR})?$"})
+
+    def read(self, value: Any) -> str | None:
+        if value and not re.fullmatch(CURSOR, value):
+            raise ValidationError("Must be the `next_cursor` of an earlier page.")
+        return value or None
 
 
 class Seed(StrictField[str]):

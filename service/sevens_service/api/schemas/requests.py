@@ -22,6 +22,9 @@ from sevens_service.api.schemas.fields import (
 PAGE = 200
 """Events in a page, unless `limit` says otherwise."""
 
+GAMES_IN_A_PAGE = 50
+QUICK_MATCH_SECONDS = 60
+
 LAST_SEAT = MAX_PLAYERS - 1
 
 
@@ -82,15 +85,36 @@ HouseRulesSchema = CompatibleRulesSchema.from_dict(
 )
 
 
+def _seconds(description: str) -> Whole:
+    return Whole(description, 1, limits.DEADLINE_SECONDS, allow_none=True)
+
+
+def _turn_seconds() -> Whole:
+    return _seconds("The turn clock. A turn that runs out is played as `heuristic` would play it.")
+
+
+def _open_seats(description: str) -> Choice:
+    return Choice(description, "OpenSeats", allow_none=True)
+
+
+def _user_id() -> fields.Label:
+    return fields.Label("Your own id for the person. Set by the host, and shown to it and the app.")
+
+
 class NewSeatSchema(RequestSchema):
     name = Name("What others see.")
     bot = Choice("A built-in bot to play this seat.", "BotName", allow_none=True)
     open = Flag("Whether anyone may join in this seat. Not with `bot`.")
+    user_id = _user_id()
 
     @validates_schema
     def _one_holder(self, seat: dict[str, Any], **_: Any) -> None:
         if seat.get("bot") and seat.get("open"):
             raise ValidationError("A seat is either open or a bot's, not both.", "open")
+        if seat.get("user_id") and (seat.get("bot") or seat.get("open")):
+            raise ValidationError(
+                "Only for a person's seat, not an open one or a bot's.", "user_id"
+            )
 
 
 class NewGameSchema(RequestSchema):
@@ -105,12 +129,16 @@ class NewGameSchema(RequestSchema):
     dealer = Whole("The first dealer's seat. Cut for by default.", high=LAST_SEAT, allow_none=True)
     auto_deal = Flag("Deal as soon as no seat is open, and again after each hand.")
     auto_pass = Flag("Pass for a seat that has nothing to play. Not with `voluntary_passes`.")
-    turn_seconds = Whole(
-        "The turn clock. A turn that runs out is played as `heuristic` would play it.",
-        1,
-        limits.TURN_SECONDS,
-        allow_none=True,
+    turn_seconds = _turn_seconds()
+    patience_seconds = _seconds(
+        "After waiting this long, any seat may mark the seat on turn away, or deal with"
+        " `open_seats`."
     )
+    start_after_seconds = _seconds(
+        "Deal the first hand this long after creation, with whoever came."
+    )
+    open_seats = _open_seats("What that start does with the seats still open. `drop` by default.")
+    tag = fields.Label("Your own text, to list games by. Shown to the host and the app alone.")
     metadata = fields.Metadata("Your own ids, shown to the host alone: 2 KiB in all.")
 
     @validates_schema
@@ -124,6 +152,10 @@ class NewGameSchema(RequestSchema):
             errors["dealer"] = [f"Must be a seat from 0 to {players - 1}."]
         if game.get("auto_pass") and game.get("rules", {}).get("voluntary_passes"):
             errors["auto_pass"] = ["Not with `voluntary_passes`: it would expose every bluff."]
+        user_ids = [seat.get("user_id") for seat in game.get("seats", ())]
+        for seat, user_id in enumerate(user_ids):
+            if user_id and user_id in user_ids[:seat]:
+                errors[f"seats.{seat}.user_id"] = ["Another seat of this game has it."]
         if errors:
             raise ValidationError(errors)
 
@@ -144,6 +176,10 @@ class DealRequestSchema(VersionedSchema):
         0,
         52,
         allow_none=True,
+    )
+    open_seats = _open_seats(
+        "Drop the open seats, or put this bot in them. For the host, and after `patience_deadline`"
+        " for any seat."
     )
 
 
@@ -181,6 +217,19 @@ class JoinRequestSchema(VersionedSchema):
     seat = Whole(
         "The seat wanted. The lowest open one by default.", high=LAST_SEAT, allow_none=True
     )
+    user_id = _user_id()
+
+
+class QuickMatchRequestSchema(RequestSchema):
+    queue = fields.Label("Only callers with the same queue meet. It is the game's `tag`.")
+    name = Name("What others see.")
+    user_id = fields.Label("For an app: a user who is still waiting gets the same seat again.")
+    players = Whole("4 by default.", MIN_PLAYERS, MAX_PLAYERS)
+    rules = Nested(HouseRulesSchema)
+    turn_seconds = _turn_seconds()
+    patience_seconds = _seconds(f"As on creation, but {QUICK_MATCH_SECONDS} by default.")
+    start_after_seconds = _seconds(f"As on creation, but {QUICK_MATCH_SECONDS} by default.")
+    open_seats = _open_seats("What that start does with the seats still open. `drop` by default.")
 
 
 class SeatChangeSchema(NewSeatSchema, VersionedSchema):
@@ -188,6 +237,7 @@ class SeatChangeSchema(NewSeatSchema, VersionedSchema):
         "Hands the seat to a bot, or with null, back to a person.", "BotName", allow_none=True
     )
     open = Flag("Lets anyone join in this seat. Not during a hand, and not with `bot`.")
+    away = Flag("While true, `heuristic` plays the seat's turns at once. The token stays good.")
     new_token = Flag("Revokes the seat's token and returns a new one. For the host alone.")
 
 
@@ -206,3 +256,13 @@ class StreamQuerySchema(RequestSchema):
 
 class EventsQuerySchema(StreamQuerySchema, WaitQuerySchema):
     limit = QueryWhole(f"The most events to return. {PAGE} by default.", 1, limits.EVENTS_PER_PAGE)
+
+
+class ListQuerySchema(RequestSchema):
+    finished = fields.QueryFlag("Only finished games, or only unfinished ones.")
+    tag = fields.Label("Only games with this `tag`.", allow_none=False)
+    user_id = fields.Label("Only games in which this user has a seat.", allow_none=False)
+    cursor = fields.Cursor("The `next_cursor` of the page before.")
+    limit = QueryWhole(
+        f"The most games to return. {GAMES_IN_A_PAGE} by default.", 1, limits.GAMES_PER_PAGE
+    )

@@ -72,7 +72,13 @@ class OccupantSchema(ResponseSchema):
     open = always(Boolean, "Whether anyone may join in this seat.")
 
 
-class SeatSchema(OccupantSchema):
+class RecordSeatSchema(OccupantSchema):
+    missed_turns = always(Integer, "Turns played for it, because it was away or out of time.")
+
+
+class SeatSchema(RecordSeatSchema):
+    user_id = or_null(String, "The app's own. Shown to the host and the app alone.")
+    away = always(Boolean, "Whether `heuristic` is playing its turns for now.")
     seat = always(Integer, "From 0, clockwise.")
     card_count = always(Integer, "How many cards it holds.")
     cards = or_null(List, "Shown to the host and to this seat.", String())
@@ -108,13 +114,19 @@ class GameSchema(ResponseSchema):
     auto_deal = always(Boolean, "Whether hands are dealt without being asked for.")
     auto_pass = always(Boolean, "Whether a seat with nothing to play is passed for.")
     turn_seconds = or_null(Integer, "The turn clock.")
-    metadata = or_null(Dict, "The creator's own. Shown to the host alone.", values=String())
+    patience_seconds = or_null(Integer, "How long the seats must wait before they go on alone.")
+    metadata = or_null(Dict, "The creator's own. Shown to the host and the app.", values=String())
+    tag = or_null(String, "The creator's own. Shown to the host and the app.")
     hand_number = always(Integer, "0 before the first deal.")
     dealer = always(Integer, "Who dealt this hand, or will deal the first.")
     stacked = always(Boolean, "Whether the host chose this hand's cards.")
     opener = or_null(Integer, "The seat that was dealt the opening card.")
     turn = or_null(Integer, "The seat to move, while the status is `playing`.")
     turn_deadline = or_null(DateTime, "When this turn's clock runs out.")
+    patience_deadline = or_null(
+        DateTime, "From when any seat may mark the seat on turn away, or deal with `open_seats`."
+    )
+    start_deadline = or_null(DateTime, "When the first hand is dealt, with whoever came.")
     layout = always(Nested, "The cards on the table.", LayoutSchema)
     moves = always(List, "This hand so far, clockwise from `opener`: cards and `pass`.", String())
     seats = always(List, "In order, from seat 0.", Nested(SeatSchema))
@@ -132,6 +144,22 @@ class CreatedGameSchema(ResponseSchema):
     game = always(Nested, "As the host sees it.", GameSchema)
     host_token = always(String, "Sees every hand, and moves for any seat.")
     seat_tokens = always(List, "Null for a bot or an open seat.", String(allow_none=True))
+
+
+class GamePageSchema(ResponseSchema):
+    games = always(List, "As the app sees them: with no hand and no token.", Nested(GameSchema))
+    next_cursor = or_null(String, "The `cursor` of the next page. Null on the last.")
+
+
+class TokensSchema(ResponseSchema):
+    host_token = always(String, "Sees every hand, and moves for any seat.")
+    seat_tokens = always(List, "Null for a bot or an open seat.", String(allow_none=True))
+
+
+class WebhookSchema(ResponseSchema):
+    type = always(String, "`game.changed`.")
+    timestamp = always(DateTime, "When the game changed.")
+    data = always(Nested, "As the app sees it: with no hand and no token.", GameSchema)
 
 
 class SeatingSchema(ResponseSchema):
@@ -158,17 +186,18 @@ class EventSchema(ResponseSchema):
     seq = always(Integer, "From 1, with no gaps.")
     type = always(
         String,
-        "`seat_changed`, `dealt`, `played`, `passed`, `hand_ended`, `game_ended` or `rematched`."
-        " More may be added.",
+        "`seat_changed`, `dealt`, `played`, `passed`, `hand_ended`, `game_ended`, `rematched`,"
+        " `seats_dropped` or `clock_restarted`. More may be added.",
     )
     at = always(DateTime, "When it happened. For a turn that ran out, its deadline.")
     hand_number = or_null(Integer, "The hand that it is part of.")
     seat = or_null(Integer, "Who moved, dealt or won, or the seat that changed.")
     card = or_null(String, "For `played`.")
-    timed_out = always(Boolean, "Whether the clock made this move.")
+    timed_out = always(Boolean, "Whether the seat was away or out of time.")
     stacked = always(Boolean, "For `dealt`: whether the host chose the cards.")
     occupant = or_null(Nested, "For `seat_changed`.", OccupantSchema)
     result = or_null(Nested, "For `hand_ended`.", HandResultSchema)
+    dropped = or_null(List, "For `seats_dropped`: the numbers that they had.", Integer())
 
 
 class EventPageSchema(ResponseSchema):
@@ -190,7 +219,7 @@ class RecordSchema(ResponseSchema):
     format = always(Integer, "1, or 2 if `rules` has any of its optional fields.")
     id = always(String, "The game's `id`.")
     rules = always(Nested, "The house rules. Later ones only if they are set.", RecordRulesSchema)
-    seats = always(List, "Who sits where now.", Nested(OccupantSchema))
+    seats = always(List, "Who sits where now.", Nested(RecordSeatSchema))
     seed = or_null(String, "As in your view of the game.")
     winner = or_null(Integer, "The seat that won the game.")
     hands = always(List, "The finished hands.", Nested(HandRecordSchema))

@@ -26,17 +26,18 @@ def keys_of(game_id: str) -> tuple[bytes, bytes, bytes]:
     return state, state + b":log", state + b":keys"
 
 
-def _script(source: str) -> bytes:
+def script(source: str) -> bytes:
+    """Register a script, and return the digest by which it is called."""
     digest = sha1(source.encode(), usedforsecurity=False).hexdigest().encode()
     SOURCES[digest] = source
     return digest
 
 
-LOAD = _script("return {redis.call('GET', KEYS[1]), redis.call('HGET', KEYS[2], ARGV[1])}")
+LOAD = script("return {redis.call('GET', KEYS[1]), redis.call('HGET', KEYS[2], ARGV[1])}")
 
 # A full Redis refuses a script at its first write that takes memory, but never after another
 # write, and a key of the wrong type refuses its own. So the state is written last.
-COMMIT = _script(f"""
+COMMIT = script(f"""
 local call, state, log, keys = redis.call, KEYS[1], KEYS[2], KEYS[3]
 local publish, ttl, before, after, key, receipt = unpack(ARGV, 1, 6)
 local current = call('GET', state) or ''
@@ -59,18 +60,18 @@ call(publish, state, string.sub(after, 1, {TAG_BYTES}))
 return 1
 """)
 
-DELETE = _script("redis.call('DEL', unpack(KEYS)) return redis.call(ARGV[1], KEYS[1], '')")
+DELETE = script("redis.call('DEL', unpack(KEYS)) return redis.call(ARGV[1], KEYS[1], '')")
 
 # A write that changes nothing, for WAIT to follow: replicas that have it have all before it.
-TOUCH = _script("""
+TOUCH = script("""
 local left = redis.call('PTTL', KEYS[1])
 redis.call('PEXPIRE', KEYS[1], left >= 0 and left + 1 or 60000)
 if left < 0 then redis.call('PERSIST', KEYS[1]) end
 return 1
 """)
 
-COUNT = _script("""
-local value = redis.call('INCR', KEYS[1])
+COUNT = script("""
+local value = redis.call('INCRBY', KEYS[1], ARGV[2] or 1)
 if redis.call('PTTL', KEYS[1]) < 0 then redis.call('EXPIRE', KEYS[1], ARGV[1]) end
 return {value, redis.call('PTTL', KEYS[1])}
 """)

@@ -10,6 +10,7 @@ from sevens_service.storage.errors import GameDamaged, StoreError, StoreFull, St
 from sevens_service.storage.protocol import Commit, Stored, Subscriber
 from sevens_service.storage.redis import scripts, startup
 from sevens_service.storage.redis.calls import Call, send
+from sevens_service.storage.redis.indexes import RedisIndexes
 from sevens_service.storage.redis.node import Reply
 from sevens_service.storage.redis.subscriptions import Subscriptions
 from sevens_service.storage.redis.topology import topology_of
@@ -27,6 +28,7 @@ class RedisStore:
         # On a cluster, sharded pub/sub keeps a notification within its game's shard.
         self._publish = b"SPUBLISH" if self._topology.is_sharded else b"PUBLISH"
         self._subscriptions = Subscriptions(self._topology)
+        self.indexes = RedisIndexes(self._ask_all)
 
     def url_of_all_nodes(self) -> str:
         """The URL, with every node found so far as a seed, if it is a cluster's."""
@@ -75,9 +77,11 @@ class RedisStore:
     def unsubscribe(self, game_id: str) -> None:
         self._subscriptions.remove(scripts.state_key(game_id))
 
-    async def count(self, counter: str, seconds: int) -> tuple[int, int]:
+    async def count(self, counter: str, seconds: int, amount: int = 1) -> tuple[int, int]:
         key = f"sevens:rate:{seconds}:{counter}".encode()
-        value, millis_left = await self._ask(Call(key, ("EVALSHA", scripts.COUNT, 1, key, seconds)))
+        value, millis_left = await self._ask(
+            Call(key, ("EVALSHA", scripts.COUNT, 1, key, seconds, amount))
+        )
         return value, max(1, math.ceil(millis_left / 1000))
 
     async def ping(self) -> None:
@@ -89,10 +93,15 @@ class RedisStore:
         await self._topology.close()
 
     async def _ask(self, call: Call, *, writes: bool = False) -> Any:
-        await send(self._topology, [call], writes=writes)
-        if isinstance(call.reply, RedisError):
-            raise _store_error(call.reply)
-        return call.reply
+        [reply] = await self._ask_all([call], writes)
+        return reply
+
+    async def _ask_all(self, calls: Sequence[Call], writes: bool) -> list[Any]:
+        await send(self._topology, calls, writes=writes)
+        for call in calls:
+            if isinstance(call.reply, RedisError):
+                raise _store_error(call.reply)
+        return [call.reply for call in calls]
 
     def _commit(self, commit: Commit) -> Call:
         game_id, before, state, entries, receipt, ttl = commit

@@ -6,15 +6,17 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar, cast
 
 from sevens_service.settings import StartupError
 from sevens_service.storage.batcher import Batcher
-from sevens_service.storage.errors import StoreFull, StoreUnavailable
+from sevens_service.storage.errors import StoreError, StoreFull, StoreUnavailable
 
+T = TypeVar("T")
 Query: TypeAlias = Callable[[sqlite3.Connection], Any]
 
 SCHEMA_VERSION = 1
+"""It rises only for a change that an older release must not open. An added table is none."""
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -34,6 +36,18 @@ CREATE TABLE IF NOT EXISTS counters (
     name TEXT PRIMARY KEY, value INTEGER NOT NULL, expires REAL NOT NULL
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS counters_by_expiry ON counters (expires);
+CREATE TABLE IF NOT EXISTS tasks (
+    queue TEXT, game TEXT, due INTEGER NOT NULL, version INTEGER NOT NULL,
+    enqueued_at INTEGER NOT NULL, serial TEXT NOT NULL, notes TEXT NOT NULL DEFAULT '',
+    leased_until INTEGER NOT NULL DEFAULT 0, done INTEGER NOT NULL DEFAULT -1,
+    attempts INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (queue, game)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS tasks_by_due ON tasks (queue, due);
+CREATE TABLE IF NOT EXISTS lists (name TEXT, entry TEXT, PRIMARY KEY (name, entry)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS registers (
+    name TEXT PRIMARY KEY, value TEXT NOT NULL, expires REAL NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS registers_by_expiry ON registers (expires);
 PRAGMA user_version = {SCHEMA_VERSION};
 COMMIT;
 """
@@ -56,6 +70,18 @@ class Database:
         self._thread = ThreadPoolExecutor(1, "sqlite")
         self.reads: Batcher[Query, Any] = Batcher(partial(self._run, "BEGIN"))
         self.writes: Batcher[Query, Any] = Batcher(partial(self._run, "BEGIN IMMEDIATE"))
+
+    async def select(self, sql: str, *parameters: object) -> list[Any]:
+        """The rows of a query. This and the next two raise their `StoreError`."""
+        return await _one(self.reads, lambda db: db.execute(sql, parameters).fetchall())
+
+    async def execute(self, sql: str, *parameters: object) -> None:
+        """Run one statement that writes."""
+        await self.write(lambda db: db.execute(sql, parameters).rowcount)
+
+    async def write(self, query: Callable[[sqlite3.Connection], T]) -> T:
+        """Run a function in a write transaction."""
+        return await _one(self.writes, query)
 
     def close(self) -> None:
         """Finish the queries in progress, and close the file."""
@@ -81,6 +107,13 @@ class Database:
             return [query(db) for query in queries]
 
 
+async def _one(batcher: Batcher[Query, Any], query: Callable[[sqlite3.Connection], T]) -> T:
+    [result] = await batcher.submit([query])
+    if isinstance(result, StoreError):
+        raise result
+    return cast(T, result)
+
+
 def _connect(path: Path) -> sqlite3.Connection:
     # The file holds every hand and every game's secret. SQLite's side files copy its mode.
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -93,6 +126,6 @@ def _connect(path: Path) -> sqlite3.Connection:
     # On macOS only `fullfsync` makes a commit survive a loss of power.
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON"):
         db.execute(f"PRAGMA {pragma}")
-    if version == 0:
+    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'registers'").fetchone():
         db.executescript(_SCHEMA)
     return db

@@ -9,12 +9,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from sevens_service.storage.batcher import Batcher
 from sevens_service.storage.errors import StoreError
 from sevens_service.storage.protocol import TAG_BYTES, Commit, Stored, Subscriber
-from sevens_service.storage.sqlite.database import Database, Query
+from sevens_service.storage.sqlite.database import Database
+from sevens_service.storage.sqlite.indexes import SqliteIndexes
 
 SWEEP_GAMES = 8
 """Each new game clears away up to this many expired ones, so the file stops growing."""
@@ -29,6 +28,7 @@ class SqliteStore:
         path = folder / "games.sqlite3"
         self.location = f"SQLite, in {path}"
         self._db = Database(path)
+        self.indexes = SqliteIndexes(self._db)
         self._subscribers: dict[str, Subscriber] = {}
         self._poller: asyncio.Task[None] | None = None
 
@@ -51,11 +51,10 @@ class SqliteStore:
         query = """
             SELECT CAST(entry AS BLOB) FROM log WHERE game = ? AND place >= ? ORDER BY place LIMIT ?
         """
-        return [entry for (entry,) in await self._select(query, game_id, start, count)]
+        return [entry for (entry,) in await self._db.select(query, game_id, start, count)]
 
     async def delete(self, game_id: str) -> None:
-        query = "DELETE FROM games WHERE id = ?"
-        await _run(self._db.writes, lambda db: db.execute(query, (game_id,)).rowcount)
+        await self._db.execute("DELETE FROM games WHERE id = ?", game_id)
         self._notify(game_id, b"")
 
     def subscribe(self, game_id: str, subscriber: Subscriber) -> None:
@@ -68,23 +67,16 @@ class SqliteStore:
     def unsubscribe(self, game_id: str) -> None:
         del self._subscribers[game_id]
 
-    async def count(self, counter: str, seconds: int) -> tuple[int, int]:
-        counted: tuple[int, int] = await _run(self._db.writes, partial(_count, counter, seconds))
-        return counted
+    async def count(self, counter: str, seconds: int, amount: int = 1) -> tuple[int, int]:
+        return await self._db.write(partial(_count, counter, seconds, amount))
 
     async def ping(self) -> None:
-        await self._select("SELECT 1 FROM games LIMIT 1")
+        await self._db.select("SELECT 1 FROM games LIMIT 1")
 
     async def close(self) -> None:
         if self._poller:
             self._poller.cancel()
         self._db.close()
-
-    async def _select(self, query: str, *parameters: object) -> list[Any]:
-        rows: list[Any] = await _run(
-            self._db.reads, lambda db: db.execute(query, parameters).fetchall()
-        )
-        return rows
 
     def _notify(self, game_id: str, tag: bytes) -> None:
         if subscriber := self._subscribers.get(game_id):
@@ -101,22 +93,17 @@ class SqliteStore:
             await asyncio.sleep(POLL_SECONDS)
             if (version := await self._data_version()) != seen:
                 with suppress(StoreError):
-                    for game_id, tag in await self._select(query, json.dumps([*self._subscribers])):
+                    for game_id, tag in await self._db.select(
+                        query, json.dumps([*self._subscribers])
+                    ):
                         self._notify(game_id, tag)
                     seen = version
 
     async def _data_version(self) -> object:
         try:
-            return await self._select("PRAGMA data_version")
+            return await self._db.select("PRAGMA data_version")
         except StoreError as error:
             return error
-
-
-async def _run(batcher: Batcher[Query, Any], query: Query) -> Any:
-    [result] = await batcher.submit([query])
-    if isinstance(result, StoreError):
-        raise result
-    return result
 
 
 def _load(game_id: str, digest: bytes | None, db: sqlite3.Connection) -> Stored | None:
@@ -128,11 +115,11 @@ def _load(game_id: str, digest: bytes | None, db: sqlite3.Connection) -> Stored 
     return Stored(*row) if row else None
 
 
-def _count(counter: str, seconds: int, db: sqlite3.Connection) -> tuple[int, int]:
+def _count(counter: str, seconds: int, amount: int, db: sqlite3.Connection) -> tuple[int, int]:
     now = time.time()
     db.execute("DELETE FROM counters WHERE expires <= ?", (now,))
     db.execute("INSERT OR IGNORE INTO counters VALUES (?, 0, ?)", (counter, now + seconds))
-    db.execute("UPDATE counters SET value = value + 1 WHERE name = ?", (counter,))
+    db.execute("UPDATE counters SET value = value + ? WHERE name = ?", (amount, counter))
     query = "SELECT value, expires FROM counters WHERE name = ?"
     value, expires = db.execute(query, (counter,)).fetchone()
     return value, min(math.ceil(expires - now), seconds)

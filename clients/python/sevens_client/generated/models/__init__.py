@@ -12,6 +12,7 @@ from .event_page import EventPage
 from .field_error import FieldError
 from .game import Game
 from .game_metadata_type_0 import GameMetadataType0
+from .game_page import GamePage
 from .hand_record import HandRecord
 from .hand_result import HandResult
 from .health import Health
@@ -25,11 +26,14 @@ from .new_game import NewGame
 from .new_game_metadata import NewGameMetadata
 from .new_seat import NewSeat
 from .occupant import Occupant
+from .open_seats import OpenSeats
 from .pass_request import PassRequest
 from .play_request import PlayRequest
 from .problem import Problem
+from .quick_match_request import QuickMatchRequest
 from .record import Record
 from .record_rules import RecordRules
+from .record_seat import RecordSeat
 from .rematch import Rematch
 from .rules import Rules
 from .seat import Seat
@@ -42,6 +46,8 @@ from .socket_hello import SocketHello
 from .socket_pass import SocketPass
 from .socket_play import SocketPlay
 from .status import Status
+from .tokens import Tokens
+from .webhook import Webhook
 
 __all__ = (
     "Batch",
@@ -56,6 +62,7 @@ __all__ = (
     "FieldError",
     "Game",
     "GameMetadataType0",
+    "GamePage",
     "HandRecord",
     "HandResult",
     "Health",
@@ -69,11 +76,14 @@ __all__ = (
     "NewGameMetadata",
     "NewSeat",
     "Occupant",
+    "OpenSeats",
     "PassRequest",
     "PlayRequest",
     "Problem",
+    "QuickMatchRequest",
     "Record",
     "RecordRules",
+    "RecordSeat",
     "Rematch",
     "Rules",
     "Seat",
@@ -86,4 +96,6 @@ __all__ = (
     "SocketPass",
     "SocketPlay",
     "Status",
+    "Tokens",
+    "Webhook",
 )

@@ -5,6 +5,7 @@ from typing import Any, TypeVar, cast
 
 from attrs import define as _attrs_define
 
+from ..models.open_seats import OpenSeats, check_open_seats
 from ..types import UNSET, Unset
 
 T = TypeVar("T", bound="DealRequest")
@@ -18,10 +19,13 @@ class DealRequest:
             `stale_version`.
         hands (list[list[str]] | None | Unset): Stacks the deal, for the host alone: one list a seat, the whole pack
             once, in sizes within one of each other.
+        open_seats (None | OpenSeats | Unset): Drop the open seats, or put this bot in them. For the host, and after
+            `patience_deadline` for any seat.
     """
 
     expected_version: int | None | Unset = UNSET
     hands: list[list[str]] | None | Unset = UNSET
+    open_seats: None | OpenSeats | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         expected_version: int | None | Unset
@@ -43,6 +47,14 @@ class DealRequest:
         else:
             hands = self.hands
 
+        open_seats: None | str | Unset
+        if isinstance(self.open_seats, Unset):
+            open_seats = UNSET
+        elif isinstance(self.open_seats, str):
+            open_seats = self.open_seats
+        else:
+            open_seats = self.open_seats
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update({})
@@ -50,6 +62,8 @@ class DealRequest:
             field_dict["expected_version"] = expected_version
         if hands is not UNSET:
             field_dict["hands"] = hands
+        if open_seats is not UNSET:
+            field_dict["open_seats"] = open_seats
 
         return field_dict
 
@@ -88,9 +102,27 @@ class DealRequest:
 
         hands = _parse_hands(d.pop("hands", UNSET))
 
+        def _parse_open_seats(data: object) -> None | OpenSeats | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, str):
+                    raise TypeError()
+                open_seats_type_0 = check_open_seats(data)
+
+                return open_seats_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(None | OpenSeats | Unset, data)
+
+        open_seats = _parse_open_seats(d.pop("open_seats", UNSET))
+
         deal_request = cls(
             expected_version=expected_version,
             hands=hands,
+            open_seats=open_seats,
         )
 
         return deal_request

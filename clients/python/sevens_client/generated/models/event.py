@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 if TYPE_CHECKING:
     from ..models.hand_result import HandResult
     from ..models.occupant import Occupant
@@ -20,16 +22,17 @@ class Event:
     """
     Attributes:
         seq (int): From 1, with no gaps.
-        type_ (str): `seat_changed`, `dealt`, `played`, `passed`, `hand_ended`, `game_ended` or `rematched`. More may be
-            added.
+        type_ (str): `seat_changed`, `dealt`, `played`, `passed`, `hand_ended`, `game_ended`, `rematched`,
+            `seats_dropped` or `clock_restarted`. More may be added.
         at (datetime.datetime): When it happened. For a turn that ran out, its deadline.
         hand_number (int | None): The hand that it is part of.
         seat (int | None): Who moved, dealt or won, or the seat that changed.
         card (None | str): For `played`.
-        timed_out (bool): Whether the clock made this move.
+        timed_out (bool): Whether the seat was away or out of time.
         stacked (bool): For `dealt`: whether the host chose the cards.
         occupant (None | Occupant): For `seat_changed`.
         result (HandResult | None): For `hand_ended`.
+        dropped (list[int] | None | Unset): For `seats_dropped`: the numbers that they had.
     """
 
     seq: int
@@ -42,6 +45,7 @@ class Event:
     stacked: bool
     occupant: None | Occupant
     result: HandResult | None
+    dropped: list[int] | None | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -79,6 +83,15 @@ class Event:
         else:
             result = self.result
 
+        dropped: list[int] | None | Unset
+        if isinstance(self.dropped, Unset):
+            dropped = UNSET
+        elif isinstance(self.dropped, list):
+            dropped = self.dropped
+
+        else:
+            dropped = self.dropped
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -95,6 +108,8 @@ class Event:
                 "result": result,
             }
         )
+        if dropped is not UNSET:
+            field_dict["dropped"] = dropped
 
         return field_dict
 
@@ -165,6 +180,23 @@ class Event:
 
         result = _parse_result(d.pop("result"))
 
+        def _parse_dropped(data: object) -> list[int] | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, list):
+                    raise TypeError()
+                dropped_type_0 = cast(list[int], data)
+
+                return dropped_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(list[int] | None | Unset, data)
+
+        dropped = _parse_dropped(d.pop("dropped", UNSET))
+
         event = cls(
             seq=seq,
             type_=type_,
@@ -176,6 +208,7 @@ class Event:
             stacked=stacked,
             occupant=occupant,
             result=result,
+            dropped=dropped,
         )
 
         event.additional_properties = d

@@ -8,6 +8,7 @@ from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 from ..models.status import Status, check_status
+from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
     from ..models.game_metadata_type_0 import GameMetadataType0
@@ -33,7 +34,7 @@ class Game:
         auto_deal (bool): Whether hands are dealt without being asked for.
         auto_pass (bool): Whether a seat with nothing to play is passed for.
         turn_seconds (int | None): The turn clock.
-        metadata (GameMetadataType0 | None): The creator's own. Shown to the host alone.
+        metadata (GameMetadataType0 | None): The creator's own. Shown to the host and the app.
         hand_number (int): 0 before the first deal.
         dealer (int): Who dealt this hand, or will deal the first.
         stacked (bool): Whether the host chose this hand's cards.
@@ -51,6 +52,11 @@ class Game:
         seed_sha256 (None | str): Shown to the host, and if the seed is random, to all.
         created_at (datetime.datetime): When the game was created.
         expires_at (datetime.datetime): When it will be forgotten, unless it changes first.
+        patience_seconds (int | None | Unset): How long the seats must wait before they go on alone.
+        tag (None | str | Unset): The creator's own. Shown to the host and the app.
+        patience_deadline (datetime.datetime | None | Unset): From when any seat may mark the seat on turn away, or deal
+            with `open_seats`.
+        start_deadline (datetime.datetime | None | Unset): When the first hand is dealt, with whoever came.
     """
 
     id: str
@@ -79,6 +85,10 @@ class Game:
     seed_sha256: None | str
     created_at: datetime.datetime
     expires_at: datetime.datetime
+    patience_seconds: int | None | Unset = UNSET
+    tag: None | str | Unset = UNSET
+    patience_deadline: datetime.datetime | None | Unset = UNSET
+    start_deadline: datetime.datetime | None | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -160,6 +170,34 @@ class Game:
 
         expires_at = self.expires_at.isoformat()
 
+        patience_seconds: int | None | Unset
+        if isinstance(self.patience_seconds, Unset):
+            patience_seconds = UNSET
+        else:
+            patience_seconds = self.patience_seconds
+
+        tag: None | str | Unset
+        if isinstance(self.tag, Unset):
+            tag = UNSET
+        else:
+            tag = self.tag
+
+        patience_deadline: None | str | Unset
+        if isinstance(self.patience_deadline, Unset):
+            patience_deadline = UNSET
+        elif isinstance(self.patience_deadline, datetime.datetime):
+            patience_deadline = self.patience_deadline.isoformat()
+        else:
+            patience_deadline = self.patience_deadline
+
+        start_deadline: None | str | Unset
+        if isinstance(self.start_deadline, Unset):
+            start_deadline = UNSET
+        elif isinstance(self.start_deadline, datetime.datetime):
+            start_deadline = self.start_deadline.isoformat()
+        else:
+            start_deadline = self.start_deadline
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -192,6 +230,14 @@ class Game:
                 "expires_at": expires_at,
             }
         )
+        if patience_seconds is not UNSET:
+            field_dict["patience_seconds"] = patience_seconds
+        if tag is not UNSET:
+            field_dict["tag"] = tag
+        if patience_deadline is not UNSET:
+            field_dict["patience_deadline"] = patience_deadline
+        if start_deadline is not UNSET:
+            field_dict["start_deadline"] = start_deadline
 
         return field_dict
 
@@ -341,6 +387,58 @@ class Game:
 
         expires_at = datetime.datetime.fromisoformat(d.pop("expires_at"))
 
+        def _parse_patience_seconds(data: object) -> int | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(int | None | Unset, data)
+
+        patience_seconds = _parse_patience_seconds(d.pop("patience_seconds", UNSET))
+
+        def _parse_tag(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        tag = _parse_tag(d.pop("tag", UNSET))
+
+        def _parse_patience_deadline(data: object) -> datetime.datetime | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, str):
+                    raise TypeError()
+                patience_deadline_type_0 = datetime.datetime.fromisoformat(data)
+
+                return patience_deadline_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(datetime.datetime | None | Unset, data)
+
+        patience_deadline = _parse_patience_deadline(d.pop("patience_deadline", UNSET))
+
+        def _parse_start_deadline(data: object) -> datetime.datetime | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, str):
+                    raise TypeError()
+                start_deadline_type_0 = datetime.datetime.fromisoformat(data)
+
+                return start_deadline_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(datetime.datetime | None | Unset, data)
+
+        start_deadline = _parse_start_deadline(d.pop("start_deadline", UNSET))
+
         game = cls(
             id=id,
             status=status,
@@ -368,6 +466,10 @@ class Game:
             seed_sha256=seed_sha256,
             created_at=created_at,
             expires_at=expires_at,
+            patience_seconds=patience_seconds,
+            tag=tag,
+            patience_deadline=patience_deadline,
+            start_deadline=start_deadline,
         )
 
         game.additional_properties = d

@@ -11,7 +11,7 @@ T = TypeVar("T", bound="GameMetadataType0")
 
 @_attrs_define
 class GameMetadataType0:
-    """The creator's own. Shown to the host alone."""
+    """The creator's own. Shown to the host and the app."""
 
     additional_properties: dict[str, str] = _attrs_field(init=False, factory=dict)
 

@@ -18,11 +18,13 @@ class JoinRequest:
             `stale_version`.
         name (None | str | Unset): What others see.
         seat (int | None | Unset): The seat wanted. The lowest open one by default.
+        user_id (None | str | Unset): Your own id for the person. Set by the host, and shown to it and the app.
     """
 
     expected_version: int | None | Unset = UNSET
     name: None | str | Unset = UNSET
     seat: int | None | Unset = UNSET
+    user_id: None | str | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         expected_version: int | None | Unset
@@ -43,6 +45,12 @@ class JoinRequest:
         else:
             seat = self.seat
 
+        user_id: None | str | Unset
+        if isinstance(self.user_id, Unset):
+            user_id = UNSET
+        else:
+            user_id = self.user_id
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update({})
@@ -52,6 +60,8 @@ class JoinRequest:
             field_dict["name"] = name
         if seat is not UNSET:
             field_dict["seat"] = seat
+        if user_id is not UNSET:
+            field_dict["user_id"] = user_id
 
         return field_dict
 
@@ -86,10 +96,20 @@ class JoinRequest:
 
         seat = _parse_seat(d.pop("seat", UNSET))
 
+        def _parse_user_id(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        user_id = _parse_user_id(d.pop("user_id", UNSET))
+
         join_request = cls(
             expected_version=expected_version,
             name=name,
             seat=seat,
+            user_id=user_id,
         )
 
         return join_request

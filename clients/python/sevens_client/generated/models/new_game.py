@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from attrs import define as _attrs_define
 
+from ..models.open_seats import OpenSeats, check_open_seats
 from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
@@ -29,6 +30,11 @@ class NewGame:
         auto_deal (bool | Unset): Deal as soon as no seat is open, and again after each hand.
         auto_pass (bool | Unset): Pass for a seat that has nothing to play. Not with `voluntary_passes`.
         turn_seconds (int | None | Unset): The turn clock. A turn that runs out is played as `heuristic` would play it.
+        patience_seconds (int | None | Unset): After waiting this long, any seat may mark the seat on turn away, or deal
+            with `open_seats`.
+        start_after_seconds (int | None | Unset): Deal the first hand this long after creation, with whoever came.
+        open_seats (None | OpenSeats | Unset): What that start does with the seats still open. `drop` by default.
+        tag (None | str | Unset): Your own text, to list games by. Shown to the host and the app alone.
         metadata (NewGameMetadata | Unset): Your own ids, shown to the host alone: 2 KiB in all.
     """
 
@@ -40,6 +46,10 @@ class NewGame:
     auto_deal: bool | Unset = UNSET
     auto_pass: bool | Unset = UNSET
     turn_seconds: int | None | Unset = UNSET
+    patience_seconds: int | None | Unset = UNSET
+    start_after_seconds: int | None | Unset = UNSET
+    open_seats: None | OpenSeats | Unset = UNSET
+    tag: None | str | Unset = UNSET
     metadata: NewGameMetadata | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
@@ -78,6 +88,32 @@ class NewGame:
         else:
             turn_seconds = self.turn_seconds
 
+        patience_seconds: int | None | Unset
+        if isinstance(self.patience_seconds, Unset):
+            patience_seconds = UNSET
+        else:
+            patience_seconds = self.patience_seconds
+
+        start_after_seconds: int | None | Unset
+        if isinstance(self.start_after_seconds, Unset):
+            start_after_seconds = UNSET
+        else:
+            start_after_seconds = self.start_after_seconds
+
+        open_seats: None | str | Unset
+        if isinstance(self.open_seats, Unset):
+            open_seats = UNSET
+        elif isinstance(self.open_seats, str):
+            open_seats = self.open_seats
+        else:
+            open_seats = self.open_seats
+
+        tag: None | str | Unset
+        if isinstance(self.tag, Unset):
+            tag = UNSET
+        else:
+            tag = self.tag
+
         metadata: dict[str, Any] | Unset = UNSET
         if not isinstance(self.metadata, Unset):
             metadata = self.metadata.to_dict()
@@ -101,6 +137,14 @@ class NewGame:
             field_dict["auto_pass"] = auto_pass
         if turn_seconds is not UNSET:
             field_dict["turn_seconds"] = turn_seconds
+        if patience_seconds is not UNSET:
+            field_dict["patience_seconds"] = patience_seconds
+        if start_after_seconds is not UNSET:
+            field_dict["start_after_seconds"] = start_after_seconds
+        if open_seats is not UNSET:
+            field_dict["open_seats"] = open_seats
+        if tag is not UNSET:
+            field_dict["tag"] = tag
         if metadata is not UNSET:
             field_dict["metadata"] = metadata
 
@@ -162,6 +206,50 @@ class NewGame:
 
         turn_seconds = _parse_turn_seconds(d.pop("turn_seconds", UNSET))
 
+        def _parse_patience_seconds(data: object) -> int | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(int | None | Unset, data)
+
+        patience_seconds = _parse_patience_seconds(d.pop("patience_seconds", UNSET))
+
+        def _parse_start_after_seconds(data: object) -> int | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(int | None | Unset, data)
+
+        start_after_seconds = _parse_start_after_seconds(d.pop("start_after_seconds", UNSET))
+
+        def _parse_open_seats(data: object) -> None | OpenSeats | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, str):
+                    raise TypeError()
+                open_seats_type_0 = check_open_seats(data)
+
+                return open_seats_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(None | OpenSeats | Unset, data)
+
+        open_seats = _parse_open_seats(d.pop("open_seats", UNSET))
+
+        def _parse_tag(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        tag = _parse_tag(d.pop("tag", UNSET))
+
         _metadata = d.pop("metadata", UNSET)
         metadata: NewGameMetadata | Unset
         if isinstance(_metadata, Unset):
@@ -178,6 +266,10 @@ class NewGame:
             auto_deal=auto_deal,
             auto_pass=auto_pass,
             turn_seconds=turn_seconds,
+            patience_seconds=patience_seconds,
+            start_after_seconds=start_after_seconds,
+            open_seats=open_seats,
+            tag=tag,
             metadata=metadata,
         )
 

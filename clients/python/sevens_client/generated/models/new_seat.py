@@ -18,11 +18,13 @@ class NewSeat:
         name (None | str | Unset): What others see.
         bot (BotName | None | Unset): A built-in bot to play this seat.
         open_ (bool | Unset): Whether anyone may join in this seat. Not with `bot`.
+        user_id (None | str | Unset): Your own id for the person. Set by the host, and shown to it and the app.
     """
 
     name: None | str | Unset = UNSET
     bot: BotName | None | Unset = UNSET
     open_: bool | Unset = UNSET
+    user_id: None | str | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         name: None | str | Unset
@@ -41,6 +43,12 @@ class NewSeat:
 
         open_ = self.open_
 
+        user_id: None | str | Unset
+        if isinstance(self.user_id, Unset):
+            user_id = UNSET
+        else:
+            user_id = self.user_id
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update({})
@@ -50,6 +58,8 @@ class NewSeat:
             field_dict["bot"] = bot
         if open_ is not UNSET:
             field_dict["open"] = open_
+        if user_id is not UNSET:
+            field_dict["user_id"] = user_id
 
         return field_dict
 
@@ -85,10 +95,20 @@ class NewSeat:
 
         open_ = d.pop("open", UNSET)
 
+        def _parse_user_id(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        user_id = _parse_user_id(d.pop("user_id", UNSET))
+
         new_seat = cls(
             name=name,
             bot=bot,
             open_=open_,
+            user_id=user_id,
         )
 
         return new_seat

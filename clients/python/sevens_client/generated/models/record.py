@@ -10,8 +10,8 @@ from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
     from ..models.hand_record import HandRecord
-    from ..models.occupant import Occupant
     from ..models.record_rules import RecordRules
+    from ..models.record_seat import RecordSeat
 
 
 T = TypeVar("T", bound="Record")
@@ -23,7 +23,7 @@ class Record:
     Attributes:
         format_ (int): 1, or 2 if `rules` has any of its optional fields.
         rules (RecordRules):
-        seats (list[Occupant]): Who sits where now.
+        seats (list[RecordSeat]): Who sits where now.
         seed (None | str): As in your view of the game.
         winner (int | None): The seat that won the game.
         hands (list[HandRecord]): The finished hands.
@@ -32,7 +32,7 @@ class Record:
 
     format_: int
     rules: RecordRules
-    seats: list[Occupant]
+    seats: list[RecordSeat]
     seed: None | str
     winner: int | None
     hands: list[HandRecord]
@@ -82,8 +82,8 @@ class Record:
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.hand_record import HandRecord  # noqa: PLC0415
-        from ..models.occupant import Occupant  # noqa: PLC0415
         from ..models.record_rules import RecordRules  # noqa: PLC0415
+        from ..models.record_seat import RecordSeat  # noqa: PLC0415
 
         d = dict(src_dict)
         format_ = d.pop("format")
@@ -93,7 +93,7 @@ class Record:
         seats = []
         _seats = d.pop("seats")
         for seats_item_data in _seats:
-            seats_item = Occupant.from_dict(seats_item_data)
+            seats_item = RecordSeat.from_dict(seats_item_data)
 
             seats.append(seats_item)
 

@@ -6,6 +6,8 @@ from typing import Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 T = TypeVar("T", bound="Seat")
 
 
@@ -22,6 +24,9 @@ class Seat:
         passes_left (int | None): Voluntary passes. Shown to the host and to this seat.
         hands_won (int): In this game.
         points (int): The tally of leftover points. Lower is better.
+        missed_turns (int | Unset): Turns played for it, because it was away or out of time.
+        user_id (None | str | Unset): The app's own. Shown to the host and the app alone.
+        away (bool | Unset): Whether `heuristic` is playing its turns for now.
     """
 
     name: None | str
@@ -33,6 +38,9 @@ class Seat:
     passes_left: int | None
     hands_won: int
     points: int
+    missed_turns: int | Unset = UNSET
+    user_id: None | str | Unset = UNSET
+    away: bool | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -62,6 +70,16 @@ class Seat:
 
         points = self.points
 
+        missed_turns = self.missed_turns
+
+        user_id: None | str | Unset
+        if isinstance(self.user_id, Unset):
+            user_id = UNSET
+        else:
+            user_id = self.user_id
+
+        away = self.away
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -77,6 +95,12 @@ class Seat:
                 "points": points,
             }
         )
+        if missed_turns is not UNSET:
+            field_dict["missed_turns"] = missed_turns
+        if user_id is not UNSET:
+            field_dict["user_id"] = user_id
+        if away is not UNSET:
+            field_dict["away"] = away
 
         return field_dict
 
@@ -130,6 +154,19 @@ class Seat:
 
         points = d.pop("points")
 
+        missed_turns = d.pop("missed_turns", UNSET)
+
+        def _parse_user_id(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        user_id = _parse_user_id(d.pop("user_id", UNSET))
+
+        away = d.pop("away", UNSET)
+
         seat = cls(
             name=name,
             bot=bot,
@@ -140,6 +177,9 @@ class Seat:
             passes_left=passes_left,
             hands_won=hands_won,
             points=points,
+            missed_turns=missed_turns,
+            user_id=user_id,
+            away=away,
         )
 
         seat.additional_properties = d

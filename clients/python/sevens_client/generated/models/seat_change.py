@@ -20,6 +20,8 @@ class SeatChange:
         name (None | str | Unset): What others see.
         bot (BotName | None | Unset): Hands the seat to a bot, or with null, back to a person.
         open_ (bool | Unset): Lets anyone join in this seat. Not during a hand, and not with `bot`.
+        user_id (None | str | Unset): Your own id for the person. Set by the host, and shown to it and the app.
+        away (bool | Unset): While true, `heuristic` plays the seat's turns at once. The token stays good.
         new_token (bool | Unset): Revokes the seat's token and returns a new one. For the host alone.
     """
 
@@ -27,6 +29,8 @@ class SeatChange:
     name: None | str | Unset = UNSET
     bot: BotName | None | Unset = UNSET
     open_: bool | Unset = UNSET
+    user_id: None | str | Unset = UNSET
+    away: bool | Unset = UNSET
     new_token: bool | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
@@ -52,6 +56,14 @@ class SeatChange:
 
         open_ = self.open_
 
+        user_id: None | str | Unset
+        if isinstance(self.user_id, Unset):
+            user_id = UNSET
+        else:
+            user_id = self.user_id
+
+        away = self.away
+
         new_token = self.new_token
 
         field_dict: dict[str, Any] = {}
@@ -65,6 +77,10 @@ class SeatChange:
             field_dict["bot"] = bot
         if open_ is not UNSET:
             field_dict["open"] = open_
+        if user_id is not UNSET:
+            field_dict["user_id"] = user_id
+        if away is not UNSET:
+            field_dict["away"] = away
         if new_token is not UNSET:
             field_dict["new_token"] = new_token
 
@@ -111,6 +127,17 @@ class SeatChange:
 
         open_ = d.pop("open", UNSET)
 
+        def _parse_user_id(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        user_id = _parse_user_id(d.pop("user_id", UNSET))
+
+        away = d.pop("away", UNSET)
+
         new_token = d.pop("new_token", UNSET)
 
         seat_change = cls(
@@ -118,6 +145,8 @@ class SeatChange:
             name=name,
             bot=bot,
             open_=open_,
+            user_id=user_id,
+            away=away,
             new_token=new_token,
         )
 

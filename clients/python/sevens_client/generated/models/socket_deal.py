@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeVar, cast
 
 from attrs import define as _attrs_define
 
+from ..models.open_seats import OpenSeats, check_open_seats
 from ..types import UNSET, Unset
 
 T = TypeVar("T", bound="SocketDeal")
@@ -20,12 +21,15 @@ class SocketDeal:
             `stale_version`.
         hands (list[list[str]] | None | Unset): Stacks the deal, for the host alone: one list a seat, the whole pack
             once, in sizes within one of each other.
+        open_seats (None | OpenSeats | Unset): Drop the open seats, or put this bot in them. For the host, and after
+            `patience_deadline` for any seat.
     """
 
     id: str
     type_: Literal["deal"]
     expected_version: int | None | Unset = UNSET
     hands: list[list[str]] | None | Unset = UNSET
+    open_seats: None | OpenSeats | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         id = self.id
@@ -51,6 +55,14 @@ class SocketDeal:
         else:
             hands = self.hands
 
+        open_seats: None | str | Unset
+        if isinstance(self.open_seats, Unset):
+            open_seats = UNSET
+        elif isinstance(self.open_seats, str):
+            open_seats = self.open_seats
+        else:
+            open_seats = self.open_seats
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update(
@@ -63,6 +75,8 @@ class SocketDeal:
             field_dict["expected_version"] = expected_version
         if hands is not UNSET:
             field_dict["hands"] = hands
+        if open_seats is not UNSET:
+            field_dict["open_seats"] = open_seats
 
         return field_dict
 
@@ -106,11 +120,29 @@ class SocketDeal:
 
         hands = _parse_hands(d.pop("hands", UNSET))
 
+        def _parse_open_seats(data: object) -> None | OpenSeats | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, str):
+                    raise TypeError()
+                open_seats_type_0 = check_open_seats(data)
+
+                return open_seats_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(None | OpenSeats | Unset, data)
+
+        open_seats = _parse_open_seats(d.pop("open_seats", UNSET))
+
         socket_deal = cls(
             id=id,
             type_=type_,
             expected_version=expected_version,
             hands=hands,
+            open_seats=open_seats,
         )
 
         return socket_deal

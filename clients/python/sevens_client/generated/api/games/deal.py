@@ -123,6 +123,7 @@ def sync_detailed(
     """Deal the next hand.
 
      The host or any seat may deal. When seats race to, `hand_in_play` is harmless.
+    With `open_seats`, it starts with whoever came.
 
     Args:
         game_id (str):
@@ -160,6 +161,7 @@ def sync(
     """Deal the next hand.
 
      The host or any seat may deal. When seats race to, `hand_in_play` is harmless.
+    With `open_seats`, it starts with whoever came.
 
     Args:
         game_id (str):
@@ -192,6 +194,7 @@ async def asyncio_detailed(
     """Deal the next hand.
 
      The host or any seat may deal. When seats race to, `hand_in_play` is harmless.
+    With `open_seats`, it starts with whoever came.
 
     Args:
         game_id (str):
@@ -227,6 +230,7 @@ async def asyncio(
     """Deal the next hand.
 
      The host or any seat may deal. When seats race to, `hand_in_play` is harmless.
+    With `open_seats`, it starts with whoever came.
 
     Args:
         game_id (str):

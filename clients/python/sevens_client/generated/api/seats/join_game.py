@@ -56,6 +56,11 @@ def _parse_response(
 
         return response_401
 
+    if response.status_code == 403:
+        response_403 = Problem.from_dict(response.json())
+
+        return response_403
+
     if response.status_code == 404:
         response_404 = Problem.from_dict(response.json())
 
@@ -118,6 +123,7 @@ def sync_detailed(
     """Take an open seat.
 
      Anyone who knows the game's id may. Keep the token: it is your only way back to the seat.
+    The host may join for a `user_id`, which gets the same seat however often it is sent.
 
     Args:
         game_id (str):
@@ -155,6 +161,7 @@ def sync(
     """Take an open seat.
 
      Anyone who knows the game's id may. Keep the token: it is your only way back to the seat.
+    The host may join for a `user_id`, which gets the same seat however often it is sent.
 
     Args:
         game_id (str):
@@ -187,6 +194,7 @@ async def asyncio_detailed(
     """Take an open seat.
 
      Anyone who knows the game's id may. Keep the token: it is your only way back to the seat.
+    The host may join for a `user_id`, which gets the same seat however often it is sent.
 
     Args:
         game_id (str):
@@ -222,6 +230,7 @@ async def asyncio(
     """Take an open seat.
 
      Anyone who knows the game's id may. Keep the token: it is your only way back to the seat.
+    The host may join for a `user_id`, which gets the same seat however often it is sent.
 
     Args:
         game_id (str):

@@ -125,8 +125,10 @@ def sync_detailed(
 ) -> Response[Problem | Seating]:
     """Change a seat.
 
-     The host may change any seat, and a seat may rename itself or give itself up. Renaming keeps
-    the token. Any change of holder, and `new_token`, revoke it and return the new one.
+     The host may change any seat, and a seat may rename itself, step away or give itself up.
+    Renaming and `away` keep the token. Any change of holder, and `new_token`, revoke it and return
+    the new one. After `patience_deadline`, any seat may mark the seat on turn away: the answer's
+    `seat` and `token` are then the caller's own.
 
     Args:
         game_id (str):
@@ -166,8 +168,10 @@ def sync(
 ) -> Problem | Seating | None:
     """Change a seat.
 
-     The host may change any seat, and a seat may rename itself or give itself up. Renaming keeps
-    the token. Any change of holder, and `new_token`, revoke it and return the new one.
+     The host may change any seat, and a seat may rename itself, step away or give itself up.
+    Renaming and `away` keep the token. Any change of holder, and `new_token`, revoke it and return
+    the new one. After `patience_deadline`, any seat may mark the seat on turn away: the answer's
+    `seat` and `token` are then the caller's own.
 
     Args:
         game_id (str):
@@ -202,8 +206,10 @@ async def asyncio_detailed(
 ) -> Response[Problem | Seating]:
     """Change a seat.
 
-     The host may change any seat, and a seat may rename itself or give itself up. Renaming keeps
-    the token. Any change of holder, and `new_token`, revoke it and return the new one.
+     The host may change any seat, and a seat may rename itself, step away or give itself up.
+    Renaming and `away` keep the token. Any change of holder, and `new_token`, revoke it and return
+    the new one. After `patience_deadline`, any seat may mark the seat on turn away: the answer's
+    `seat` and `token` are then the caller's own.
 
     Args:
         game_id (str):
@@ -241,8 +247,10 @@ async def asyncio(
 ) -> Problem | Seating | None:
     """Change a seat.
 
-     The host may change any seat, and a seat may rename itself or give itself up. Renaming keeps
-    the token. Any change of holder, and `new_token`, revoke it and return the new one.
+     The host may change any seat, and a seat may rename itself, step away or give itself up.
+    Renaming and `away` keep the token. Any change of holder, and `new_token`, revoke it and return
+    the new one. After `patience_deadline`, any seat may mark the seat on turn away: the answer's
+    `seat` and `token` are then the caller's own.
 
     Args:
         game_id (str):

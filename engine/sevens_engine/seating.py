@@ -1,0 +1,88 @@
+"""Who sits where at a match, and the log of what has happened there."""
+
+from dataclasses import dataclass, field
+from typing import Final
+
+from sevens_engine.events import Event, Millis
+from sevens_engine.match import Match
+from sevens_engine.rules import MIN_PLAYERS
+from sevens_engine.views import DEFAULT_PERSON, Occupant, Person
+
+DROP: Final = "drop"
+"""To start without the open seats. The alternative is the name of a bot to put in them."""
+
+
+@dataclass(slots=True)
+class Seating:
+    """The base of `Table`: a match, its seats and its events."""
+
+    match: Match
+    occupants: list[Occupant]
+    people: list[Person] = field(default_factory=list, kw_only=True)
+    """An entry for each seat. If none are given, they have their defaults."""
+    version: int = field(default=0, kw_only=True)
+    """The number of events so far."""
+    new_events: list[Event] = field(default_factory=list, compare=False, kw_only=True)
+    """The events that this object has added. Whoever keeps the log takes them from here."""
+
+    def __post_init__(self) -> None:
+        self.people = self.people or [DEFAULT_PERSON] * len(self.occupants)
+
+    def open_seats(self) -> list[int]:
+        """The seats that anyone may join."""
+        return [seat for seat, occupant in enumerate(self.occupants) if occupant.open]
+
+    def seats_of_people(self) -> list[int]:
+        """The seats that are neither open nor a bot's."""
+        return [seat for seat, each in enumerate(self.occupants) if not (each.open or each.bot)]
+
+    def is_paused(self) -> bool:
+        """Whether there are people at the table, and all of them are away."""
+        seats = self.seats_of_people()
+        return bool(seats) and all(self.people[seat].away for seat in seats)
+
+    def obstacle_to_dealing(self, open_seats: str | None) -> str | None:
+        """Why the open seats stop a deal, if they do. `open_seats` is what to do with them."""
+        if not (empty := self.open_seats()):
+            return None
+        if not open_seats:
+            return f"Seats {empty} are open. Wait for players to join, or give them to bots."
+        if not self.seats_of_people():
+            return "Nobody is seated yet. Wait for a player to join."
+        if open_seats == DROP and self.match.status != "waiting":
+            return "Seats can be dropped before the first deal only. Give them to bots."
+        if open_seats == DROP and self.match.players - len(empty) < MIN_PLAYERS:
+            return "That would leave one seat. Wait for another player, or seat bots."
+        return None
+
+    def change_seat(
+        self, seat: int, occupant: Occupant, now: Millis, person: Person | None = None
+    ) -> None:
+        """Change who is in a seat."""
+        self.occupants[seat] = occupant
+        self.people[seat] = person or self.people[seat]
+        self.log(Event("seat_changed", now, seat=seat, occupant=occupant))
+
+    def close_open_seats(self, open_seats: str, now: Millis) -> None:
+        """Drop the open seats, or put a bot in each."""
+        empty = self.open_seats()
+        if open_seats == DROP:
+            self.keep_seats([seat for seat in range(self.match.players) if seat not in empty])
+            self.log(Event("seats_dropped", now, dropped=empty))
+            return
+        for seat in empty:
+            self.change_seat(seat, Occupant(self.occupants[seat].name, open_seats), now)
+
+    def keep_seats(self, kept: list[int]) -> None:
+        """Before the first deal, close the table up to these seats. A dropped dealer is cut for."""
+        old = self.match
+        dealer = kept.index(old.dealer) if old.dealer in kept else None
+        self.match = Match.new(len(kept), rules=old.rules, seed=old.seed, dealer=dealer)
+        self.match.seed_is_random = old.seed_is_random
+        self.occupants = [self.occupants[seat] for seat in kept]
+        self.people = [self.people[seat] for seat in kept]
+
+    def log(self, event: Event) -> None:
+        """Add an event, which takes the next number and makes a new version."""
+        self.version = event.seq = self.version + 1
+        self.new_events.append(event)

@@ -1,0 +1,103 @@
+"""Apps: the programs in `SEVENS_APPS`, which create games, list their own, and get webhooks."""
+
+import base64
+import binascii
+import re
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+MAX_FILE_BYTES = 2**20
+
+_NAME = re.compile("[A-Za-z0-9._-]{1,64}")
+_FIELDS = ("keys", "webhook_url", "webhook_secrets")
+
+
+@dataclass(frozen=True, slots=True)
+class App:
+    """One app. Its name identifies it, so its keys can be replaced."""
+
+    name: str
+    keys: tuple[str, ...] = field(repr=False)
+    webhook_url: str | None = field(default=None, repr=False)
+    webhook_secrets: tuple[bytes, ...] = field(default=(), repr=False)
+
+
+def read_apps(setting: str) -> tuple[App, ...]:
+    """The apps in a TOML file, or in that TOML itself.
+
+    A `ValueError` completes the sentence "SEVENS_APPS must be ...", and quotes no key or secret.
+    """
+    is_inline = "\n" in setting or setting.startswith("[") or re.match(r"[\w.-]+\s*=", setting)
+    try:
+        tables = tomllib.loads(setting if is_inline else _read_file(setting))
+    except tomllib.TOMLDecodeError as error:
+        where = re.search(r"\(at ([^()]*)\)$", str(error))
+        raise ValueError(f"valid TOML, and is not at {where[1] if where else 'all'}") from None
+    if not tables or not all(isinstance(table, dict) for table in tables.values()):
+        raise ValueError('a table for each app, such as [chat] with keys = ["..."]')
+    apps = tuple(_read_app(name, table) for name, table in tables.items())
+    keys = [key for app in apps for key in set(app.keys)]
+    if len(keys) > len(set(keys)):
+        raise ValueError("apps that share no key")
+    return apps
+
+
+def _read_file(path: str) -> str:
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            saved = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, ValueError, RuntimeError) as error:
+        reason = getattr(error, "strerror", None) or "it is no path"
+        raise ValueError(f"TOML, or the path of a file that can be read: {reason}") from None
+    if len(saved) > MAX_FILE_BYTES:
+        raise ValueError("a file of at most 1 MiB")
+    try:
+        return saved.decode("utf-16" if saved[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except UnicodeDecodeError:
+        raise ValueError("a file of text in UTF-8") from None
+
+
+def _read_app(name: str, table: dict[str, Any]) -> App:
+    if not _NAME.fullmatch(name):
+        raise ValueError("apps named with up to 64 letters, digits, dots, hyphens or underscores")
+
+    def refusal(need: str) -> ValueError:
+        return ValueError(f"such that [{name}] has {need}")
+
+    if table.keys() - set(_FIELDS):
+        raise refusal(f"no fields but {', '.join(_FIELDS)}")
+    keys, url, secrets = table.get("keys"), table.get("webhook_url"), table.get("webhook_secrets")
+    if not _is_list_of(r"[!-~]([ -~]*[!-~])?", keys):
+        raise refusal("`keys`, a list of one or more keys in printable ASCII")
+    if url is None and secrets is None:
+        return App(name, tuple(table["keys"]))
+    if not _is_web_address(url):
+        raise refusal(
+            "a `webhook_url` that starts with http:// or https://, to go with its secrets"
+        )
+    try:
+        if not _is_list_of(r"whsec_[A-Za-z0-9+/]+=*", secrets):
+            raise binascii.Error
+        decoded = tuple(base64.b64decode(each[6:] + "==") for each in table["webhook_secrets"])
+    except binascii.Error:
+        raise refusal("`webhook_secrets`, a list of whsec_ followed by base64") from None
+    return App(name, tuple(table["keys"]), url, decoded)
+
+
+def _is_list_of(pattern: str, values: object) -> bool:
+    if not isinstance(values, list) or not values:
+        return False
+    return all(isinstance(value, str) and re.fullmatch(pattern, value) for value in values)
+
+
+def _is_web_address(url: object) -> bool:
+    if not isinstance(url, str) or not url.isprintable() or " " in url:
+        return False
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False

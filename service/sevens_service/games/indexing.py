@@ -1,0 +1,134 @@
+"""Keeps the indexes in step with the games: which tasks and list entries each commit needs."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from sevens_engine.events import Millis
+from sevens_service.apps import App
+from sevens_service.games import tokens
+from sevens_service.games.game import Game
+from sevens_service.storage import Indexes, StoreError
+
+TIMERS = "timers"
+"""The queue of games with a time-out or a timed start to come."""
+LIST_CLEANUP = "lists"
+"""The queue of listed games, each due when it expires. Its notes are its list entries."""
+COMMIT_GRACE_MILLIS = 10_000
+"""How long after its index entries a commit may still arrive."""
+
+
+def webhook_queue(app: str) -> str:
+    """The queue of an app's games that have changes to report."""
+    return f"webhooks:{app}"
+
+
+def list_name(
+    app: str, finished: bool, *, tag: str | None = None, user_id: str | None = None
+) -> str:
+    """The list of an app's finished or unfinished games: of one user, of one tag, or else all."""
+    selector = f"user {user_id}" if user_id else f"tag {tag}" if tag else "all"
+    return tokens.derive(b"", f"{app} {finished} {selector}", 10).hex()
+
+
+def list_entry(game: Game) -> str:
+    """A game's entry in a list. Entries sort by the time of creation."""
+    return f"{game.created_at:013}{game.id}"
+
+
+def lists_of(game: Game) -> frozenset[str]:
+    """The lists that a game belongs in."""
+    if not game.app:
+        return frozenset()
+    finished = game.match.status == "finished"
+    users = (list_name(game.app, finished, user_id=p.user_id) for p in game.people if p.user_id)
+    return frozenset(
+        [list_name(game.app, finished), list_name(game.app, finished, tag=game.tag), *users]
+    )
+
+
+class Indexed(NamedTuple):
+    """What the indexes hold for a game as it is stored."""
+
+    timer: Millis | None = None
+    lists: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, game: Game) -> "Indexed":
+        timer = game.next_timer() if game.restarts_late_turns else None
+        return cls(timer, lists_of(game)) if timer or game.app else NOT_INDEXED
+
+
+NOT_INDEXED = Indexed()
+
+
+class IndexUpdate(NamedTuple):
+    """What one commit needs of the indexes."""
+
+    game: Game
+    tasks: dict[str, Millis]
+    """When it is due, in each queue."""
+    added: frozenset[str]
+    removed: frozenset[str]
+
+
+class Indexer:
+    """Writes a commit's index entries. `on_enqueued` hears of each queue that has new work."""
+
+    def __init__(self, indexes: Indexes, apps: Iterable[App]) -> None:
+        self.on_enqueued: Callable[[str], None] = lambda queue: None
+        self._indexes = indexes
+        self._apps_with_webhooks = {app.name for app in apps if app.webhook_url}
+
+    def update_for(self, game: Game, before: Indexed) -> IndexUpdate | None:
+        """What must be written before this game is committed, if anything."""
+        timer = game.next_timer()
+        if not timer and not game.app:
+            return None
+        tasks, lists = {}, lists_of(game)
+        # A timer that moves later needs no write: its task is moved when it fires early.
+        if timer and (before.timer is None or timer < before.timer):
+            tasks[TIMERS] = timer
+        if game.app in self._apps_with_webhooks:
+            tasks[webhook_queue(game.app)] = game.changed_at
+        if lists - before.lists:
+            tasks[LIST_CLEANUP] = game.expires_at
+        # Only a finished game can never return to a list. Any other removal could race a commit.
+        removed = before.lists - lists if game.match.status == "finished" else frozenset()
+        return IndexUpdate(game, tasks, lists - before.lists, removed) if tasks else None
+
+    async def before_commit(self, update: IndexUpdate, now: Millis) -> StoreError | None:
+        """Write the entries. If that fails, the game must not be committed."""
+        game, entry = update.game, list_entry(update.game)
+        notes = {LIST_CLEANUP: [f"{name}:{entry}" for name in update.added]}
+        writes = [self._indexes.add(name, entry) for name in update.added] + [
+            self._indexes.enqueue(queue, game.id, due, game.version, now, notes.get(queue, ()))
+            for queue, due in update.tasks.items()
+        ]
+        try:
+            await (writes[0] if len(writes) == 1 else asyncio.gather(*writes))
+        except StoreError as error:
+            return error
+        return None
+
+    async def after_commit(self, update: IndexUpdate, now: Millis) -> None:
+        """Remove the entries that the commit has made needless, and announce its tasks."""
+        if now - update.game.changed_at > COMMIT_GRACE_MILLIS / 2:
+            await self.before_commit(update, now)  # They may have been taken for needless.
+        for queue, due in update.tasks.items():
+            if due <= now:
+                self.on_enqueued(queue)
+        if update.removed:
+            await self._remove(update.game, update.removed)
+
+    async def after_delete(self, game: Game, now: Millis) -> None:
+        """Take a deleted game out of its lists."""
+        if game.app:
+            await self._remove(game, lists_of(game))
+            with suppress(StoreError):
+                await self._indexes.enqueue(LIST_CLEANUP, game.id, now, 0, now, ())
+
+    async def _remove(self, game: Game, lists: Iterable[str]) -> None:
+        with suppress(StoreError):  # Whatever is left goes when the game does.
+            await asyncio.gather(*(self._indexes.remove(name, list_entry(game)) for name in lists))

@@ -1,0 +1,73 @@
+"""A real receiver of webhooks on loopback, which verifies each with the specification's library."""
+
+import threading
+from base64 import b64encode
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+
+from standardwebhooks import Webhook
+
+from tests.harness.api import validator
+
+SECRETS = [f"whsec_{b64encode(bytes([number]) * 24).decode()}" for number in (1, 2)]
+
+
+class Delivery(NamedTuple):
+    id: str
+    game: dict
+    status: int
+
+
+class Receiver(ThreadingHTTPServer):
+    """It answers with `status`, once `may_answer` is set. One that does not verify is dropped."""
+
+    request_queue_size = 256
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/sevens"
+        self.deliveries = []
+        self.status = 204
+        self.may_answer = threading.Event()
+        self.may_answer.set()
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.may_answer.set()
+        self.shutdown()
+        self.server_close()
+
+    def app(self, name, *keys):
+        """The TOML of an app that sends its webhooks here."""
+        webhook = f"webhook_url = '{self.url}'\nwebhook_secrets = {SECRETS}"
+        return f"[{name}]\nkeys = {list(keys)}\n{webhook}\n"
+
+    def of(self, game_id):
+        return [each for each in self.deliveries if each.game["id"] == game_id]
+
+    def version_of(self, game_id):
+        """The highest version of a game that has been acknowledged."""
+        return max(
+            (each.game["version"] for each in self.of(game_id) if each.status < 300), default=-1
+        )
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        for secret in SECRETS:
+            message = Webhook(secret).verify(body, dict(self.headers))
+        validator("#/components/schemas/Webhook").validate(message)
+        assert message["type"] == "game.changed"
+        self.server.may_answer.wait(60)
+        status = self.server.status
+        self.server.deliveries.append(Delivery(self.headers["webhook-id"], message["data"], status))
+        self.send_response(status)
+        self.send_header("Location", "/elsewhere")
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
