@@ -134,12 +134,13 @@ class Match:
     def deal(self, hands: Sequence[Sequence[str]] | None = None) -> None:
         """Deal the next hand from the seed, or stack it with one list of cards a seat."""
         self.check_between_hands()
+        self.deal_unchecked(None if hands is None else shuffle.stacked_deal(hands, self.players))
+
+    def deal_unchecked(self, stack: list[CardSet] | None) -> None:
+        """`deal`, when a deal is known to be due and `stack`, if given, to be a whole pack."""
         dealer = (self.dealer + 1) % self.players if self.hand else self.dealer
-        if hands is None:
-            held = shuffle.seeded_deal(self.seed, self.hand_number + 1, self.players, dealer)
-        else:
-            held = shuffle.stacked_deal(hands, self.players)
-        self.hand = Hand.new(held, dealer, hands is not None, self.rules)
+        held = stack or shuffle.seeded_deal(self.seed, self.hand_number + 1, self.players, dealer)
+        self.hand = Hand.new(held, dealer, stack is not None, self.rules)
         self.dealer = dealer
         self.hand_number += 1
         self.status = "playing"

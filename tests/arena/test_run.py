@@ -265,7 +265,9 @@ def test_the_first_failure_is_reported_for_any_jobs_and_can_be_replayed():
 
 
 def test_a_bot_that_ends_its_process_does_not_hang_the_run():
-    with pytest.raises(JobLost, match="process ended in games"):
+    with pytest.raises(
+        JobLost, match="in game 1, while <lambda> was running: it exited with code 1"
+    ):
         run([lambda view: os._exit(1), "random"], 100, jobs=2)
     assert not multiprocessing.active_children()
 

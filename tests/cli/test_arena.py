@@ -8,7 +8,6 @@ import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
-import psutil
 import pytest
 
 from sevens_engine import HouseRules, replay
@@ -16,13 +15,13 @@ from sevens_engine.arena import run
 
 ARENA = [sys.executable, "-m", "sevens_cli", "arena"]
 BOTS = """
-import sys, time
+import os, sys, time
 
 def first(view):
     return (view["legal_moves"]["cards"] or ["pass"])[0]
 
 def chatty(view):
-    print("thinking")
+    os.write(1, b"aloud"); print("thinking")
     return first(view)
 
 def faulty(view):
@@ -33,6 +32,20 @@ def faulty(view):
 def stuck(view):
     print("stuck", file=sys.stderr, flush=True)
     time.sleep(600)
+
+def stuck_later(view):
+    return stuck(view) if view["id"] == "game-3" else first(view)
+
+def leaves(view):
+    os._exit(0)
+
+def debugged(view):
+    breakpoint()
+    return first(view)
+
+def from_numpy(view):
+    import numpy
+    return str(numpy.random.choice(view["legal_moves"]["cards"] or ["pass"]))
 """
 
 
@@ -61,8 +74,17 @@ def test_json_is_one_object_whatever_a_bot_prints(jobs):
         "mine:first",
         "heuristic",
     ]
-    assert list(report["results"][0]) == ["bot", "wins", "win_rate", "low", "high"]
+    assert list(report["results"][0]) == [
+        "bot",
+        "wins",
+        "win_rate",
+        "low",
+        "high",
+        "faults",
+        "thinking",
+    ]
     assert "thinking" in done.stderr
+    assert "aloud" in done.stderr
     assert "Playing" in done.stderr
 
 
@@ -142,11 +164,44 @@ def test_without_the_extra_only_a_long_run_mentions_it(folder):
     assert (refused.returncode, "needs Numba" in refused.stderr) == (2, True)
 
 
-@pytest.mark.parametrize("jobs", ["1", "2"])
-def test_ctrl_c_stops_even_a_stuck_bot_and_leaves_no_process(jobs):
-    command = [*ARENA, "mine.py:stuck", "random", "--jobs", jobs]
+@pytest.mark.parametrize("bot", ["mine.py:leaves", "gone.py:choose"])
+def test_a_bot_that_exits_does_not_pass_for_success(folder, bot):
+    (folder / "gone.py").write_text("import os; os._exit(0)")
+    done = arena(f"{bot} random --jobs 1 --json")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert f"while {bot} was running: it exited with code 0" in done.stderr
+
+
+@pytest.mark.slow
+def test_forfeits_are_shown_and_saved(folder):
+    done = arena("mine.py:leaves heuristic --games 2 --on-fault forfeit --jobs 1")
+    assert re.search(r"Crashed +Timed out +Illegal.*\nmine.py:leaves +0 .*% +2 +0 +0 ", done.stdout)
+    assert len(list((folder / "sevens-faults").iterdir())) == 2
+
+
+@pytest.mark.slow
+def test_a_single_game_can_be_debugged():
+    done = arena("mine.py:debugged random --games 1", input="p 6 * 7\n" + "c\n" * 60)
+    assert (done.returncode, "(Pdb) 42" in done.stderr) == (0, True)
+
+
+@pytest.mark.slow
+def test_numpy_is_seeded_even_if_a_bot_imports_it_during_a_game():
+    line = "mine.py:from_numpy random --games 8 --seed 1 --save"
+    for jobs in (1, 2):
+        arena(f"{line} by-{jobs} --jobs {jobs}")
+    one, two = ({p.name: p.read_text() for p in Path(f"by-{n}").iterdir()} for n in (1, 2))
+    assert len(one) == 8
+    assert one == two
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("flags", ["--jobs 1", "--jobs 2", "--jobs 1 --on-fault forfeit"])
+def test_ctrl_c_names_a_stuck_bot_gives_the_results_so_far_and_leaves_no_process(flags):
+    command = [*ARENA, "mine.py:stuck_later", "random", "--json", *flags.split()]
     with subprocess.Popen(
         command,
+        stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
@@ -154,11 +209,13 @@ def test_ctrl_c_stops_even_a_stuck_bot_and_leaves_no_process(jobs):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         assert any("stuck" in line for line in process.stderr)
-        children = psutil.Process(process.pid).children()
         os.killpg(process.pid, signal.SIGINT)
         assert process.wait(timeout=30) == 130
-        assert not any(child.is_running() for child in children)
-        assert "Traceback" not in process.stderr.read()
+        said = process.stderr.read()  # It ends only once every process has let go of it.
+        assert "Traceback" not in said
+        assert re.search(r"mine.py:stuck_later was stuck: .* one move of game 3", said)
+        if flags != "--jobs 2":  # There, the first two games may still have been in play.
+            assert json.loads(process.stdout.read())["games"] == 2
 
 
 @pytest.mark.slow

@@ -1,11 +1,7 @@
 """`sevens arena`: matches between bots, with no server."""
 
 import json
-import os
 import shlex
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -14,18 +10,25 @@ import click
 
 from sevens_cli.arena.chart import as_svg
 from sevens_cli.arena.render import position, summary
+from sevens_cli.bot_runs import (
+    clear_errors,
+    jobs_option,
+    json_option,
+    move_ms_option,
+    notice,
+    progress_bar,
+    report_stop,
+    seed_option,
+)
 from sevens_cli.flags import OUTPUT_FILE, flag, int_option
 from sevens_cli.rule_options import rule_options
-from sevens_engine.arena import BotFailed, JobLost, run
-from sevens_engine.arena.runner import GAMES, MAX_JOBS, SAVED_GAMES
-from sevens_engine.errors import Malformed
+from sevens_engine.arena import BotFailed, Interrupted, Report, run
+from sevens_engine.arena.runner import GAMES, ON_FAULT, SAVED_GAMES
 from sevens_engine.rules import HouseRules
 from sevens_engine.text import printable
 
-
-def _cores() -> int:
-    usable = getattr(os, "sched_getaffinity", None)
-    return min(len(usable(0)) if usable else os.cpu_count() or 1, 8)
+FAULTS_FOLDER = Path("sevens-faults")
+"""Where the games with a fault go, if --save names no folder."""
 
 
 def _check_chart(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
@@ -40,17 +43,17 @@ def _check_chart(_: click.Context, __: click.Parameter, path: Path | None) -> Pa
 @click.command(context_settings={"show_default": True})
 @click.argument("bots", nargs=-1, required=True, metavar="BOT BOT [BOT]...")
 @int_option("--games", 1, None, "How many games to play.", default=GAMES)
-@click.option("--seed", metavar="TEXT", show_default="random", help="Decides every deal and roll.")
-@int_option(
-    "--jobs",
-    1,
-    MAX_JOBS,
-    "How many processes play.",
-    default=_cores,
-    show_default="one a core, up to 8",
+@seed_option
+@jobs_option
+@move_ms_option(None)
+@click.option(
+    "--on-fault",
+    type=click.Choice(ON_FAULT),
+    default="stop",
+    help="After a crash, a time-out or an illegal move: stop, or let random play the seat out.",
 )
 @rule_options
-@click.option("--json", "as_json", is_flag=True, help="Print the results as one JSON object.")
+@json_option
 @click.option(
     "--chart",
     "chart_path",
@@ -80,63 +83,57 @@ def arena(
 ) -> None:
     """Play bots against each other, and say which is best.
 
-    Give a BOT for each of 2 to 6 seats: random, heuristic, expert, or your own file.py:function or
-    module:function, which takes its seat's view and returns a card or "pass". The bots take every
-    seat of each deal in turn, so none has better cards.
+    Give a BOT for each of 2 to 6 seats: random, heuristic, expert, your own function or class as
+    file.py:name or module:name, or a program as exec:COMMAND. It is given its seat's view, and
+    answers with a card or "pass". The bots take every seat of each deal in turn, so none has
+    better cards.
 
     \b
     Examples:
       sevens arena expert heuristic random
       sevens arena mybot.py:choose heuristic heuristic heuristic --seed 1
       sevens arena heuristic random --games 1000000 --chart wins.svg
+      sevens arena 'exec:node bot.js' heuristic --move-ms 100 --on-fault forfeit
     """
-    try:
-        # Whatever a bot prints goes to standard error, clear of the results.
-        with _progress_bar(options["games"]) as progress, redirect_stdout(sys.stderr):
-            report = run(bots, rules=rules, progress=progress, notice=_notice, **options)
+    faults_folder = options["save_to"] or FAULTS_FOLDER
+
+    def show(report: Report) -> None:
         click.echo(json.dumps(asdict(report)) if as_json else summary(report))
         if folder := options["save_to"]:
             saved = min(report.games, options["save_limit"])
-            _notice(f"Saved {saved:,} of {report.games:,} games in {folder}.")
+            notice(f"Saved {saved:,} of {report.games:,} games in {folder}.")
+        if any(result.faults.total for result in report.results):
+            notice(f"Saved the games with a fault in {faults_folder}.")
         if chart_path:
             chart_path.write_text(as_svg(report), encoding="utf-8")
-            _notice(f"Drew the chart in {chart_path}.")
-    except Malformed as error:
-        raise click.UsageError(printable(str(error))) from None
-    except BotFailed as failure:
-        raise click.ClickException(_explain(failure, bots, rules)) from None
-    except BrokenPipeError:
-        raise  # Click exits quietly when our output's reader has gone.
-    except (JobLost, OSError) as error:
-        raise click.ClickException(printable(str(error))) from None
-    except KeyboardInterrupt:
-        _notice("Stopped.")
-        raise
+            notice(f"Drew the chart in {chart_path}.")
+
+    with clear_errors():
+        try:
+            with progress_bar() as advance:
+                report = run(
+                    bots,
+                    rules=rules,
+                    save_faults_to=faults_folder,
+                    in_process=False,
+                    progress=lambda played: advance(played, options["games"]),
+                    notice=notice,
+                    **options,
+                )
+        except BotFailed as failure:
+            raise click.ClickException(_explain(failure, bots, rules, options)) from None
+        except Interrupted as stop:
+            report_stop(stop, show)
+            raise
+        show(report)
 
 
-@contextmanager
-def _progress_bar(games: int) -> Iterator[Callable[[int], None]]:
-    """A bar that appears when play starts, so that compiling does not spoil its estimate."""
-    with ExitStack() as stack:
-        bar = None
-
-        def advance(played: int) -> None:
-            nonlocal bar
-            bar = bar or stack.enter_context(
-                click.progressbar(length=games, label="Playing", file=sys.stderr)
-            )
-            bar.update(played)
-
-        yield advance
-
-
-def _notice(text: str) -> None:
-    click.echo(printable(text), err=True)
-
-
-def _explain(failure: BotFailed, bots: tuple[str, ...], rules: HouseRules) -> str:
+def _explain(
+    failure: BotFailed, bots: tuple[str, ...], rules: HouseRules, options: dict[str, Any]
+) -> str:
     again = ["sevens", "arena", *bots, f"--seed={failure.seed}"]
     again += [f"{flag(rule)}={value}" for rule, value in rules.changed().items()]
+    again += [f"--move-ms={options['move_ms']}"] if options["move_ms"] else []
     again += [f"--first-game={failure.game}", "--games=1"]
     lines = [
         str(failure),

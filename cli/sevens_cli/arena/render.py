@@ -2,6 +2,7 @@
 
 from math import floor, log10
 
+from sevens_cli.bot_runs import CONDUCT_HEADINGS, conduct_cells
 from sevens_cli.text import align
 from sevens_engine.arena import Report, Result
 from sevens_engine.shapes import GameView
@@ -54,11 +55,17 @@ def verdict(report: Report) -> list[str]:
 def summary(report: Report) -> str:
     """The table of win rates, and the verdict."""
     places = decimals(report)
-    rows = [("Bot", "Wins", "Win rate", "95% interval")] + [
+    rows: list[tuple[str, ...]] = [("Bot", "Wins", "Win rate", "95% interval")]
+    rows += [
         (label, f"{result.wins:,}", f"{result.win_rate:.{places}%}", interval(result, places))
         for label, result in zip(labels(report), report.results, strict=True)
     ]
+    if any(result.thinking or result.faults.total for result in report.results):
+        more = [CONDUCT_HEADINGS, *(conduct_cells(r.faults, r.thinking) for r in report.results)]
+        rows = [(*row, *cells) for row, cells in zip(rows, more, strict=True)]
     table = align(rows, gap=3, numeric=True)
+    if uncredited := report.games - sum(result.wins for result in report.results):
+        table += ["", f"Won by a seat that had forfeited, and credited to nobody: {uncredited:,}."]
     pace = f"{report.mean_turns:.1f} turns a game, {report.seconds:.2f} s"
     return "\n".join([f"{heading(report)}: {pace}", "", *table, "", *verdict(report)])
 

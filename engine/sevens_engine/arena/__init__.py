@@ -5,7 +5,7 @@
 ('heuristic', True)
 """
 
-from sevens_engine.arena.errors import BadBot, BotFailed, BotFault, JobLost
+from sevens_engine.arena.errors import BadBot, BotFailed, BotFault, Interrupted, JobLost
 from sevens_engine.arena.loading import check_bot, load_bot
 from sevens_engine.arena.players import Player, close_bot, new_player
 from sevens_engine.arena.report import Lead, Report, Result
@@ -15,6 +15,7 @@ __all__ = [
     "BadBot",
     "BotFailed",
     "BotFault",
+    "Interrupted",
     "JobLost",
     "Lead",
     "Player",

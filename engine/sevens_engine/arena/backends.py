@@ -1,12 +1,14 @@
 """Picks the fastest backend that can play a plan's games. All backends give the same results."""
 
 from collections.abc import Callable
+from time import perf_counter
 
 from sevens_engine.arena import kernel, rng
-from sevens_engine.arena.match_backend import MatchBackend
+from sevens_engine.arena.jobs import Activity
+from sevens_engine.arena.match_backend import Batch, MatchBackend
 from sevens_engine.arena.plan import Plan
 from sevens_engine.arena.tally import Tally
-from sevens_engine.bots import STRATEGIES
+from sevens_engine.bots import STRATEGIES, Strategy
 from sevens_engine.bots.expert_strategy import Network
 from sevens_engine.bots.network import best_by_network
 from sevens_engine.cards import CARDS
@@ -32,7 +34,7 @@ class KernelBackend:
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        self._recorder = MatchBackend(plan, STRATEGIES)
+        self._recorder = MatchBackend(plan, STRATEGIES, Activity())
         self._play_games: Callable[..., tuple[int, list[int], list[int]]] = kernel.play_games
         self._network: Network = best_by_network
         if plan.compiled:
@@ -41,9 +43,9 @@ class KernelBackend:
             self._play_games, self._network = compiled.play_games, compiled.network
             self.play(range(0))  # Numba compiles at the first call.
 
-    def play(self, games: range) -> Tally:
+    def play(self, games: range) -> Batch:
         """Play these games, which must not split a deal unless the plan does."""
-        plan = self._plan
+        plan, started = self._plan, perf_counter()
         # The kernel keeps no moves, so a game to be saved is also played through `Match`.
         self._recorder.play(range(games.start, min(games.stop, plan.saved_games.stop)))
         sums = self._play_games(
@@ -56,15 +58,30 @@ class KernelBackend:
             games.start,
             games.stop,
         )
-        return Tally(*sums)
+        return Batch(Tally(*sums), perf_counter() - started)
+
+    def close(self) -> None:
+        """Built-in bots have nothing to close."""
 
 
-def make_backend(plan: Plan) -> KernelBackend | MatchBackend:
+def make_backend(plan: Plan, activity: Activity) -> KernelBackend | MatchBackend:
     """The backend for a plan, with its bots loaded and its code compiled."""
     if fits_kernel(plan):
         return KernelBackend(plan)
+    return MatchBackend(plan, _strategies(plan), activity)
+
+
+def compile_ahead(plan: Plan) -> None:
+    """Compile what the plan's backend needs, without loading any user's bot."""
+    if fits_kernel(plan):
+        KernelBackend(plan)
+    else:
+        _strategies(plan)
+
+
+def _strategies(plan: Plan) -> dict[str, Strategy]:
     if plan.compiled and "expert" in plan.bots:
         from sevens_engine.arena import compiled
 
-        return MatchBackend(plan, STRATEGIES | {"expert": compiled.expert(plan.players)})
-    return MatchBackend(plan, STRATEGIES)
+        return STRATEGIES | {"expert": compiled.expert(plan.players)}
+    return STRATEGIES

@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from functools import cache
+from math import inf
 from pathlib import Path
 from typing import NoReturn
 
@@ -93,16 +94,16 @@ class Child:
 
     def receive(self, seconds: float | None, too_late: str) -> bytes:
         """Its next line. `too_late` is the cause to give if that takes longer than `seconds`."""
-        deadline = None if seconds is None else time.monotonic() + seconds
+        deadline = time.monotonic() + (inf if seconds is None else seconds)
         while b"\n" not in self._unread:
             if len(self._unread) > MAX_LINE:
                 self._fail(BotFault("illegal", f"It wrote a line of over {MAX_LINE:,} bytes."))
-            left = 1.0 if deadline is None else max(deadline - time.monotonic(), 0)
+            left = max(deadline - time.monotonic(), 0)
             if self._poll.poll(1000 * min(left, 1.0)):
                 self._unread += os.read(self._output, MAX_LINE) or self._fail_as_ended()
             elif not self.alive:  # A child of its own still holds the pipe.
                 self._fail_as_ended()
-            elif deadline is not None and time.monotonic() >= deadline:
+            elif time.monotonic() >= deadline:
                 self._fail(BotFault("timed_out", too_late))
         line, _, self._unread = self._unread.partition(b"\n")
         self.answers += 1
@@ -112,7 +113,8 @@ class Child:
         """End its input, give it a moment to exit, and kill what is left."""
         if self in _running:
             os.close(self._pipes.pop())
-            self._poll.poll(1000 * EXIT_SECONDS)
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(EXIT_SECONDS)
             self.kill()
 
     def kill(self) -> None:

@@ -1,13 +1,15 @@
-"""What the arena raises when the fault is a bot's."""
+"""What the arena raises when the fault is a bot's, or when it is interrupted."""
 
+import sysconfig
 import traceback
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from sevens_engine.errors import Malformed, SevensError
 from sevens_engine.shapes import GameView
 
 _ENGINE = Path(__file__).parents[1]
+_LIBRARIES = sysconfig.get_path("stdlib"), sysconfig.get_path("purelib")
 
 FaultKind: TypeAlias = Literal["crashed", "timed_out", "illegal"]
 
@@ -61,11 +63,30 @@ class JobLost(SevensError):
     """One of a run's processes exited with no result, as when a bot crashes the interpreter."""
 
 
+class Stuck(NamedTuple):
+    """A bot that had been on one move for some `seconds`. `game` is 0 if it was still loading."""
+
+    bot: str
+    game: int
+    seconds: float
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a run. `report` has the results so far, or is None if there are none."""
+
+    def __init__(self, report: Any, stuck: list[Stuck]) -> None:
+        super().__init__()
+        self.report = report
+        self.stuck = stuck
+
+
 def describe(error: BaseException) -> str:
-    """An exception from a user's code, with the last line outside the engine that it crossed."""
+    """An exception from a user's code, with the last line of their own that it crossed."""
     text = type(error).__name__ + (f": {error}" if str(error) else "")
     if frames := _own_frames(error):
-        return f"{text} ({frames[-1].filename}, line {frames[-1].lineno})"
+        own = [frame for frame in frames if not frame.filename.startswith(_LIBRARIES)]
+        last = (own or frames)[-1]
+        return f"{text} ({last.filename}, line {last.lineno})"
     return text
 
 

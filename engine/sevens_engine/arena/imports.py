@@ -9,7 +9,8 @@ import json
 import os
 import pkgutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
@@ -22,6 +23,8 @@ from sevens_engine.arena import seeding
 
 RESERVED = sys.stdlib_module_names | {"__main__", "sevens_engine", "sevens_client"}
 """The modules that no bot's file hides, so that a bot may be called random.py."""
+PRIVATE = "sevens_bot_"
+"""Starts the name of a package that is made for one folder, and so need not be switched."""
 
 _lock = RLock()
 _entered: list["ImportScope"] = []
@@ -43,6 +46,7 @@ class ImportScope:
             if name not in RESERVED and (spec := PathFinder.find_spec(name, own_path)):
                 self._origins[name] = spec.origin
         self._hidden: dict[str, ModuleType] = {}
+        self.pinned = False
         self.builtins = vars(builtins) | {"__import__": self._import}
 
     def __enter__(self) -> None:
@@ -56,13 +60,23 @@ class ImportScope:
         with _lock:
             _entered[-1]._switch_out()
             # Not always the last, since threads and greenlets finish in any order.
-            del _entered[-1 - _entered[::-1].index(self)]
+            del _entered[-1 if _entered[-1] is self else _entered.index(self)]
             if _entered:
                 _entered[-1]._switch_in()
 
+    @contextmanager
+    def pin(self) -> Iterator[None]:
+        """Keep it in force while no other bot runs, which spares switching for each move."""
+        with self:
+            self.pinned = True
+            try:
+                yield
+            finally:
+                self.pinned = False
+
     def owns(self, name: str) -> bool:
         """Whether this module is one of the bot's own."""
-        return name.partition(".")[0] in self._origins
+        return name.partition(".")[0] in self._origins or name.startswith(PRIVATE)
 
     def add_package(self, name: str, folder: Path) -> None:
         """Make a folder a package with no code, unless that is done. The scope must be in force."""
@@ -104,9 +118,10 @@ class ImportScope:
         return spec
 
     def _note(self, spec: ModuleSpec) -> None:
-        self._modules[spec.name] = None
-        if "." not in spec.name:
-            self._origins[spec.name] = spec.origin
+        if not spec.name.startswith(PRIVATE):
+            self._modules[spec.name] = None
+            if "." not in spec.name:
+                self._origins[spec.name] = spec.origin
 
     def _import(self, *arguments: Any, **options: Any) -> ModuleType:
         """`__import__` for the bot's code, which may wake from a sleep in another bot's scope."""
@@ -118,7 +133,7 @@ class ImportScope:
     def _switch_in(self) -> None:
         modules = sys.modules
         self._outer_path, sys.path = sys.path, self._path
-        for top in self._origins.keys() & modules.keys():
+        for top in modules.keys() & self._origins:
             if top in self._modules or getattr(modules[top], "__file__", "") != self._origins[top]:
                 for name in [name for name in modules if name.partition(".")[0] == top]:
                     self._hidden[name] = modules.pop(name)

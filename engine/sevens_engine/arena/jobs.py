@@ -1,164 +1,202 @@
-"""A process pool that plays a plan's games in batches.
+"""A process pool that plays games, and knows which bot each of its jobs is waiting for.
 
 The pools of the standard library will not do: one hangs when a bot crashes its process, and the
 other cannot stop a bot that never returns.
 """
 
+import ctypes
 import multiprocessing
-import pickle
+import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from multiprocessing.connection import Connection, wait
-from time import perf_counter
+from multiprocessing.sharedctypes import RawValue
+from time import monotonic, sleep
+from typing import Any, Generic, Protocol, Self, TypeVar
 
-from sevens_engine.arena.backends import make_backend
-from sevens_engine.arena.errors import BadBot, JobLost
-from sevens_engine.arena.plan import Plan
-from sevens_engine.arena.tally import Tally
+from sevens_engine.arena.child import ending, kill_children, parent_death_signal
+from sevens_engine.arena.errors import JobLost, Stuck
 from sevens_engine.errors import SevensError
 
-BATCH_SECONDS = 0.05
-"""Long enough to make the messages cheap, and short enough for a smooth bar and a quick Ctrl-C."""
+MAX_JOBS = 256
+STUCK_SECONDS = 0.5
+"""A bot that has been on one move for this long is called stuck, if the run is interrupted."""
+LOOKAHEAD = 100
+"""How many answers, for each job, may wait in memory for an earlier one."""
+CLOSE_SECONDS = 10
+
+Task = TypeVar("Task", contravariant=True)
+Answer = TypeVar("Answer", covariant=True)
 
 
-class BatchSplitter:
-    """Splits the games into batches of whole deals, which grow until they take `BATCH_SECONDS`."""
+class Activity(ctypes.Structure):
+    """Which bot a job is waiting for, and since when, in memory that its parent can read."""
 
-    def __init__(self, plan: Plan, jobs: int) -> None:
-        self._left = plan.games
-        self._players = plan.players
-        self._jobs = jobs
-        self._deals = 1
+    _fields_ = (("bot", ctypes.c_int), ("game", ctypes.c_int64), ("since", ctypes.c_double))
+    bot: int
+    game: int
+    """From 0, or -1 while the bots load."""
+    since: float
+    """0 while it is waiting for no bot."""
 
-    def take(self) -> range:
-        """The next batch, which is empty when none is left."""
-        # Smaller toward the end, so that the jobs finish together.
-        deals = min(self._deals, len(self._left) // (self._players * self._jobs) + 1)
-        size = deals * self._players - self._left.start % self._players
-        batch, self._left = self._left[:size], self._left[size:]
-        return batch
+    def begin(self, bot: int) -> None:
+        self.bot, self.since = bot, monotonic()
 
-    def record_time(self, batch: range, seconds: float) -> None:
-        """Size the batches to come by how long this one took."""
-        growth = BATCH_SECONDS / max(seconds, BATCH_SECONDS / 4)
-        self._deals = max(1, round(growth * len(batch) / self._players))
+    def end(self) -> None:
+        self.since = 0
 
 
-def play_all(plan: Plan, jobs: int, progress: Callable[[int], None]) -> tuple[Tally, float]:
-    """Play every game. Returns the tally, and the seconds taken after start-up."""
-    jobs = min(jobs, -(-len(plan.games) // plan.players))
-    total = Tally.empty(plan.players)
-    with _in_this_process(plan) if jobs == 1 else _in_processes(plan, jobs) as tallies:
-        progress(0)
-        started = perf_counter()
-        for tally in tallies:
-            total += tally
-            progress(tally.games)
-        return total, perf_counter() - started
+class Backend(Protocol[Task, Answer]):
+    """What a job holds: its loaded bots, and a way to play them."""
+
+    def play(self, task: Task, /) -> Answer: ...
+
+    def close(self) -> None: ...
 
 
-@contextmanager
-def _in_this_process(plan: Plan) -> Iterator[Iterator[Tally]]:
-    backend, batches = make_backend(plan), BatchSplitter(plan, 1)
+class Jobs(Generic[Task, Answer]):
+    """`count` processes, each with a backend from `make`. With 0, this process does the work.
 
-    def tallies() -> Iterator[Tally]:
-        while batch := batches.take():
-            started = perf_counter()
-            tally = backend.play(batch)
-            batches.record_time(batch, perf_counter() - started)
-            yield tally
+    Call `start` and `play` inside `with`. `names` are the bots', by their numbers in `Activity`.
+    """
 
-    yield tallies()
+    def __init__(
+        self, make: Callable[[Activity], Backend[Task, Answer]], count: int, names: Sequence[str]
+    ) -> None:
+        self._make, self._count, self._names = make, count, names
+        self._activities = [
+            RawValue(Activity, 0, -1, 0) if count else Activity(0, -1, 0) for _ in range(count or 1)
+        ]
+        self._local: Backend[Task, Answer] | None = None
+        self._jobs: dict[Connection, tuple[multiprocessing.Process, Activity]] = {}
 
+    def __enter__(self) -> Self:
+        return self
 
-@contextmanager
-def _in_processes(plan: Plan, jobs: int) -> Iterator[Iterator[Tally]]:
-    if multiprocessing.get_start_method() == "fork":
-        make_backend(plan)  # Compiled once here, and inherited.
-    else:
-        _check_picklable(plan)
-    processes, pipes = [], []
-    try:
-        for _ in range(jobs):
-            ours, theirs = multiprocessing.Pipe()
-            process = multiprocessing.Process(target=_work, args=(plan, theirs))
-            process.start()
-            theirs.close()
-            processes.append(process)
-            pipes.append(ours)
-        for pipe in pipes:
-            if isinstance(answer := _receive(pipe, range(0)), Exception):
-                raise answer
-        yield _dispatch(BatchSplitter(plan, jobs), pipes)
-    finally:
-        for process in processes:
+    def __exit__(self, failed: object, *details: object) -> None:
+        if self._local:
+            self._local.close()
+        try:
+            if not failed:
+                for pipe in self._jobs:
+                    with suppress(OSError):
+                        pipe.send(None)
+                for process, _ in self._jobs.values():
+                    process.join(CLOSE_SECONDS)
+        finally:
+            self.stop()
+
+    def stop(self) -> None:
+        """End the jobs and their bots now."""
+        for process, _ in self._jobs.values():
+            process.terminate()
+        for pipe, (process, _) in self._jobs.items():
+            process.join(1)  # A bot that is deep in C code never runs the handler.
             process.kill()
             process.join()
-        for pipe in pipes:
             pipe.close()
+        self._jobs.clear()
 
+    def start(self) -> None:
+        """Return once every job has its backend. Raises what making one raised."""
+        if not self._count:
+            self._local = self._make(self._activities[0])
+            return
+        for activity in self._activities:
+            ours, theirs = multiprocessing.Pipe()
+            arguments = self._make, theirs, activity, self._count == 1
+            process = multiprocessing.Process(target=_work, args=arguments)
+            process.start()
+            theirs.close()
+            self._jobs[ours] = process, activity
+        for pipe in self._jobs:
+            if error := self._receive(pipe):
+                raise error
 
-def _dispatch(batches: BatchSplitter, pipes: list[Connection]) -> Iterator[Tally]:
-    busy: dict[Connection, tuple[range, float]] = {}
-    failure = None
+    def play(self, tasks: Iterator[Task]) -> Iterator[Answer]:
+        """The tasks' answers, in the tasks' order. So the error raised is the first, too."""
+        if self._local:
+            yield from map(self._local.play, tasks)
+            return
+        idle = list(self._jobs)
+        busy: dict[Any, int] = {}
+        answers: dict[int, Answer | Exception] = {}
+        given = taken = 0
+        while True:
+            while idle and given - taken < LOOKAHEAD * self._count:
+                if (task := next(tasks, None)) is None:
+                    break
+                busy[pipe := idle.pop()], given = given, given + 1
+                with suppress(ConnectionError):  # Receiving says how it ended.
+                    pipe.send(task)
+            if not busy:
+                return
+            ready: Any = wait(list(busy))[0]
+            answers[busy.pop(ready)] = answer = self._receive(ready)
+            if not isinstance(answer, Exception):
+                idle.append(ready)
+            while taken in answers:
+                if isinstance(answer := answers.pop(taken), Exception):
+                    raise answer
+                taken += 1
+                yield answer
 
-    def give(pipe: Connection) -> None:
-        if not failure and (batch := batches.take()):
-            pipe.send(batch)
-            busy[pipe] = batch, perf_counter()
+    def stuck(self) -> list[Stuck]:
+        """The bots that are taking long over one move. It may watch them for a moment to tell."""
+        if self._jobs and any(activity.since for activity in self._activities):
+            sleep(STUCK_SECONDS)
+        seen = [(each.bot, each.game, each.since) for each in self._activities]
+        return [
+            Stuck(self._names[bot], game + 1, monotonic() - since)
+            for bot, game, since in seen
+            if since and monotonic() - since >= STUCK_SECONDS
+        ]
 
-    for pipe in pipes:
-        give(pipe)
-    while busy:
-        ready = wait(list(busy))
-        pipe = next(pipe for pipe in busy if pipe in ready)
-        batch, started = busy.pop(pipe)
-        answer = _receive(pipe, batch)
-        if isinstance(answer, Exception):
-            # Earlier games still finish, so that the fault reported is the first, for any `jobs`.
-            failure = answer
-            busy = {other: job for other, job in busy.items() if job[0].start < batch.start}
-        else:
-            batches.record_time(batch, perf_counter() - started)
-            give(pipe)
-            yield answer
-    if failure:
-        raise failure
-
-
-def _receive(pipe: Connection, batch: range) -> Tally | Exception:
-    try:
-        answer: Tally | Exception = pipe.recv()
-    except (EOFError, ConnectionError):
-        when = f"in games {batch.start + 1} to {batch.stop}" if batch else "as it started"
-        return JobLost(f"A job's process ended {when}. A bot may have crashed it, or left it.")
-    return answer
-
-
-def _check_picklable(plan: Plan) -> None:
-    for bot, name in zip(plan.bots, plan.names, strict=True):
+    def _receive(self, pipe: Connection) -> Any:
         try:
-            pickle.dumps(bot)
-        except (pickle.PicklingError, AttributeError, TypeError):
-            raise BadBot(
-                f"{name} cannot be sent to another process. "
-                "Define it at the top level of a module, or use one job."
-            ) from None
+            return pipe.recv()
+        except (EOFError, ConnectionError):
+            process, activity = self._jobs[pipe]
+            process.join(1)
+            how = "closed its pipe" if process.exitcode is None else ending(process.exitcode)
+            when = f"in game {activity.game + 1}" if activity.game >= 0 else "as the bots loaded"
+            who = f"{self._names[activity.bot]} was running" if activity.since else "no bot moved"
+            return JobLost(f"A job's process ended {when}, while {who}: it {how}.")
 
 
-def _work(plan: Plan, pipe: Connection) -> None:
+def _work(
+    make: Callable[[Activity], Backend[Any, Any]], pipe: Connection, activity: Activity, alone: bool
+) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends us.
-    sys.stdout = sys.stderr  # What a bot prints must not wait in a buffer, or mix with a report.
+    signal.signal(signal.SIGTERM, _stop)
+    if follow_parent := parent_death_signal(signal.SIGTERM):
+        follow_parent()
+    # What a bot prints, even from C or a command, must not wait in a buffer or mix with a report.
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    if alone:
+        with suppress(OSError):  # multiprocessing took it away, and `breakpoint()` needs it.
+            sys.stdin = os.fdopen(0, closefd=False)
     parent = multiprocessing.parent_process()
     assert parent
     try:
-        backend = make_backend(plan)
-        pipe.send(Tally.empty(plan.players))
+        backend = make(activity)
+        pipe.send(None)
         while parent.sentinel not in wait([pipe, parent.sentinel]):
-            pipe.send(backend.play(pipe.recv()))
+            if (task := pipe.recv()) is None:
+                break
+            pipe.send(backend.play(task))
+        backend.close()
     except (EOFError, ConnectionError):
         pass  # The parent has gone.
     except (SevensError, OSError) as error:
         pipe.send(error)
+    finally:
+        kill_children()
+
+
+def _stop(*_: object) -> None:
+    kill_children()
+    os._exit(1)

@@ -3,7 +3,6 @@
 import inspect
 import shlex
 import shutil
-from contextlib import nullcontext
 from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
@@ -11,7 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from sevens_engine.arena.errors import BadBot, BotFault, describe
-from sevens_engine.arena.imports import RESERVED, ImportScope, scope_of
+from sevens_engine.arena.imports import PRIVATE, RESERVED, ImportScope, scope_of
 from sevens_engine.arena.players import ScopedBot
 from sevens_engine.arena.process_bots import IsolatedBot, ProcessBot, Program
 from sevens_engine.bots import BUILT_IN, Bot
@@ -60,7 +59,7 @@ def load_bot(
         raise BadBot(f"{source} has no function `{name}`.{_offer(module)}")
     target = checked_bot(getattr(module, name), spec)
     if not scope.owns(module.__name__):
-        return ScopedBot(target, nullcontext()) if inspect.isclass(target) else target
+        return ScopedBot(target, None) if inspect.isclass(target) else target
     return _loaded.setdefault((module, name), ScopedBot(target, scope))
 
 
@@ -134,7 +133,7 @@ def _run_file(path: Path) -> tuple[ModuleType, ImportScope]:
             module = scope.run_file(package, folder / "__init__.py")
         if not packages:
             # Any folder serves as a package, under a name that hides no other module.
-            package = f"sevens_bot_{sha256(bytes(path.parent)).hexdigest()[:12]}"
+            package = f"{PRIVATE}{sha256(bytes(path.parent)).hexdigest()[:12]}"
             scope.add_package(package, path.parent)
         if not packages or path.name != "__init__.py":
             module = scope.run_file(f"{package}.{path.stem.replace('.', '_')}", path)

@@ -19,6 +19,13 @@ class Plan:
     compiled: bool
     save_to: Path | None
     saved_games: range
+    save_limit: int
+    save_faults_to: Path | None
+    move_ms: int | None
+    forfeit: bool
+    """Whether a run carries on after a bot's fault. It is false if all the bots are built in."""
+    isolated: bool
+    """Whether each bot that is not built in has a process of its own."""
 
     @property
     def players(self) -> int:

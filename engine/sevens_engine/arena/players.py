@@ -3,11 +3,12 @@
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from reprlib import repr as brief
 from typing import Any, Self
 
 from sevens_engine.arena.errors import BotFault, describe, own_traceback
+from sevens_engine.arena.imports import ImportScope
 from sevens_engine.bots import Bot
 from sevens_engine.cards import name, parse_move
 from sevens_engine.errors import Malformed
@@ -23,6 +24,7 @@ class Player(ABC):
 
     seconds: float | None = None
     """How long it thought about its last move, if it has a process of its own."""
+    needs_closing = True
 
     def __call__(self, view: GameView) -> str:
         options = view["legal_moves"]
@@ -104,7 +106,7 @@ def new_player(bot: Bot | type, seed: str | None = None) -> Player:
 
     Raises `BotFault` if the player cannot be made.
     """
-    return bot.new_player(seed) if isinstance(bot, LoadedBot) else _PythonPlayer(bot, nullcontext())
+    return bot.new_player(seed) if isinstance(bot, LoadedBot) else _PythonPlayer(bot, None)
 
 
 def close_bot(bot: object) -> None:
@@ -116,29 +118,30 @@ def close_bot(bot: object) -> None:
 class ScopedBot(LoadedBot):
     """A function or a class that runs in this process, with its own modules in force."""
 
-    def __init__(self, target: Bot | type, scope: AbstractContextManager[None]) -> None:
+    def __init__(self, target: Bot | type, scope: ImportScope | None) -> None:
         self.__name__ = getattr(target, "__name__", type(target).__name__)
+        self.scope = scope
         self._target = target
-        self._scope = scope
 
     def __call__(self, view: GameView) -> str:
         if isinstance(self._target, type):
             return super().__call__(view)
-        with self._scope:
+        with self.scope or nullcontext():
             return self._target(view)
 
     def new_player(self, seed: str | None) -> Player:
-        return _PythonPlayer(self._target, self._scope)
+        return _PythonPlayer(self._target, self.scope)
 
 
 class _PythonPlayer(Player):
-    def __init__(self, target: Any, scope: AbstractContextManager[None]) -> None:
+    def __init__(self, target: Any, scope: ImportScope | None) -> None:
         self._scope = scope
         self._choose, self._close = target, None
         if isinstance(target, type):
             instance = self._call(target)
             self._choose = instance if callable(instance) else instance.choose
             self._close = getattr(instance, "close", None)
+        self.needs_closing = self._close is not None
 
     def close(self) -> None:
         close, self._close = self._close, None
@@ -149,12 +152,20 @@ class _PythonPlayer(Player):
             print(f"Closing a bot failed. {fault}", file=sys.stderr)
 
     def _answer(self, view: GameView) -> Any:
-        return self._call(self._choose, view)
+        if self._scope and not self._scope.pinned:
+            return self._call(self._choose, view)
+        try:
+            return self._choose(view)
+        except (Exception, SystemExit) as error:
+            raise _crash(error) from error
 
     def _call(self, function: Callable[..., Any], *arguments: object) -> Any:
         try:
-            with self._scope:
+            with self._scope or nullcontext():
                 return function(*arguments)
         except (Exception, SystemExit) as error:
-            cause = f"It raised {describe(error)}."
-            raise BotFault("crashed", cause, own_traceback(error)) from error
+            raise _crash(error) from error
+
+
+def _crash(error: BaseException) -> BotFault:
+    return BotFault("crashed", f"It raised {describe(error)}.", own_traceback(error))

@@ -1,6 +1,7 @@
 """Bots that run in processes of their own: programs, and isolated Python bots."""
 
 import json
+import marshal
 import os
 import sys
 from abc import abstractmethod
@@ -122,7 +123,7 @@ class Program(ProcessBot):
         return Child(self._command, self._output)
 
     def _ask(self, child: Child, view: GameView, player: Player) -> str:
-        child.send(_line(view))
+        child.send(f"{_encode(view)}\n".encode())
         if child.answers:
             started = perf_counter()
             line = child.receive(self._seconds, self._too_late)
@@ -155,6 +156,7 @@ class IsolatedBot(ProcessBot):
     def __init__(self, spec: str, move_ms: int | None, output: Path | None) -> None:
         super().__init__(move_ms, output)
         self._spec = spec
+        self._needs_closing = True
 
     def check(self) -> None:
         self.new_player(None).close()
@@ -170,7 +172,7 @@ class IsolatedBot(ProcessBot):
 
     def _begin_game(self, child: Child, seed: str | None) -> None:
         too_late = f"It took more than {START_SECONDS} s to start."
-        self._request(child, "begin", seed, START_SECONDS, too_late)
+        self._needs_closing = self._request(child, "begin", seed, START_SECONDS, too_late)
 
     def _ask(self, child: Child, view: GameView, player: Player) -> Any:
         move, player.seconds = self._request(child, "move", view, self._seconds, self._too_late)
@@ -179,13 +181,15 @@ class IsolatedBot(ProcessBot):
         return move
 
     def _end_game(self, child: Child, faulted: bool) -> None:
-        self._request(child, "end", None, START_SECONDS, "")
+        if self._needs_closing:
+            self._request(child, "end", None, START_SECONDS, "")
 
     @staticmethod
-    def _request(child: Child, verb: str, value: object, seconds: float | None, late: str) -> Any:
-        child.send(_line([verb, value]))
+    def _request(child: Child, verb: str, value: Any, seconds: float | None, late: str) -> Any:
+        request = marshal.dumps((verb, value))
+        child.send(len(request).to_bytes(4) + request)
         try:
-            fault, answer = json.loads(child.receive(seconds, late))
+            fault, answer = json.loads(child.receive(seconds, late).decode())
         except (ValueError, TypeError):
             child.kill()
             raise BotFault(
@@ -194,7 +198,3 @@ class IsolatedBot(ProcessBot):
         if fault:
             raise BotFault(*fault)
         return answer
-
-
-def _line(value: object) -> bytes:
-    return f"{_encode(value)}\n".encode()

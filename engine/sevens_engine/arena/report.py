@@ -1,9 +1,10 @@
 """The results of an arena run."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
+from sevens_engine.arena.faults import Conduct, Faults, Thinking
 from sevens_engine.arena.tally import Tally
 
 
@@ -16,6 +17,9 @@ class Result:
     win_rate: float
     low: float
     high: float
+    faults: Faults = field(default_factory=Faults)
+    thinking: Thinking | None = field(default=None, compare=False)
+    """None for a built-in bot, and in a run with neither a clock nor forfeits."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +38,7 @@ class Lead:
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """`results` has the bots in the order given. All but `seconds` follows from the seed."""
+    """`results` has the bots in the order given. All but the times follows from the seed."""
 
     games: int
     seed: str
@@ -45,11 +49,26 @@ class Report:
     """None if one bot has every seat."""
 
     @classmethod
-    def of(cls, tally: Tally, names: Sequence[str], seed: str, seconds: float) -> Self:
+    def of(
+        cls,
+        tally: Tally,
+        names: Sequence[str],
+        seed: str,
+        seconds: float,
+        conduct: Sequence[Conduct] = (),
+    ) -> Self:
         games = tally.games
+        conduct = conduct or [Conduct()] * len(names)
         results = [
-            Result(name, wins, wins / games, *tally.interval(bot))
-            for bot, (name, wins) in enumerate(zip(names, tally.wins, strict=True))
+            Result(
+                name,
+                tally.wins[bot],
+                tally.rate([bot]),
+                *tally.interval(bot),
+                each.faults,
+                each.thinking(),
+            )
+            for bot, (name, each) in enumerate(zip(names, conduct, strict=True))
         ]
         return cls(games, seed, seconds, tally.turns / games, results, _lead(tally, names))
 

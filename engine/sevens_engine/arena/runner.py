@@ -1,5 +1,6 @@
 """`run`, the arena's entry point: it checks its arguments, plays the games and reports."""
 
+import inspect
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,7 +8,9 @@ from importlib import import_module
 from pathlib import Path
 
 from sevens_engine.arena.backends import worth_compiling
-from sevens_engine.arena.jobs import play_all
+from sevens_engine.arena.batches import play_all
+from sevens_engine.arena.errors import BadBot
+from sevens_engine.arena.jobs import MAX_JOBS
 from sevens_engine.arena.loading import checked_bot, load_bot
 from sevens_engine.arena.plan import Plan
 from sevens_engine.arena.report import Report
@@ -19,12 +22,13 @@ from sevens_engine.rules import MAX_PLAYERS, MIN_PLAYERS, HouseRules, check_rang
 GAMES = 10_000
 SAVED_GAMES = 1_000
 MAX_GAMES = 10**15
-MAX_JOBS = 256
+MAX_MOVE_MS = 3_600_000
+ON_FAULT = ("stop", "forfeit")
 INSTALL_FAST = "install Sevens with its `fast` extra, or `pip install numba`"
 
 
 def run(
-    bots: Sequence[str | Bot],
+    bots: Sequence[str | Bot | type],
     games: int = GAMES,
     *,
     seed: str | int | None = None,
@@ -34,17 +38,28 @@ def run(
     save_to: str | Path | None = None,
     save_limit: int = SAVED_GAMES,
     compiled: bool | None = None,
+    move_ms: int | None = None,
+    on_fault: str = "stop",
+    save_faults_to: str | Path | None = None,
+    in_process: bool = True,
     progress: Callable[[int], None] = lambda games: None,
     notice: Callable[[str], None] = lambda text: None,
 ) -> Report:
     """Seat the bots at one table, rotate them through the seats over the same deals, and report.
 
-    A bot is a function from a view to a move, or what `load_bot` takes. The results follow from
+    A bot is a function or a class, or what `load_bot` takes. The results follow from
     the seed, whatever `jobs` and `compiled` are. By default a run is compiled if Numba is there
     and the run is long enough to gain. The first `save_limit` games are saved in the folder
-    `save_to`. `progress` is told of each batch of games played, and `notice` of reasons to wait.
+    `save_to`. `progress` is told of each batch of games played, and `notice` of reasons to wait
+    and of each bot's first faults.
 
-    Raises `Malformed` for a bad argument, and `BotFailed` if a bot raises or moves illegally.
+    `move_ms` limits the time for a move. With `on_fault="forfeit"`, `random` plays out the seat of
+    a bot at fault, and up to `save_limit` such games are saved in `save_faults_to`, or else in
+    `save_to`. With either, each bot has a process of its own. With `in_process=False`, no user's
+    bot is loaded or called in this process, even with one job.
+
+    Raises `Malformed` for a bad argument, `BotFailed` at a fault that stops the run, `JobLost` if
+    a bot ends a job's process, and `Interrupted` at Ctrl-C.
     """
     if isinstance(bots, str) or not MIN_PLAYERS <= len(bots) <= MAX_PLAYERS:
         raise Malformed(f"Give {MIN_PLAYERS} to {MAX_PLAYERS} bots, one for each seat.")
@@ -52,30 +67,73 @@ def run(
     check_range("first_game", first_game, 1, MAX_GAMES)
     check_range("save_limit", save_limit, 1, MAX_GAMES)
     check_range("jobs", jobs, 1, MAX_JOBS)
-    if not isinstance(rules, HouseRules | None):
-        raise Malformed("rules must be a HouseRules, such as HouseRules(hands_to_win=3).")
-    # A match checks the seed, as it will in every game.
-    match = Match.new(len(bots), rules=rules, seed=secrets.token_hex(4) if seed is None else seed)
-    entries = tuple(map(_entry, bots))
+    if on_fault not in ON_FAULT:
+        raise Malformed(f"on_fault must be {' or '.join(ON_FAULT)}.")
+    rules, seed = checked_settings(len(bots), rules, seed, move_ms)
+    isolated = move_ms is not None or on_fault == "forfeit"
+    entries = tuple(_entry(bot, load_here=in_process and not isolated) for bot in bots)
     names = _names(entries)
+    if isolated:
+        entries = tuple(map(_spec, entries))
+    all_built_in = all(isinstance(bot, str) and bot in BUILT_IN for bot in entries)
     numbers = range(first_game - 1, first_game - 1 + games)
     folder = None if save_to is None else Path(save_to)
-    saved = numbers[: save_limit if folder else 0]
-    plan = Plan(entries, names, match.rules, match.seed, numbers, False, folder, saved)
+    plan = Plan(
+        entries,
+        names,
+        rules,
+        seed,
+        numbers,
+        compiled=False,
+        save_to=folder,
+        saved_games=numbers[: save_limit if folder else 0],
+        save_limit=save_limit,
+        save_faults_to=folder if save_faults_to is None else Path(save_faults_to),
+        move_ms=move_ms,
+        forfeit=on_fault == "forfeit" and not all_built_in,
+        isolated=isolated,
+    )
     plan = replace(plan, compiled=_should_compile(plan, compiled, notice))
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
-    tally, seconds = play_all(plan, jobs, progress)
-    return Report.of(tally, names, plan.seed, seconds)
+    return play_all(plan, jobs, in_process or all_built_in, progress, notice)
 
 
-def _entry(bot: str | Bot) -> str | Bot:
+def checked_settings(
+    players: int, rules: HouseRules | None, seed: str | int | None, move_ms: int | None
+) -> tuple[HouseRules, str]:
+    """A run's rules and seed, with their defaults. Raises `Malformed` for any bad argument."""
+    if move_ms is not None:
+        check_range("move_ms", move_ms, 1, MAX_MOVE_MS)
+    if not isinstance(rules, HouseRules | None):
+        raise Malformed("rules must be a HouseRules, such as HouseRules(hands_to_win=3).")
+    # A match checks the seed, as it will in every game.
+    match = Match.new(players, rules=rules, seed=secrets.token_hex(4) if seed is None else seed)
+    return match.rules, match.seed
+
+
+def _entry(bot: str | Bot | type, load_here: bool) -> str | Bot:
     """The bot, checked. A built-in goes by its name, which lets it be compiled."""
     if isinstance(bot, str):
-        load_bot(bot)
+        if load_here:
+            load_bot(bot)
         return bot
     built_in = (name for name, function in BUILT_IN.items() if bot is function)
     return next(built_in, None) or checked_bot(bot, _name(bot))
+
+
+def _spec(bot: str | Bot) -> str:
+    """A name by which another interpreter can load the bot."""
+    if isinstance(bot, str):
+        return bot
+    module = inspect.getmodule(bot)
+    file = getattr(module, "__file__", None)
+    if not file or getattr(module, _name(bot), None) is not bot:
+        raise BadBot(
+            f"{_name(bot)} cannot be loaded in a process of its own. "
+            "Define it at the top level of a file, or give its name as text."
+        )
+    return f"{file}:{_name(bot)}"
 
 
 def _name(bot: str | Bot) -> str:

@@ -20,6 +20,7 @@ class Tally:
 
     turns: int
     wins: list[int]
+    """For each bot. A run with forfeits has one more entry, for the games credited to nobody."""
     products: list[int]
     """For each pair of bots, row by row: one's wins in a deal times the other's, over all deals."""
 

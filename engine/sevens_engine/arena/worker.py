@@ -1,10 +1,13 @@
 """The process of an isolated Python bot. `IsolatedBot` is the other end.
 
-A request is a line of JSON, `[verb, value]`, and its reply is `[fault, answer]`.
+A request is a length and then `(verb, value)` in marshal's format, the quickest for a view.
+Its reply is a line of JSON, `[fault, answer]`.
 """
 
 import json
+import marshal
 import os
+from contextlib import ExitStack
 from time import perf_counter
 
 from sevens_engine.arena.errors import BadBot, BotFault
@@ -22,16 +25,21 @@ def main(spec: str) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    bot = None
-    for line in requests:
-        verb, value = json.loads(line)
-        fault = answer = None
+    bot, for_life = None, ExitStack()
+    while length := requests.read(4):
+        verb, value = marshal.loads(requests.read(int.from_bytes(length)))
+        fault = None
+        answer: object = None
         try:
             if verb == "begin":
-                bot = bot or load_bot(spec)
+                if bot is None:
+                    bot = load_bot(spec)
+                    if scope := getattr(bot, "scope", None):
+                        for_life.enter_context(scope.pin())
                 if value is not None:
                     seed_generators(value)
                 player = new_player(bot)
+                answer = player.needs_closing
             elif verb == "move":
                 started = perf_counter()
                 answer = player(value), perf_counter() - started

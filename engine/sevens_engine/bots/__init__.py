@@ -62,7 +62,12 @@ def choose(bot: str, match: Match) -> Move:
 
 def _move_for(bot: str, view: GameView) -> str:
     try:  # Quicker than `reading_a_view`, for a call that is made on every turn.
-        observation = Observation.of_view(view)
+        turn, options = view["turn"], view["legal_moves"]
+        legal = options["cards"] + ["pass"] * options["can_pass"]
+        # Half of all turns leave no choice, and reading the view costs more than choosing.
+        is_forced = turn is not None and len(legal) == 1
+        observation = None if is_forced else Observation.of_view(view)
     except (LookupError, TypeError) as error:
         raise not_a_view(view, error) from error
-    return name(STRATEGIES[bot](observation, getrandbits(32)))
+    roll = getrandbits(32)
+    return name(STRATEGIES[bot](observation, roll)) if observation else legal[0]

@@ -1,11 +1,14 @@
 """A built-in bot's only input: what the seat on turn is allowed to know."""
 
+from functools import lru_cache
 from typing import NamedTuple, Self
 
-from sevens_engine.cards import CardSet, parse_cards, parse_move, to_byte
+from sevens_engine.cards import CardSet, parse_move, to_byte
 from sevens_engine.errors import Illegal
 from sevens_engine.match import Match
 from sevens_engine.shapes import GameView
+
+_parse = lru_cache(maxsize=256)(parse_move)
 
 
 class Observation(NamedTuple):
@@ -41,11 +44,11 @@ class Observation(NamedTuple):
         held = None if seat is None else view["seats"][seat]["cards"]
         if seat is None or held is None:
             raise Illegal("not_your_turn", "A bot needs the view of the seat that is on turn.")
-        moves = [parse_move(move) for move in view["moves"]]
+        moves = list(map(_parse, view["moves"]))
         return cls(
             seat,
-            parse_cards(held),
-            parse_cards(view["legal_moves"]["cards"]),
+            sum(map(_parse, held)),
+            sum(map(_parse, view["legal_moves"]["cards"])),
             view["legal_moves"]["can_pass"],
             sum(moves),
             bytes(map(to_byte, moves)),
