@@ -68,7 +68,6 @@ def speed(games: int, rounds: int) -> None:
         (["heuristic"] * 4, games // 2, 10_000),
         (["expert", *["heuristic"] * 3], 50_000, 1_000),
         (["expert", "heuristic"], 1_000, 300),
-        (["sevens_engine.bots:heuristic", *["heuristic"] * 3], 3_000, 3_000),
     ):
         fast, plain = pace(table, compiled_games), pace(table, plain_games, compiled=False)
         show(f"{table[0]} at {len(table)}", f"compiled {fast:,.0f}/s, plain {plain:,.0f}/s")

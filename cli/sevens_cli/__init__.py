@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-COMMANDS = ("serve", "play", "replay", "arena", "loadtest", "openapi")
+COMMANDS = ("serve", "play", "replay", "arena", "tournament", "bot", "loadtest", "openapi")
 """Each is the function of that name, in the module or package of that name."""
 
 
@@ -38,6 +38,7 @@ def main() -> None:
       sevens play                      play in the terminal against bots
       sevens replay game.json          check and show a record
       sevens arena expert heuristic    find out which bot is better
+      sevens tournament '*.py:choose'  rank a folder of bots
 
     Exit codes: 0 for success, 1 for a failure, 2 for wrong usage, 130 after Ctrl-C.
     """

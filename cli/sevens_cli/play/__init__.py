@@ -13,6 +13,7 @@ from sevens_cli.play.console import say
 from sevens_cli.play.game_loop import HELP, Quit, play_game, wants_rematch
 from sevens_cli.play.local import LocalSession
 from sevens_cli.play.options import PlayOptions
+from sevens_cli.play.own_bots import OwnBots
 from sevens_cli.play.session import Session
 from sevens_cli.rule_options import rule_options
 from sevens_engine.bots import BUILT_IN
@@ -24,13 +25,28 @@ ALLOWED_WITH_JOIN = {"url", "join", "seat", "name", "record"}
 NEED_URL = {"invite", "turn_seconds"}
 
 
+class BotName(click.Choice[str]):
+    """A built-in bot, which the shell can complete, or any BOT with a colon in it."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        if value not in self.choices and ":" not in value:
+            self.fail(
+                f"{value!r} is not one of {', '.join(self.choices)}, nor a file.py:function.",
+                param,
+                ctx,
+            )
+        return str(value)
+
+
 @click.command()
 @int_option("--players", MIN_PLAYERS, MAX_PLAYERS, "4 by default.")
 @click.option(
     "--bot",
-    type=click.Choice(list(BUILT_IN)),
+    type=BotName(list(BUILT_IN)),
+    metavar="BOT",
     multiple=True,
-    help="Your opponents, heuristic by default. Repeat it to mix them.",
+    help="Your opponents: heuristic by default, random, expert, or your own, named as for"
+    " `sevens arena`. Repeat it to mix them.",
 )
 @click.option("--name", help=f"What others see, up to {NAME_LENGTH} characters.")
 @click.option("--seed", help="The same seed gives the same deals.")
@@ -48,6 +64,7 @@ def play(record: Path | None, **flags: Any) -> None:
     Examples:
       sevens play
       sevens play --players 2 --bot expert --hands-to-win 3
+      sevens play --bot mybot.py:choose
       sevens play --url http://127.0.0.1:8000 --invite 1
       sevens play --url http://127.0.0.1:8000 --join GAME --name East
 
@@ -58,13 +75,14 @@ def play(record: Path | None, **flags: Any) -> None:
     if record and not os.access(record.parent, os.W_OK):
         raise click.BadParameter("Its folder is missing or read-only.", param_hint="--record")
     options = PlayOptions(**flags)
+    own_bots = OwnBots(options.own_bots())
     try:
         if options.url is None and options.join is None:
-            _play_games(LocalSession(Table(options.match(), options.occupants())), record)
+            _play_games(LocalSession(Table(options.match(), options.occupants()), own_bots), record)
         else:
             from sevens_cli.play.connect import connect  # httpx is slow to import.
 
-            with connect(options) as session:
+            with connect(options, own_bots) as session:
                 _play_games(session, record)
     except Quit:
         pass
@@ -73,6 +91,8 @@ def play(record: Path | None, **flags: Any) -> None:
     except KeyboardInterrupt:
         say("")
         raise
+    finally:
+        own_bots.close()
 
 
 def _check_combination(context: click.Context) -> None:

@@ -13,8 +13,9 @@ import click
 
 from sevens_cli.play.console import failure, say
 from sevens_cli.play.options import PlayOptions
+from sevens_cli.play.own_bots import OwnBots
 from sevens_cli.play.remote import RemoteSession
-from sevens_client import Sevens, SevensError
+from sevens_client import Game, Sevens, SevensError
 from sevens_client.generated.shapes import HouseRules, NewSeat
 from sevens_engine.views import occupant_view
 
@@ -30,11 +31,27 @@ _FRIENDLY_MESSAGES = {
 
 
 @contextmanager
-def connect(options: PlayOptions) -> Iterator[RemoteSession]:
+def connect(options: PlayOptions, own_bots: OwnBots) -> Iterator[RemoteSession]:
     """Join or create a game. The seat is given up however the player leaves."""
     url, game_id = (
-        (options.url, None) if options.join is None else _address(options.url, options.join)
+        (options.url, None) if options.join is None else address(options.url, options.join)
     )
+    with client(url) as sevens:
+        if game_id:
+            seat = sevens.join(game_id, name=options.name, seat=options.seat)
+            session = RemoteSession(sevens.url, seat)
+        else:
+            host = _create(sevens, options)
+            session = RemoteSession(sevens.url, host.seat(0), host, own_bots)
+        try:
+            yield session
+        finally:
+            session.leave()
+
+
+@contextmanager
+def client(url: str | None) -> Iterator[Sevens]:
+    """A client of the server, whose errors end the command with a message for people."""
     try:
         sevens = Sevens(url, api_key=os.environ.get("SEVENS_API_KEY"))
     except ValueError as error:
@@ -42,15 +59,7 @@ def connect(options: PlayOptions) -> Iterator[RemoteSession]:
     _exit_cleanly_on_signals()
     try:
         with sevens:
-            if game_id:
-                seat = sevens.join(game_id, name=options.name, seat=options.seat)
-                session = RemoteSession(sevens.url, seat)
-            else:
-                session = _create(sevens, options)
-            try:
-                yield session
-            finally:
-                session.leave()
+            yield sevens
     except SevensError as error:
         raise failure(_FRIENDLY_MESSAGES.get(error.code, error.detail)) from None
 
@@ -62,14 +71,15 @@ def _exit_cleanly_on_signals() -> None:
             signal.signal(stop, lambda number, _: sys.exit(128 + number))
 
 
-def _address(url: str | None, game: str) -> tuple[str | None, str]:
+def address(url: str | None, game: str) -> tuple[str | None, str]:
+    """The server and the game's id, from --url and --join."""
     found = _GAME.fullmatch(game.strip())
     if not found:
         raise click.UsageError("--join takes a game's id, or the link to it.")
     return url or found["url"], found["id"]
 
 
-def _create(sevens: Sevens, options: PlayOptions) -> RemoteSession:
+def _create(sevens: Sevens, options: PlayOptions) -> Game:
     host = sevens.create_game(
         seats=[cast(NewSeat, occupant_view(occupant)) for occupant in options.occupants()],
         rules=cast(HouseRules, options.match().rules.changed()),
@@ -81,4 +91,4 @@ def _create(sevens: Sevens, options: PlayOptions) -> RemoteSession:
         say("Others can join with:", f"  {command}", "")
     else:
         say(f"This is game {host.id}.", "")
-    return RemoteSession(sevens.url, host.seat(0), host)
+    return host

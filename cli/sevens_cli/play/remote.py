@@ -1,8 +1,10 @@
 """A game on a server, played through the Python client."""
 
+from collections.abc import Container
 from contextlib import suppress
 from typing import Final, cast
 
+from sevens_cli.play.own_bots import OwnBots
 from sevens_client import Conflict, Game, Sevens, SevensError
 from sevens_engine import GameView, Illegal, Record
 from sevens_engine.events import EventView
@@ -15,10 +17,15 @@ LEAVE_TIMEOUT = 2
 class RemoteSession:
     """The player's seat on a server. A player who created the game also has the host's handle."""
 
-    def __init__(self, url: str, seat: Game, host: Game | None = None) -> None:
+    def __init__(
+        self, url: str, seat: Game, host: Game | None = None, own_bots: OwnBots | None = None
+    ) -> None:
         self._url = url
         self._seat = seat
         self._host = host
+        self._own_bots = own_bots or OwnBots({})
+        self._bot_seats = {n: host.seat(n) for n in self._own_bots.seats} if host else {}
+        self._turn: int | None = None
         self._last_version = 0 if host else _version_before_joining(seat)
 
     def poll(self) -> tuple[list[EventView], GameView]:
@@ -26,10 +33,16 @@ class RemoteSession:
         latest = self._seat.events(after=self._last_version)
         events = [event for event in latest if event["seq"] <= view["version"]]
         self._last_version = view["version"]
-        return cast(list[EventView], events), view
+        self._turn = view["turn"]
+        return cast(list[EventView], events), self._own_bots.labelled(view)
 
     def wait(self) -> None:
-        self._seat.wait(after=self._last_version)
+        if self._turn not in self._bot_seats:
+            self._seat.wait(after=self._last_version)
+        elif (view := self._bot_seats[self._turn].view())["turn"] == self._turn:
+            move = self._own_bots.seats[self._turn](view)
+            with suppress(Conflict):  # The turn clock ran out, and the next poll shows it.
+                self._bot_seats[self._turn].move(move, expected_version=view["version"])
 
     def deal(self) -> None:
         with suppress(Conflict):  # Someone else was quicker, and the next poll shows it.
@@ -43,6 +56,8 @@ class RemoteSession:
 
     def rematch(self) -> None:
         self._seat, self._host, self._last_version = self._seat.rematch(), None, 0
+        self._bot_seats = {seat: game.rematch() for seat, game in self._bot_seats.items()}
+        self._own_bots.end_game()
 
     def record(self) -> Record:
         # The host's record has the seed, even a chosen one.
@@ -50,19 +65,28 @@ class RemoteSession:
 
     def leave(self) -> None:
         """Give the seat up, so that nobody is kept waiting, in this game or its rematch."""
-        # One quick try: whoever pressed Ctrl-C wants their prompt back.
-        with suppress(SevensError), Sevens(self._url, timeout=LEAVE_TIMEOUT, retries=0) as sevens:
-            seat = sevens.game(self._seat.id, self._seat.token)
-            view = seat.view()
-            if all(other["bot"] or other["seat"] == seat.you for other in view["seats"]):
-                return
-            if view["next_game_id"]:
-                seat = seat.rematch()
-            assert seat.you is not None
-            if view["status"] == "waiting":
-                seat.update_seat(seat.you, open=True)
-            else:
-                seat.update_seat(seat.you, bot=REPLACEMENT_BOT)
+        for game in (self._seat, *self._bot_seats.values()):
+            leave(self._url, game, ours={self._seat.you, *self._bot_seats})
+
+
+def leave(url: str, game: Game, ours: Container[int | None] = ()) -> None:
+    """Give up this handle's seat, unless the others are all bots or `ours`."""
+    # One quick try: whoever pressed Ctrl-C wants their prompt back.
+    with suppress(SevensError), Sevens(url, timeout=LEAVE_TIMEOUT, retries=0) as sevens:
+        seat = sevens.game(game.id, game.token)
+        view = seat.view()
+        if all(
+            other["bot"] or other["seat"] == seat.you or other["seat"] in ours
+            for other in view["seats"]
+        ):
+            return
+        if view["next_game_id"]:
+            seat = seat.rematch()
+        assert seat.you is not None
+        if view["status"] == "waiting":
+            seat.update_seat(seat.you, open=True)
+        else:
+            seat.update_seat(seat.you, bot=REPLACEMENT_BOT)
 
 
 def _version_before_joining(seat: Game) -> int:

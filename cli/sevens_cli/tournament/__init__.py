@@ -1,0 +1,77 @@
+"""`sevens tournament`: any number of bots, with a clock, forfeits and ratings."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sevens_cli.bot_runs import (
+    clear_errors,
+    jobs_option,
+    json_option,
+    move_ms_option,
+    notice,
+    progress_bar,
+    report_stop,
+    seed_option,
+)
+from sevens_cli.flags import int_option
+from sevens_cli.rule_options import rule_options
+from sevens_cli.tournament.chart import as_svg
+from sevens_cli.tournament.render import as_csv, summary
+from sevens_engine.arena import Interrupted
+from sevens_engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from sevens_engine.tournament import Results, run
+from sevens_engine.tournament.runner import DEALS, MAX_DEALS, MOVE_MS, PLAYERS
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("bots", nargs=-1, required=True, metavar="BOT BOT [BOT]...")
+@int_option("--players", MIN_PLAYERS, MAX_PLAYERS, "Seats at a table.", default=PLAYERS)
+@int_option("--deals", 1, MAX_DEALS, "For each bot, played from every seat.", default=DEALS)
+@move_ms_option(MOVE_MS)
+@seed_option
+@jobs_option
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    metavar="FOLDER",
+    default="sevens-tournament",
+    help="For the standings, the chart, the games and the bots' output.",
+)
+@rule_options
+@json_option
+def tournament(bots: tuple[str, ...], out: Path, as_json: bool, **options: Any) -> None:
+    """Rank any number of bots, with ratings on the Elo scale.
+
+    A BOT is named as for `sevens arena`, and its file may be a pattern. One that does not load is
+    listed, and the rest play. A crash, a time-out or an illegal move forfeits one game. After an
+    interruption, the same command resumes.
+
+    \b
+    Examples:
+      sevens tournament 'class/*/bot.py:choose' heuristic --out results
+      sevens tournament ann.py:Bot 'exec:node bob.js' expert random --move-ms 100
+
+    Each bot has a process of its own. That is no sandbox: run strangers' code in a container.
+    """
+
+    def show(results: Results) -> None:
+        (out / "standings.csv").write_text(as_csv(results), encoding="utf-8", newline="")
+        (out / "ratings.svg").write_text(as_svg(results), encoding="utf-8")
+        # Without the times, the JSON follows from the seed alone.
+        fields = {key: value for key, value in asdict(results).items() if key != "thinking"}
+        click.echo(json.dumps(fields) if as_json else summary(results))
+        notice(f"Saved standings.csv, ratings.svg, games.jsonl and the bots' output in {out}.")
+
+    with clear_errors():
+        try:
+            with progress_bar() as advance:
+                results = run(bots, out, progress=advance, notice=notice, **options)
+        except Interrupted as stop:
+            report_stop(stop, show)
+            notice("Run the same command again to resume.")
+            raise
+        show(results)

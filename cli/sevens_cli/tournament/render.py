@@ -1,0 +1,45 @@
+"""A tournament's results as a table, and as CSV."""
+
+import csv
+import io
+from dataclasses import astuple, fields
+
+from sevens_cli.bot_runs import CONDUCT_HEADINGS, conduct_cells
+from sevens_cli.text import align, as_cell
+from sevens_engine.arena.faults import Faults
+from sevens_engine.text import printable
+from sevens_engine.tournament import Results, Standing
+
+
+def heading(results: Results) -> str:
+    return f"{len(results.standings)} bots, {results.games:,} games, seed {printable(results.seed)}"
+
+
+def interval(row: Standing) -> str:
+    return f"{row.low:.0f} to {row.high:.0f}"
+
+
+def summary(results: Results) -> str:
+    """The ranked table, and the bots that took no part."""
+    width = len(str(len(results.standings)))
+    rows = [[f"{'':{width}}  Bot", "Rating", "95% interval", "Games", "Wins", *CONDUCT_HEADINGS]]
+    for rank, row in enumerate(results.standings, start=1):
+        cells = [f"{row.rating:.0f}", interval(row), f"{row.games:,}", f"{row.wins:,}"]
+        cells += conduct_cells(row.faults, results.thinking.get(row.bot))
+        rows.append([f"{rank:{width}}  {printable(row.bot)}", *cells])
+    lines = [heading(results), "", *align(rows, numeric=True)]
+    if results.not_loaded:
+        lines += ["", "Did not load:"]
+        lines += [printable(f"  {each.bot}: {each.cause}") for each in results.not_loaded]
+    return "\n".join(lines)
+
+
+def as_csv(results: Results) -> str:
+    """A row for each bot that played, best first, with a column for each kind of fault."""
+    text = io.StringIO()
+    table = csv.writer(text)
+    table.writerow(each.name for each in (*fields(Standing)[:-1], *fields(Faults)))
+    for row in results.standings:
+        bot, *figures, faults = astuple(row)
+        table.writerow([as_cell(bot), *figures, *faults])
+    return text.getvalue()
