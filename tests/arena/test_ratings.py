@@ -39,7 +39,7 @@ def test_a_bot_that_never_wins_is_last_and_leaves_the_others_precise():
 
 def test_with_no_wins_at_all_nothing_is_known():
     for rating in rate(3, lambda: [Outcome(0, (0, 1, 2), (0, 0, 0))]):
-        assert rating.low < 1000 < rating.rating == 1500 < 2000 < rating.high
+        assert 400 < rating.low < 1000 < rating.rating == 1500 < 2000 < rating.high < 2600
 
 
 @pytest.mark.slow

@@ -180,6 +180,18 @@ def test_forfeits_are_shown_and_saved(folder):
 
 
 @pytest.mark.slow
+def test_a_bot_may_change_folder_and_leave_its_files_to_be_closed_at_exit(folder):
+    (folder / "logs.py").write_text(
+        "import atexit, os\nfrom mine import first\nlog = open('log', 'w')\n"
+        "atexit.register(log.write, 'end')\n"
+        "def choose(view): os.chdir('/'); log.write('.'); return first(view)"
+    )
+    assert arena("logs.py:choose random --games 2 --save games").returncode == 0
+    assert re.fullmatch(r"\.+end", (folder / "log").read_text())
+    assert (folder / "games/game-2.json").exists()
+
+
+@pytest.mark.slow
 def test_a_single_game_can_be_debugged():
     done = arena("mine.py:debugged random --games 1", input="p 6 * 7\n" + "c\n" * 60)
     assert (done.returncode, "(Pdb) 42" in done.stderr) == (0, True)

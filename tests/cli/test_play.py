@@ -118,6 +118,21 @@ def test_a_match_is_played_told_and_recorded(start, where, tmp_path):
     assert "2 of 2 hands" in screen
 
 
+@pytest.mark.slow
+def test_a_users_bot_is_made_afresh_for_a_rematch(start, where, tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "class Bot:\n"
+        "    def choose(self, view): return (view['legal_moves']['cards'] or ['pass'])[0]\n"
+        "    def close(self): print('closed', end='!')"
+    )
+    player = start(*where, "--players", 6, "--bot", f"{tmp_path}/bot.py:Bot", "--bot", "random")
+    player.play_on()
+    player.play_on(player.type("y"))
+    player.type("n")
+    assert player.exit_code() == 0
+    assert player.screen.count("closed!") == 3 * 3  # Three seats: a check, and then two games.
+
+
 def test_a_match_on_points_shows_how_far_it_has_come(start, where, tmp_path):
     rules = ("--leftover-points", "pips", "--hands-to-play", 2, "--points-limit", 500)
     file = tmp_path / "game.json"

@@ -4,13 +4,16 @@ The pools of the standard library will not do: one hangs when a bot crashes its 
 other cannot stop a bot that never returns.
 """
 
+import atexit
 import ctypes
+import gc
+import io
 import multiprocessing
 import os
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.sharedctypes import RawValue
 from time import monotonic, sleep
@@ -182,19 +185,35 @@ def _work(
     parent = multiprocessing.parent_process()
     assert parent
     try:
-        backend = make(activity)
-        pipe.send(None)
-        while parent.sentinel not in wait([pipe, parent.sentinel]):
-            if (task := pipe.recv()) is None:
-                break
-            pipe.send(backend.play(task))
-        backend.close()
+        with _tidy_exit():
+            backend = make(activity)
+            pipe.send(None)
+            while parent.sentinel not in wait([pipe, parent.sentinel]):
+                if (task := pipe.recv()) is None:
+                    break
+                pipe.send(backend.play(task))
+            backend.close()
     except (EOFError, ConnectionError):
         pass  # The parent has gone.
     except (SevensError, OSError) as error:
         pipe.send(error)
     finally:
         kill_children()
+
+
+@contextmanager
+def _tidy_exit() -> Iterator[None]:
+    """Run the bots' exit handlers and flush their files, which a forked process would skip."""
+    atexit._clear()  # The parent's handlers and files are the parent's to deal with.
+    gc.freeze()
+    try:
+        yield
+    finally:
+        atexit._run_exitfuncs()
+        for each in gc.get_objects():
+            if issubclass(type(each), io.IOBase):
+                with suppress(OSError, ValueError):
+                    each.flush()
 
 
 def _stop(*_: object) -> None:

@@ -77,7 +77,8 @@ def run(
         entries = tuple(map(_spec, entries))
     all_built_in = all(isinstance(bot, str) and bot in BUILT_IN for bot in entries)
     numbers = range(first_game - 1, first_game - 1 + games)
-    folder = None if save_to is None else Path(save_to)
+    # Absolute, since a bot may change the current folder.
+    folder = None if save_to is None else Path(save_to).absolute()
     plan = Plan(
         entries,
         names,
@@ -88,7 +89,7 @@ def run(
         save_to=folder,
         saved_games=numbers[: save_limit if folder else 0],
         save_limit=save_limit,
-        save_faults_to=folder if save_faults_to is None else Path(save_faults_to),
+        save_faults_to=folder if save_faults_to is None else Path(save_faults_to).absolute(),
         move_ms=move_ms,
         forfeit=on_fault == "forfeit" and not all_built_in,
         isolated=isolated,

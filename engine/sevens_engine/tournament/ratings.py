@@ -76,7 +76,8 @@ def rate(bots: int, outcomes: Callable[[], Iterable[Outcome]]) -> list[Rating]:
         variance = (deals * observed[bot] + MODEL_DEALS * by_model) / weight
         # A bot that hardly wins shows hardly any variance, so it is allowed up to one win more.
         variance += sum(each**2 / (1 + won) for each, won in zip(row, wins, strict=True))
-        margin = _students_t(weight) * sqrt(variance)
+        # With next to no games, the interval is no wider than the prior's.
+        margin = min(_students_t(weight) * sqrt(variance), Z / sqrt(PRIOR_PRECISION))
         ratings.append(
             Rating(*(MEAN_RATING + ELO * (strength + side * margin) for side in (0, -1, 1)))
         )
