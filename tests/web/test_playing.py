@@ -96,7 +96,7 @@ def test_the_creator_fills_a_seat_with_a_bot_and_sees_only_its_own_cards(player,
     player.catch_up(view["version"])
     assert player.cards(".hand") == set(view["seats"][0]["cards"])
     assert not player.cards("body") & set(view["seats"][1]["cards"])
-    as_host = [r for r in player.requests if game.token in r.headers.get("authorization", "")]
+    as_host = [r for r in player.requests if game.token in r.headers.get("x-sevens-token", "")]
     assert [request.method for request in as_host] == ["PATCH"]
     assert not any(
         token in r.url for r in player.requests for token in (game.token, game.seat_tokens[0])

@@ -1,33 +1,67 @@
 """Who is calling: the API key, the token and the address of a request."""
 
 import ipaddress
+import re
 from contextlib import suppress
 from hashlib import sha256
 from hmac import compare_digest
 from wsgiref.types import WSGIEnvironment
 
+from werkzeug.datastructures import Authorization
+
 from sevens_service.games.creation import Creator
 from sevens_service.problems import Problem
 from sevens_service.settings import Settings
 
+_TOKEN = re.compile("(host|seat[0-9])_[0-9a-f]{32}")
+_WITH_PORT = re.compile(r"([^:]+):[0-9]+|\[(.+)\](?::[0-9]+)?")
+"""An address as some proxies forward it: `192.0.2.7:51234` or `[2001:db8::7]:51234`."""
+
 
 def read_token(environ: WSGIEnvironment) -> str | None:
-    """The bearer token. Any other `Authorization` is a wrong token, never a spectator."""
+    """The token in `X-Sevens-Token`, or else the bearer token.
+
+    Any other `Authorization` is a wrong token, never a spectator, unless it is a proxy's password.
+    """
+    token: str | None = environ.get("HTTP_X_SEVENS_TOKEN")
     header = environ.get("HTTP_AUTHORIZATION")
-    if header is None:
-        return None
-    scheme, _, token = header.partition(" ")
-    if scheme.lower() != "bearer" or not token:
-        raise Problem("invalid_token", "Write the header as `Authorization: Bearer <token>`.")
-    return str(token.strip())
+    if token is None:
+        if header is None:
+            return None
+        token = _bearer(header)
+        if not token and _is_for_a_proxy(header):
+            return None
+    if not token:
+        raise Problem(
+            "invalid_token",
+            "Write the header as `Authorization: Bearer <token>`, or `X-Sevens-Token: <token>`.",
+        )
+    return token
+
+
+def _bearer(header: str) -> str:
+    scheme, _, credential = header.partition(" ")
+    return credential.strip() if scheme.lower() == "bearer" else ""
+
+
+def _is_for_a_proxy(header: str) -> bool:
+    """Whether an `Authorization` is a Basic name and password, and not a misplaced token."""
+    login = Authorization.from_header(header) if header.isascii() else None
+    if login is None or login.type != "basic" or not (login.username and login.password):
+        return False
+    return not _TOKEN.search(f"{login.username}:{login.password}")
 
 
 def identify(environ: WSGIEnvironment, settings: Settings) -> Creator:
-    """Whose API key a request has. It must be valid, unless the server has no keys."""
+    """Whose API key a request has. It must be valid, unless the server has no keys.
+
+    It may come as a bearer token, which is all that Prometheus can send. On a route that takes a
+    game's token too, one of the two then needs its own header.
+    """
     address = client_address(environ)
     if not settings.api_keys and not settings.apps:
         return Creator(None, "", address)
-    shown: str = environ.get("HTTP_X_API_KEY", "")
+    shown: str = environ.get("HTTP_X_API_KEY") or _bearer(environ.get("HTTP_AUTHORIZATION", ""))
     owners: list[tuple[str, str | None]] = [(key, None) for key in settings.api_keys]
     owners += [(key, app.name) for app in settings.apps for key in app.keys]
     # Digests have one length, and every key is compared, so the time taken tells nothing.
@@ -50,6 +84,8 @@ def identify_app(environ: WSGIEnvironment, settings: Settings) -> Creator:
 def client_address(environ: WSGIEnvironment) -> str:
     """The address that the rate limit counts by. For IPv6 it is the /64, which one client owns."""
     address: str = environ.get("REMOTE_ADDR", "")
+    if with_port := _WITH_PORT.fullmatch(address):
+        address = with_port[1] or with_port[2]
     with suppress(ValueError):
         if ":" in address:
             six = ipaddress.IPv6Address(address)

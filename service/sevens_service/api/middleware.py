@@ -21,14 +21,23 @@ _EXPOSED = (
     "Access-Control-Expose-Headers",
     "Location, Retry-After, Idempotent-Replayed, X-Request-ID",
 )
-_PREFLIGHT = [
-    ("Access-Control-Allow-Methods", "GET, POST, PATCH, DELETE"),
-    (
-        "Access-Control-Allow-Headers",
-        "Authorization, Content-Type, Idempotency-Key, Last-Event-ID, X-API-Key, X-Request-ID",
-    ),
-    ("Access-Control-Max-Age", "7200"),
-]
+_OWN_HEADERS = (
+    "Authorization, Content-Type, Idempotency-Key, Last-Event-ID, X-API-Key, X-Request-ID,"
+    " X-Sevens-Token"
+)
+_HEADER_NAMES = re.compile(r"[\w!#$%&'*+.^`|~, -]+", re.ASCII)
+
+
+def _preflight(environ: WSGIEnvironment) -> list[tuple[str, str]]:
+    """Allows any header that a page asks to send, since tracing libraries add their own."""
+    asked = environ.get("HTTP_ACCESS_CONTROL_REQUEST_HEADERS", "")
+    allowed = f"{_OWN_HEADERS}, {asked}" if _HEADER_NAMES.fullmatch(asked) else _OWN_HEADERS
+    return [
+        ("Access-Control-Allow-Methods", "GET, POST, PATCH, DELETE"),
+        ("Access-Control-Allow-Headers", allowed),
+        ("Access-Control-Max-Age", "7200"),
+        ("Vary", "Access-Control-Request-Headers"),
+    ]
 
 
 def note_for_log(environ: WSGIEnvironment, **fields: str) -> None:
@@ -72,7 +81,7 @@ class Middleware:
 
         is_options = environ["REQUEST_METHOD"] == "OPTIONS"
         if is_options and "HTTP_ACCESS_CONTROL_REQUEST_METHOD" in environ:
-            start("204 No Content", _PREFLIGHT)
+            start("204 No Content", _preflight(environ))
             return []
         return self._app(environ, start)
 

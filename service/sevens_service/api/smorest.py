@@ -27,8 +27,8 @@ _GAME_ERRORS = ["invalid_token", "game_not_found", "not_found", "game_unreadable
 _CREDENTIALS: dict[Credential, tuple[list[Json], list[str]]] = {
     "api_key": ([{"apiKey": []}, {}], ["invalid_api_key"]),
     "app_key": ([{"apiKey": []}], ["invalid_api_key", "forbidden"]),
-    "token": ([{"token": []}], ["token_required", *_GAME_ERRORS]),
-    "optional_token": ([{"token": []}, {}], _GAME_ERRORS),
+    "token": ([{"token": []}, {"tokenHeader": []}], ["token_required", *_GAME_ERRORS]),
+    "optional_token": ([{"token": []}, {"tokenHeader": []}, {}], _GAME_ERRORS),
 }
 """The OpenAPI security requirements of each, and the errors that it brings."""
 

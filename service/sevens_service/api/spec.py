@@ -42,11 +42,19 @@ _SECURITY_SCHEMES = {
         "scheme": "bearer",
         "description": "The host's token, or a seat's. It is good for one game.",
     },
+    "tokenHeader": {
+        "type": "apiKey",
+        "in": "header",
+        "name": "X-Sevens-Token",
+        "description": "The same token, for when a proxy takes `Authorization` for itself."
+        " If both are sent, this one counts.",
+    },
     "apiKey": {
         "type": "apiKey",
         "in": "header",
         "name": "X-API-Key",
-        "description": "Needed only on a server that sets `SEVENS_API_KEYS` or `SEVENS_APPS`.",
+        "description": "Needed only on a server that sets `SEVENS_API_KEYS` or `SEVENS_APPS`."
+        " A route that takes no token also takes it as `Authorization: Bearer <key>`.",
     },
 }
 _HEADERS = {

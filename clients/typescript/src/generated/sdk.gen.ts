@@ -51,7 +51,7 @@ export const createGame = <ThrowOnError extends boolean = false>(options?: Optio
  * For the host. Its events and its record go with it. A game left alone expires by itself.
  */
 export const deleteGame = <ThrowOnError extends boolean = false>(options: Options<DeleteGameData, ThrowOnError>) => (options.client ?? client).delete<DeleteGameResponses, DeleteGameErrors, ThrowOnError>({
-    security: [{ scheme: 'bearer', type: 'http' }],
+    security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
     url: '/v1/games/{game_id}',
     ...options
 });
@@ -63,7 +63,7 @@ export const deleteGame = <ThrowOnError extends boolean = false>(options: Option
  * With `wait` and `after`, it is held until the game's version is past `after`.
  */
 export const getGame = <ThrowOnError extends boolean = false>(options: Options<GetGameData, ThrowOnError>) => (options.client ?? client).get<GetGameResponses, GetGameErrors, ThrowOnError>({
-    security: [{ scheme: 'bearer', type: 'http' }],
+    security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
     url: '/v1/games/{game_id}',
     ...options
 });
@@ -75,7 +75,7 @@ export const getGame = <ThrowOnError extends boolean = false>(options: Options<G
  * With `open_seats`, it starts with whoever came.
  */
 export const deal = <ThrowOnError extends boolean = false>(options: Options<DealData, ThrowOnError>) => (options.client ?? client).post<DealResponses, DealErrors, ThrowOnError>({
-    security: [{ scheme: 'bearer', type: 'http' }],
+    security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
     url: '/v1/games/{game_id}/deal',
     ...options,
     headers: {
@@ -91,7 +91,7 @@ export const deal = <ThrowOnError extends boolean = false>(options: Options<Deal
  * The host and each seat, calling first or later, get their own token for that same game.
  */
 export const rematch = <ThrowOnError extends boolean = false>(options: Options<RematchData, ThrowOnError>) => (options.client ?? client).post<RematchResponses, RematchErrors, ThrowOnError>({
-    security: [{ scheme: 'bearer', type: 'http' }],
+    security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
     url: '/v1/games/{game_id}/rematch',
     ...options
 });
@@ -102,7 +102,7 @@ export const rematch = <ThrowOnError extends boolean = false>(options: Options<R
  * The host gets those of the seat on turn. A seat that is off turn has none.
  */
 export const getLegalMoves = <ThrowOnError extends boolean = false>(options: Options<GetLegalMovesData, ThrowOnError>) => (options.client ?? client).get<GetLegalMovesResponses, GetLegalMovesErrors, ThrowOnError>({
-    security: [{ scheme: 'bearer', type: 'http' }],
+    security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
     url: '/v1/games/{game_id}/legal-moves',
     ...options
 });
@@ -113,7 +113,7 @@ export const getLegalMoves = <ThrowOnError extends boolean = false>(options: Opt
  * With `wait`, the answer is held until you can act again, or the game is finished.
  */
 export const playCard = <ThrowOnError extends boolean = false>(options: Options<PlayCardData, ThrowOnError>) => (options.client ?? client).post<PlayCardResponses, PlayCardErrors, ThrowOnError>({
-    security: [{ scheme: 'bearer', type: 'http' }],
+    security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
     url: '/v1/games/{game_id}/play',
     ...options,
     headers: {
@@ -128,7 +128,7 @@ export const playCard = <ThrowOnError extends boolean = false>(options: Options<
  * Allowed when `legal_moves.can_pass` is true. `wait` is as for `playCard`.
  */
 export const passTurn = <ThrowOnError extends boolean = false>(options: Options<PassTurnData, ThrowOnError>) => (options.client ?? client).post<PassTurnResponses, PassTurnErrors, ThrowOnError>({
-    security: [{ scheme: 'bearer', type: 'http' }],
+    security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
     url: '/v1/games/{game_id}/pass',
     ...options,
     headers: {
@@ -159,7 +159,7 @@ export const makeMoves = <ThrowOnError extends boolean = false>(options: Options
  * there is one past `after`.
  */
 export const listEvents = <ThrowOnError extends boolean = false>(options: Options<ListEventsData, ThrowOnError>) => (options.client ?? client).get<ListEventsResponses, ListEventsErrors, ThrowOnError>({
-    security: [{ scheme: 'bearer', type: 'http' }],
+    security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
     url: '/v1/games/{game_id}/events',
     ...options
 });
@@ -171,7 +171,7 @@ export const listEvents = <ThrowOnError extends boolean = false>(options: Option
  * no repeat. A comment comes every 10 seconds. The stream ends after `game_ended`.
  */
 export const streamEvents = <ThrowOnError extends boolean = false>(options: Options<StreamEventsData, ThrowOnError, StreamEventsResponse>) => (options.client ?? client).sse.get<StreamEventsResponses, StreamEventsErrors, ThrowOnError>({
-    security: [{ scheme: 'bearer', type: 'http' }],
+    security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
     url: '/v1/games/{game_id}/stream',
     ...options
 });
@@ -183,7 +183,7 @@ export const streamEvents = <ThrowOnError extends boolean = false>(options: Opti
  * `sevens replay FILE` does.
  */
 export const getRecord = <ThrowOnError extends boolean = false>(options: Options<GetRecordData, ThrowOnError>) => (options.client ?? client).get<GetRecordResponses, GetRecordErrors, ThrowOnError>({
-    security: [{ scheme: 'bearer', type: 'http' }],
+    security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
     url: '/v1/games/{game_id}/record',
     ...options
 });
@@ -195,7 +195,7 @@ export const getRecord = <ThrowOnError extends boolean = false>(options: Options
  * The host may join for a `user_id`, which gets the same seat however often it is sent.
  */
 export const joinGame = <ThrowOnError extends boolean = false>(options: Options<JoinGameData, ThrowOnError>) => (options.client ?? client).post<JoinGameResponses, JoinGameErrors, ThrowOnError>({
-    security: [{ scheme: 'bearer', type: 'http' }],
+    security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
     url: '/v1/games/{game_id}/join',
     ...options,
     headers: {
@@ -213,7 +213,7 @@ export const joinGame = <ThrowOnError extends boolean = false>(options: Options<
  * `seat` and `token` are then the caller's own.
  */
 export const updateSeat = <ThrowOnError extends boolean = false>(options: Options<UpdateSeatData, ThrowOnError>) => (options.client ?? client).patch<UpdateSeatResponses, UpdateSeatErrors, ThrowOnError>({
-    security: [{ scheme: 'bearer', type: 'http' }],
+    security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
     url: '/v1/games/{game_id}/seats/{seat}',
     ...options,
     headers: {

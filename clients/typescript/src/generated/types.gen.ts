@@ -1282,7 +1282,7 @@ export type RematchErrors = {
      */
     400: Problem;
     /**
-     * `token_required`: A token is required. `invalid_token`: The token is not valid.
+     * `token_required`: A token is required. `invalid_token`: The token is not valid. `invalid_api_key`: The API key is missing or wrong.
      */
     401: Problem;
     /**

@@ -33,7 +33,8 @@ export class Caller {
    */
   constructor(gameId, token, signal) {
     this.#path = `games/${encodeURIComponent(gameId)}`;
-    this.#headers = { Authorization: token && `Bearer ${token}` };
+    // `Authorization` is left to the browser, for a proxy that asks for a password.
+    this.#headers = { "X-Sevens-Token": token };
     this.#signal = signal;
   }
 

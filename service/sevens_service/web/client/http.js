@@ -5,6 +5,7 @@ import { sleep } from "./sleep.js";
 
 // Relative to this file, so that the table also works under a proxy's path prefix.
 const API = new URL("../../v1/", import.meta.url);
+API.username = API.password = ""; // `fetch` refuses them, and the browser remembers them anyway.
 const TIMEOUT_SECONDS = 10;
 const LONGEST_PAUSE_MS = 4000;
 
