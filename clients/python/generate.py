@@ -21,7 +21,7 @@ WITHOUT_ASYNC = {
     r"sevens_client\.aio\b": "sevens_client.generated.sync",
     r"\b(async |await |async_|Async(?=[A-Z]))": "",
     r"\ba(?=close\b|read\b|iter_)": "",
-    r"__a(enter|exit)__": r"__\1__",
+    r"__a(enter|exit|iter)__": r"__\1__",
 }
 
 

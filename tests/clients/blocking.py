@@ -3,7 +3,7 @@
 import inspect
 from contextlib import suppress
 
-from sevens_client import AsyncGame
+from sevens_client import AsyncGame, AsyncGameSocket
 
 
 class Blocking:
@@ -13,9 +13,21 @@ class Blocking:
     def __repr__(self):
         return repr(self._wrapped)
 
+    def __enter__(self):
+        return self._settled(self._wrapped.__aenter__())
+
+    def __exit__(self, *details):
+        return self._settled(self._wrapped.__aexit__(*details))
+
+    def __iter__(self):
+        return self._each(aiter(self._wrapped))
+
+    def close(self):
+        return self.aclose()
+
     def __getattr__(self, name):
         attribute = getattr(self._wrapped, name)
-        if not inspect.ismethod(attribute):
+        if name.startswith("_") or not inspect.ismethod(attribute):
             return attribute
         return lambda *args, **kwargs: self._settled(attribute(*args, **kwargs))
 
@@ -24,7 +36,8 @@ class Blocking:
             return self._settled(self._portal.call(_await, result))
         if inspect.isasyncgen(result):
             return self._each(result)
-        return Blocking(result, self._portal) if isinstance(result, AsyncGame) else result
+        is_async = isinstance(result, AsyncGame | AsyncGameSocket)
+        return Blocking(result, self._portal) if is_async else result
 
     def _each(self, generator):
         with suppress(StopAsyncIteration):

@@ -41,24 +41,45 @@ def python_with_client():
     python = folder / "bin/python"
     run(sys.executable, "-m", "venv", "--without-pip", folder)
     pip = (sys.executable, "-m", "pip", "--python", python)
-    run(*pip, "install", "--no-compile", "--constraint", ROOT / "constraints.txt", PYTHON_CLIENT)
+    run(
+        *pip,
+        "install",
+        "--no-compile",
+        "--constraint",
+        ROOT / "constraints.txt",
+        f"{PYTHON_CLIENT}[socket]",
+    )
     return python
+
+
+@cache
+def tarball():
+    """The TypeScript client, built and packed."""
+    folder = _scratch()
+    run("npm", "pack", TYPESCRIPT_CLIENT, cwd=folder)
+    [packed] = folder.iterdir()
+    return packed
 
 
 @cache
 def node_project():
     """A project with the client, and its tests, examples and docs compiled against it."""
-    folder = _scratch()
+    tools, above = TYPESCRIPT_CLIENT / "node_modules", _scratch()
+    folder = above / "project"
+    folder.mkdir()
     (folder / "package.json").write_text(json.dumps({"type": "module"}))
-    run("npm", "install", "--install-links", "--offline", TYPESCRIPT_CLIENT, cwd=folder)
+    run("npm", "install", "--offline", tarball(), cwd=folder)
+    # What the tests import is one folder up, so that the project's own has the client alone.
+    (above / "node_modules").mkdir()
+    for name in ("ws", "@types"):
+        (above / "node_modules" / name).symlink_to(tools / name)
 
     shutil.copytree(TYPESCRIPT_CLIENT / "test", folder, dirs_exist_ok=True)
     for example in (ROOT / "examples").glob("*.mts"):
         shutil.copy(example, folder)
     for number, code in enumerate(code_blocks("docs/clients.md", "ts")):
         (folder / f"docs-{number}.mts").write_text(code, encoding="utf-8")
-    tools = TYPESCRIPT_CLIENT / "node_modules"
-    run(tools / ".bin/tsc", "--noEmit", "false", "--typeRoots", tools / "@types", cwd=folder)
+    run(tools / ".bin/tsc", "--noEmit", "false", cwd=folder)
     return folder
 
 

@@ -1,15 +1,19 @@
 """A loopback proxy in front of a real server, which goes wrong on request.
 
 The TypeScript tests plan its faults with `POST /_proxy`, and read its log with `GET /_proxy`.
+A message from a WebSocket's caller counts as a request, whose line is like `MESSAGE play`.
 """
 
 import json
 import re
+import socket
 import threading
 import time
 from contextlib import closing, suppress
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.clients.tunnel import tunnel
 
 
 class Proxy(ThreadingHTTPServer):
@@ -37,7 +41,9 @@ class Proxy(ThreadingHTTPServer):
     def sent(self, on):
         return [request for request in self.log if re.search(on, request["line"])]
 
-    def fault_for(self, line):
+    def fault_for(self, line, **facts):
+        """Log a request, and say what to do with it."""
+        self.log.append({"line": line, "at": time.monotonic()} | facts)
         with self.lock:
             for place, (fault, on, details) in enumerate(self.faults):
                 if re.search(on, line):
@@ -53,17 +59,16 @@ class Relay(BaseHTTPRequestHandler):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         if self.path == "/_proxy":
             return self.control()
-        line = f"{self.command} {self.path}"
-        self.server.log.append(
-            {
-                "line": line,
-                "key": self.headers.get("Idempotency-Key"),
-                "api_key": self.headers.get("X-API-Key"),
-                "body": json.loads(self.body or "null"),
-                "at": time.monotonic(),
-            }
+        fault, details = self.server.fault_for(
+            f"{self.command} {self.path}",
+            key=self.headers.get("Idempotency-Key"),
+            api_key=self.headers.get("X-API-Key"),
+            authorization=self.headers.get("Authorization"),
+            body=json.loads(self.body or "null"),
         )
-        fault, details = self.server.fault_for(line)
+        if "Upgrade" in self.headers:
+            self.protocol_version = "HTTP/1.1"  # A WebSocket's caller reads no other.
+            fault = "upgrade" if fault == "relay" else fault
         with suppress(ConnectionError):
             return getattr(self, fault)(**details)
 
@@ -99,6 +104,24 @@ class Relay(BaseHTTPRequestHandler):
             while limit and (chunk := response.read1(min(limit, 65536))):
                 self.wfile.write(chunk)
                 limit -= len(chunk)
+
+    def upgrade(self):
+        """Pass a WebSocket on."""
+        head = "".join(f"{name}: {value}\r\n" for name, value in self.headers.items())
+        with socket.create_connection(("127.0.0.1", self.server.upstream_port)) as upstream:
+            upstream.sendall(f"{self.requestline}\r\n{head}\r\n".encode())
+            tunnel(self.connection, upstream, self.server.fault_for)
+
+    def drop_upgrade(self):
+        """Pass a handshake on as a plain request, as a proxy that knows no WebSocket does."""
+        del self.headers["Upgrade"]
+        self.relay()
+
+    def redirect(self, location):
+        self.send_response_only(308)
+        self.send_header("Location", location)
+        self.send_header("Content-Length", 0)
+        self.end_headers()
 
     def lose_reply(self):
         with closing(self.upstream()) as connection, connection.getresponse() as response:

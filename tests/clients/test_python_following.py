@@ -1,6 +1,5 @@
 """The Python client's waits and streams."""
 
-from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import pytest
@@ -9,12 +8,6 @@ from sevens_client import ConnectionFailed, NotFound, Sevens
 from tests.clients.proxy import Proxy
 from tests.harness.api import first_legal
 from tests.harness.processes import Server, eventually
-
-
-@pytest.fixture
-def pool():
-    with ThreadPoolExecutor() as pool:
-        yield pool
 
 
 def test_a_seat_waits_for_its_turn_in_one_request(game, proxy, pool):
@@ -85,7 +78,7 @@ def test_a_stream_ends_in_an_error_when_the_game_or_the_server_is_gone(connect, 
 
 
 def test_a_bot_and_a_stream_outlast_a_restart(pool):
-    with Server() as server, Sevens(server.url, retries=10) as sevens:
+    with Server() as server, Sevens(server.url) as sevens:
         game = sevens.create_game(players=2, seed=1, auto_deal=True)
         stream = game.stream()
         first = next(stream)

@@ -8,6 +8,7 @@
 
 from sevens_client.aio.game import AsyncGame
 from sevens_client.aio.sevens import AsyncSevens
+from sevens_client.aio.socket import AsyncGameSocket
 from sevens_client.errors import (
     Conflict,
     ConnectionFailed,
@@ -21,11 +22,13 @@ from sevens_client.errors import (
 )
 from sevens_client.generated.sync.game import Game
 from sevens_client.generated.sync.sevens import Sevens
+from sevens_client.generated.sync.socket import GameSocket
 from sevens_client.shapes import AsyncBot, Bot, GameEvent, GameRecord, GameView, MoveResult
 
 __all__ = [
     "AsyncBot",
     "AsyncGame",
+    "AsyncGameSocket",
     "AsyncSevens",
     "Bot",
     "Conflict",
@@ -34,6 +37,7 @@ __all__ = [
     "Game",
     "GameEvent",
     "GameRecord",
+    "GameSocket",
     "GameView",
     "InvalidRequest",
     "MoveResult",

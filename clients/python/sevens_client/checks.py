@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from uuid import uuid4
 
 import httpx
 
@@ -23,3 +24,13 @@ def secret(what: str, value: str | None) -> str | None:
     if value is not None and not _FITS_A_HEADER.fullmatch(value):
         raise ValueError(f"The {what} must be printable ASCII, with no space or newline around it.")
     return value
+
+
+def key_or_new(key: str | None) -> str:
+    """The caller's own idempotency key, or else a random one."""
+    return secret("idempotency key", key) or str(uuid4())
+
+
+def is_pass(move: str) -> bool:
+    """Whether a move, as a bot or a person gives it, is a pass."""
+    return move.strip().lower() == "pass"

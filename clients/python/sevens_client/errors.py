@@ -95,16 +95,18 @@ def from_response(response: httpx.Response) -> SevensError:
         return from_problem(response.json(), retry_after)
     status = response.status_code
     detail = f"{_origin(response.url)} answered {status}, and not as a Sevens server does."
+    if response.has_redirect_location:
+        origin, location = _origin(response.url), response.headers["Location"]
+        detail = f"{origin} redirects ({status}) to {location!r:.300}. Use the server's own URL."
     kind = _BY_STATUS.get(status, SevensError)
     return kind("unexpected_response", detail, status, retry_after=retry_after)
 
 
-def from_failure(failure: httpx.RequestError) -> ConnectionFailed:
-    """The error for a request that got no answer."""
-    timed_out = isinstance(failure, httpx.TimeoutException)
+def no_answer(url: httpx.URL, failure: Exception) -> ConnectionFailed:
+    """The error for a request or a socket that got no answer."""
+    timed_out = isinstance(failure, httpx.TimeoutException | TimeoutError)
     cause = "it timed out" if timed_out else str(failure).rstrip(".") or "the connection was lost"
-    detail = f"No answer from {_origin(failure.request.url)}: {cause}."
-    return ConnectionFailed("connection_failed", detail)
+    return ConnectionFailed("connection_failed", f"No answer from {_origin(url)}: {cause}.")
 
 
 def _origin(url: httpx.URL) -> str:

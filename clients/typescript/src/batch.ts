@@ -3,7 +3,6 @@
 import type { Cancellable, Connection } from "./connection.js";
 import { type SevensError, fromProblem } from "./errors.js";
 import * as api from "./generated/index.js";
-import { Backoff } from "./retries.js";
 import { sleep } from "./time.js";
 
 /** The most moves that a server takes in one request. */
@@ -23,7 +22,7 @@ export async function sendBatch(
 ): Promise<MoveResult[]> {
   const results: MoveResult[] = [];
   const pending = new Map(moves.entries());
-  const backoff = new Backoff(connection.retries);
+  const backoff = connection.backoff();
   while (pending.size) {
     const body = { moves: [...pending.values()] };
     let answer: api.BatchResults;

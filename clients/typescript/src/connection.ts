@@ -1,9 +1,10 @@
 /** Sending the generated operations: time-outs, retries, errors, and streams that resume. */
 
-import { fromFailure, fromResponse } from "./errors.js";
+import { keyOrNew } from "./checks.js";
+import { RateLimited, type SevensError, Unavailable, fromFailure, fromResponse } from "./errors.js";
 import { type Client, createClient } from "./generated/client/index.js";
 import { type Event, streamEvents } from "./generated/index.js";
-import { Backoff, PAUSE, isWaiterLimit } from "./retries.js";
+import { Backoff } from "./retries.js";
 import { Watchdog, sleep } from "./time.js";
 
 /** The server sends a heartbeat on a stream at least this often. */
@@ -14,8 +15,13 @@ export interface Cancellable {
   signal?: AbortSignal;
 }
 
+export interface Writing extends Cancellable {
+  /** A write that is repeated with the same key is applied once. A random one by default. */
+  idempotencyKey?: string;
+}
+
 export interface Sending extends Cancellable {
-  /** The token, or on `createGame` the API key. */
+  /** The token, or the API key on a route that takes one. */
   auth?: string | null;
   /** The seconds for which the server is asked to hold its answer. */
   wait?: number;
@@ -31,24 +37,59 @@ export interface OperationConfig {
 
 export type Operation<T> = (config: OperationConfig) => Promise<{ data: T }>;
 
-/** The HTTP transport to one server, shared by all its games. */
-export class Connection {
-  readonly #client: Client;
-  readonly #origin: string;
+/** What the client needs of a socket. A browser's `WebSocket` has it, and so has that of `ws`. */
+export interface WebSocketLike {
+  onopen: ((event: any) => void) | null;
+  onmessage: ((event: any) => void) | null;
+  onerror: ((event: any) => void) | null;
+  onclose: ((event: any) => void) | null;
+  send(text: string): void;
+  close(): void;
+}
 
-  constructor(
-    url: string,
-    private readonly timeout: number,
-    readonly retries: number,
-    private readonly fetcher?: typeof fetch,
-  ) {
-    this.#client = createClient({ baseUrl: url });
-    this.#origin = new URL(url).origin;
+export interface ConnectionSettings {
+  timeout: number;
+  retries: number;
+  reconnectSeconds: number;
+  /** How long a request is retried for, once its `retries` are used up. */
+  retrySeconds?: number;
+  fetch?: typeof fetch;
+  WebSocket?: new (url: string) => WebSocketLike;
+}
+
+/** The transport to one server, shared by all its games. */
+export class Connection {
+  /** The server's address, with no password and no slash at its end. */
+  readonly url: string;
+  readonly origin: string;
+  readonly timeout: number;
+  readonly #address: URL;
+  readonly #settings: ConnectionSettings;
+  readonly #client: Client;
+
+  constructor(address: URL, settings: ConnectionSettings) {
+    this.origin = address.origin;
+    this.url = address.origin + address.pathname.replace(/\/+$/, "");
+    this.timeout = settings.timeout;
+    this.#address = address;
+    this.#settings = settings;
+    this.#client = createClient({ baseUrl: this.url });
+  }
+
+  /** This connection for a long call, whose requests outlast a restart of the server. */
+  patient(atMost = Infinity): Connection {
+    const retrySeconds = Math.min(this.#settings.reconnectSeconds, atMost);
+    return new Connection(this.#address, { ...this.#settings, retrySeconds });
+  }
+
+  /** The retries of one request. */
+  backoff(): Backoff {
+    return new Backoff(this.#settings.retries, this.#settings.retrySeconds ?? 0);
   }
 
   /** The response's body. A retry reuses the idempotency key, so a write applies once. */
   async send<T>(operation: Operation<T>, sending: Sending = {}): Promise<T> {
-    const backoff = new Backoff(this.retries);
+    const backoff = this.backoff();
     while (true) {
       try {
         return await this.sendOnce(operation, sending);
@@ -65,7 +106,7 @@ export class Connection {
       return (await operation(this.#config(auth, watchdog, "application/json"))).data;
     } catch (failure) {
       signal?.throwIfAborted();
-      throw fromFailure(failure, this.#origin);
+      throw fromFailure(failure, this.origin);
     } finally {
       watchdog.stop();
     }
@@ -73,7 +114,7 @@ export class Connection {
 
   /** A game's events to its end, over as many connections as that takes. */
   async *follow(gameId: string, after: number, { auth, signal }: Sending): AsyncGenerator<Event> {
-    let backoff = new Backoff(this.retries);
+    let backoff = this.backoff();
     while (true) {
       const watchdog = new Watchdog(this.timeout + HEARTBEAT_SECONDS, signal);
       let failure: unknown, status: number | undefined;
@@ -98,12 +139,30 @@ export class Connection {
       }
       signal?.throwIfAborted();
       if (status === 204) return;
-      if (status === 200) backoff = new Backoff(this.retries);
-      let delay = PAUSE;
-      if (isWaiterLimit(failure)) delay = failure.retryAfter ?? PAUSE;
-      else if (failure) delay = backoff.delayAfter(fromFailure(failure, this.#origin));
-      await sleep(delay, signal);
+      if (status === 200) backoff = this.backoff();
+      const error = failure ? fromFailure(failure, this.origin) : undefined;
+      await sleep(backoff.delayToResume(error), signal);
     }
+  }
+
+  /** Begin a WebSocket's handshake. */
+  openSocket(path: string): WebSocketLike {
+    const Socket = this.#settings.WebSocket ?? globalThis.WebSocket;
+    if (!Socket) {
+      throw new TypeError("There is no WebSocket here. Pass one: new Sevens(url, { WebSocket }).");
+    }
+    const url = new URL(this.url.replace("http", "ws") + path);
+    [url.username, url.password] = [this.#address.username, this.#address.password];
+    return new Socket(url.href);
+  }
+
+  /** How the server refuses a plain request for a socket, unless it cannot answer at all. */
+  async probe(url: string, signal: AbortSignal): Promise<SevensError | undefined> {
+    const answer = this.sendOnce((via) => via.client.get({ ...via, url }), { signal });
+    return answer.then(
+      () => undefined,
+      (error) => (error instanceof Unavailable || error instanceof RateLimited ? undefined : error),
+    );
   }
 
   #config(
@@ -113,9 +172,10 @@ export class Connection {
     onSuccess?: (status: number) => void,
   ): OperationConfig {
     const checkedFetch: typeof fetch = async (request) => {
-      const response = await (this.fetcher ?? fetch)(request, { signal });
+      sendPassword(this.#address, (request as Request).headers);
+      const response = await (this.#settings.fetch ?? fetch)(request, { signal });
       const asExpected = response.ok && response.headers.get("Content-Type")?.startsWith(mediaType);
-      if (!asExpected && response.status !== 204) throw await fromResponse(response, this.#origin);
+      if (!asExpected && response.status !== 204) throw await fromResponse(response, this.origin);
       onSuccess?.(response.status);
       return response;
     };
@@ -128,9 +188,17 @@ export class Connection {
   }
 }
 
-/** A new `Idempotency-Key`. A page served over plain HTTP has no `crypto.randomUUID`. */
-export function newKey(): { "Idempotency-Key": string } {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  const hex = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0"));
-  return { "Idempotency-Key": hex.join("") };
+/** The header that makes a write safe to repeat. */
+export function keyHeader({ idempotencyKey }: Writing): { "Idempotency-Key": string } {
+  return { "Idempotency-Key": keyOrNew(idempotencyKey) };
+}
+
+/** A proxy's password in the URL takes `Authorization`, so a token moves to another header. */
+function sendPassword({ username, password }: URL, headers: Headers): void {
+  if (!username && !password) return;
+  const token = headers.get("Authorization")?.replace("Bearer ", "");
+  if (token) headers.set("X-Sevens-Token", token);
+  const toByte = (_: string, hex: string) => String.fromCharCode(parseInt(hex, 16));
+  const bytes = `${username}:${password}`.replace(/%([\da-f]{2})/gi, toByte);
+  headers.set("Authorization", `Basic ${btoa(bytes)}`);
 }

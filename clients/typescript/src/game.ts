@@ -1,9 +1,18 @@
 /** A handle on one game, for its host, a seat or a spectator. */
 
-import { type Cancellable, type Connection, type Operation, newKey } from "./connection.js";
+import { isPass } from "./checks.js";
+import {
+  type Cancellable,
+  type Connection,
+  type Operation,
+  type Writing,
+  keyHeader,
+} from "./connection.js";
 import { Unauthorized, hasCode } from "./errors.js";
 import * as api from "./generated/index.js";
 import { PAUSE, isWaiterLimit } from "./retries.js";
+import { GameSocket } from "./socket.js";
+import { HandleState, SharedState } from "./state.js";
 import { now, sleep } from "./time.js";
 
 /** The longest long poll that a server allows, in seconds. */
@@ -12,12 +21,16 @@ const LONGEST_WAIT = 30;
 /** From a seat's view of its turn to a card, or `"pass"`. */
 export type Bot = (view: api.Game) => string | Promise<string>;
 
-export interface MoveOptions extends Cancellable {
+export interface MoveOptions extends Writing {
   /** Let the answer take up to this many seconds, until you can act again. */
   wait?: number;
-  /** By default, the version last seen. */
+  /** Refuse the move unless this seat is on turn. */
+  seat?: number;
+  /** By default, the version last seen, or with an `idempotencyKey` none. */
   expectedVersion?: number;
 }
+
+type ViewQuery = NonNullable<api.GetGameData["query"]>;
 
 /** A handle on one game. Its `token` makes it the host's, a seat's or a spectator's. */
 export class Game {
@@ -25,67 +38,81 @@ export class Game {
   readonly #connection: Connection;
   readonly #path: { game_id: string };
   // Private, so that logging a handle shows no token.
-  readonly #seatTokens: (string | null)[];
-  #token: string | null;
-  #you: number | null;
-  #seen: { version: number };
+  readonly #state: HandleState;
+
+  private constructor(connection: Connection, id: string, state: HandleState) {
+    this.id = id;
+    this.#connection = connection;
+    this.#path = { game_id: id };
+    this.#state = state;
+  }
 
   /** @internal */
-  constructor(
+  static from(
     connection: Connection,
-    view: Pick<api.Game, "id" | "you" | "version"> & { seats: unknown[] },
+    viewOrId: api.Game | string,
     token: string | null,
-    seatTokens: (string | null)[] = view.seats.map(() => null),
-  ) {
-    this.id = view.id;
-    this.#connection = connection;
-    this.#path = { game_id: view.id };
-    this.#seatTokens = seatTokens;
-    this.#token = token;
-    this.#you = view.you;
-    this.#seen = { version: view.version };
+    seatTokens?: (string | null)[],
+  ): Game {
+    const state = new HandleState(token, new SharedState(seatTokens));
+    if (typeof viewOrId === "string") return new Game(connection, viewOrId, state);
+    state.noteView(viewOrId);
+    return new Game(connection, viewOrId.id, state);
   }
 
   get token(): string | null {
-    return this.#token;
+    return this.#state.token;
   }
 
-  /** This handle's seat. Null for the host and for a spectator. */
+  /** This handle's seat. Null for the host, for a spectator, and until it is known. */
   get you(): number | null {
-    return this.#you;
+    return this.#state.you;
+  }
+
+  /** The latest view that this handle was given as its own, if any. */
+  get lastView(): api.Game | null {
+    return this.#state.lastView;
   }
 
   /** The tokens that the host was given. Null for a bot, and for someone else's seat. */
   get seatTokens(): readonly (string | null)[] {
-    return this.#seatTokens;
+    const { isRoot, shared } = this.#state;
+    return isRoot ? shared.seatTokens : shared.seatTokens.map(() => null);
   }
 
-  /** The latest version seen, here or by a handle that `seat` made. Moves send it. */
+  /** The latest version seen, here or by a handle that `seat` made, or 0. Moves send it. */
   get version(): number {
-    return this.#seen.version;
+    return this.#state.shared.version ?? 0;
   }
 
-  /** The handle for one of the host's seats, which sees that seat's cards alone. */
+  /**
+   * The handle for one of the host's seats, which sees that seat's cards alone.
+   *
+   * A host's handle that was made from its token has no seat's token. Its seats' handles then have
+   * none either, and read and move through the host's.
+   */
   seat(seat: number): Game {
-    const token = this.#seatTokens[seat];
-    if (!token) throw new RangeError(`This handle has no token for seat ${seat}.`);
-    const known = { id: this.id, you: seat, version: this.version, seats: this.#seatTokens };
-    const handle = new Game(this.#connection, known, token);
-    handle.#seen = this.#seen;
-    return handle;
+    return new Game(this.#connection, this.id, this.#state.forSeat(seat));
   }
 
   // Reading
 
   /** The game as it is now. The host may ask for one seat's view. */
-  view({ asSeat, signal }: { asSeat?: number } & Cancellable = {}): Promise<api.Game> {
-    return this.#fetchView({ as_seat: asSeat }, signal);
+  async view({ asSeat, signal }: { asSeat?: number } & Cancellable = {}): Promise<api.Game> {
+    if (asSeat === undefined) return this.#fetchView({}, signal);
+    return this.#noteVersion(await this.#send(this.#getGame({ as_seat: asSeat }), signal));
   }
 
   /** What this caller may do now, as `cards` and `can_pass`. */
   async legalMoves({ signal }: Cancellable = {}): Promise<api.Turn> {
+    if (this.#state.hostToken) {
+      const { legal_moves, turn, version } = await this.view({ signal });
+      return { ...legal_moves, turn, version };
+    }
     const path = this.#path;
-    return this.saw(await this.#send((via) => api.getLegalMoves({ ...via, path }), signal));
+    return this.#noteVersion(
+      await this.#send((via) => api.getLegalMoves({ ...via, path }), signal),
+    );
   }
 
   /**
@@ -99,7 +126,7 @@ export class Game {
       const wait = Number(Math.min(Math.max(deadline - now(), 0), LONGEST_WAIT).toFixed(3));
       let notBefore = now() + PAUSE;
       try {
-        const view = await this.#fetchView({ wait, after }, signal);
+        const view = await this.#patient(deadline - now()).#fetchView({ wait, after }, signal);
         const arrived = after === undefined ? this.#isReady(view) : view.version > after;
         if (arrived || now() >= deadline) return view;
       } catch (error) {
@@ -119,7 +146,7 @@ export class Game {
         options.signal,
       );
       for (const event of page.events) {
-        this.saw({ version: event.seq });
+        this.#noteVersion({ version: event.seq });
         yield event;
       }
       if (!page.has_more) return;
@@ -129,11 +156,18 @@ export class Game {
 
   /** The events past `after` as they happen, to the game's end, with no gap or repeat. */
   async *stream(options: { after?: number } & Cancellable = {}): AsyncGenerator<api.Event> {
-    const sending = { auth: this.#token, signal: options.signal };
-    for await (const event of this.#connection.follow(this.id, options.after ?? 0, sending)) {
-      this.saw({ version: event.seq });
+    const sending = { auth: this.token, signal: options.signal };
+    const events = this.#connection.patient().follow(this.id, options.after ?? 0, sending);
+    for await (const event of events) {
+      this.#noteVersion({ version: event.seq });
       yield event;
     }
+  }
+
+  /** A socket on the game, open until its `close` or the signal. With `after`, it brings events. */
+  async connect({ after, signal }: { after?: number } & Cancellable = {}): Promise<GameSocket> {
+    this.ownToken();
+    return new GameSocket(this, this.#connection.patient(), after).open(signal);
   }
 
   /** The finished hands, as `sevens replay` reads them. */
@@ -144,31 +178,33 @@ export class Game {
   // Playing
 
   /** Deal the next hand. The host may stack it, with one list of cards a seat. */
-  async deal(hands?: string[][], options: Omit<MoveOptions, "wait"> = {}): Promise<api.Game> {
+  async deal(
+    hands?: string[][],
+    options: Omit<MoveOptions, "wait" | "seat"> = {},
+  ): Promise<api.Game> {
     const body = { hands, expected_version: options.expectedVersion };
-    const request = { path: this.#path, headers: newKey(), body };
-    return this.saw(await this.#send((via) => api.deal({ ...via, ...request }), options.signal));
+    const request = { path: this.#path, headers: keyHeader(options), body };
+    return this.#write((via) => api.deal({ ...via, ...request }), options);
   }
 
   /** Play a card. */
   async play(card: string, options: MoveOptions = {}): Promise<api.Game> {
     const { body, ...request } = this.#moveRequest(options);
-    const operation: Operation<api.Game> = (via) =>
-      api.playCard({ ...via, ...request, body: { ...body, card } });
-    return this.saw(await this.#send(operation, options.signal, options.wait));
+    return this.#write(
+      (via) => api.playCard({ ...via, ...request, body: { ...body, card } }),
+      options,
+    );
   }
 
   /** Pass. */
   async pass(options: MoveOptions = {}): Promise<api.Game> {
     const request = this.#moveRequest(options);
-    const operation: Operation<api.Game> = (via) => api.passTurn({ ...via, ...request });
-    return this.saw(await this.#send(operation, options.signal, options.wait));
+    return this.#write((via) => api.passTurn({ ...via, ...request }), options);
   }
 
   /** Make a move as a bot gives it: a card, or `"pass"`. */
   async move(move: string, options: MoveOptions = {}): Promise<api.Game> {
-    if (typeof move !== "string") throw new TypeError(`A move is a card or "pass", not ${move}.`);
-    return move.trim().toLowerCase() === "pass" ? this.pass(options) : this.play(move, options);
+    return isPass(move) ? this.pass(options) : this.play(move, options);
   }
 
   /**
@@ -178,17 +214,18 @@ export class Game {
    * every seat that has no built-in bot, and sees one seat's view at a time.
    */
   async run(bot: Bot, { signal }: Cancellable = {}): Promise<api.Game> {
-    if (!this.#token) {
+    if (!this.#canPlay()) {
       throw new Unauthorized("token_required", "A spectator cannot play. Join, or use a token.");
     }
-    let view = await this.view({ signal });
+    const game = this.#patient();
+    let view = await game.view({ signal });
     while (view.status !== "finished") {
       try {
-        view = await this.#advance(view, bot, signal);
+        view = await game.#advance(view, bot, signal);
       } catch (error) {
         // Another seat dealt first, or the clock ran out while the bot was thinking.
         if (!hasCode(error, "stale_version")) throw error;
-        view = await this.view({ signal });
+        view = await game.view({ signal });
       }
     }
     return view;
@@ -196,28 +233,44 @@ export class Game {
 
   // Seats, rematch and deletion
 
+  /**
+   * Seat a person in an open seat, the one named or the first, and return their handle. Repeating
+   * the key gives the seat's token again. On the host's handle, only the host can.
+   */
+  async join(options: api.JoinRequest & Writing = {}): Promise<Game> {
+    const { signal, idempotencyKey, ...body } = options;
+    const request = { path: this.#path, headers: keyHeader({ idempotencyKey }), body };
+    const { game, token } = await this.#send((via) => api.joinGame({ ...via, ...request }), signal);
+    return Game.from(this.#connection, this.#noteVersion(game), token);
+  }
+
   /** Rename a seat, or hand it over. A seat that gives itself up watches from then on. */
-  async updateSeat(
-    seat: number,
-    change: api.SeatChange,
-    { signal }: Cancellable = {},
-  ): Promise<api.Game> {
-    const request = { path: { ...this.#path, seat }, headers: newKey(), body: change };
-    const seating = await this.#send((via) => api.updateSeat({ ...via, ...request }), signal);
-    if (this.#you === null) this.#seatTokens[seat] = seating.token;
-    else [this.#token, this.#you] = [seating.token, seating.game.you];
-    return this.saw(seating.game);
+  async updateSeat(seat: number, change: api.SeatChange, options: Writing = {}): Promise<api.Game> {
+    this.ownToken();
+    const request = { path: { ...this.#path, seat }, headers: keyHeader(options), body: change };
+    const seating = await this.#send(
+      (via) => api.updateSeat({ ...via, ...request }),
+      options.signal,
+    );
+    const view = await this.noteView(seating.game);
+    // Only the host is shown `metadata`.
+    if (view.metadata === null) this.#state.token = seating.token;
+    else this.#state.shared.seatTokens[seating.seat] = seating.token;
+    return view;
   }
 
   /** This caller's handle on the one game that follows a finished one. */
   async rematch({ signal }: Cancellable = {}): Promise<Game> {
+    this.ownToken();
     const operation: Operation<api.Rematch> = (via) => api.rematch({ ...via, path: this.#path });
     const called = await this.#send(operation, signal);
-    const game = new Game(this.#connection, called.game, called.token);
-    for (const [seat, auth] of this.#seatTokens.entries()) {
+    const game = Game.from(this.#connection, called.game, called.token);
+    game.#state.wasGivenTokens = this.#state.wasGivenTokens;
+    const { seatTokens } = game.#state.shared;
+    for (const [seat, auth] of this.seatTokens.entries()) {
       if (!auth) continue;
       try {
-        game.#seatTokens[seat] = (await this.#connection.send(operation, { auth, signal })).token;
+        seatTokens[seat] = (await this.#connection.send(operation, { auth, signal })).token;
       } catch (error) {
         // A seat that has changed hands is no longer the host's to play.
         if (!hasCode(error, "invalid_token", "seat_taken")) throw error;
@@ -236,16 +289,31 @@ export class Game {
   }
 
   /** @internal */
-  saw<T extends { version: number }>(answer: T): T {
-    this.#seen.version = Math.max(this.#seen.version, answer.version);
-    return answer;
+  async noteView(view: api.Game, knownBefore?: number): Promise<api.Game> {
+    this.#state.noteView(view, knownBefore);
+    return view;
+  }
+
+  /** @internal */
+  ownToken(): string | null {
+    return this.#state.ownToken();
+  }
+
+  /**
+   * @internal The fields of a move that refuse it unless the game is as the caller thinks. A repeat
+   * must have the same fields, so a caller's own key goes with no version of ours.
+   */
+  guards({ seat, expectedVersion, idempotencyKey }: MoveOptions): api.PassRequest {
+    const { hostToken, you, shared } = this.#state;
+    const lastSeen = idempotencyKey === undefined ? shared.version : undefined;
+    return { seat: hostToken ? you : seat, expected_version: expectedVersion ?? lastSeen };
   }
 
   async #advance(view: api.Game, bot: Bot, signal?: AbortSignal): Promise<api.Game> {
     const expectedVersion = view.version;
     if (!this.#isReady(view)) return this.wait({ signal });
     if (view.turn === null) return this.deal(undefined, { expectedVersion, signal });
-    if (this.#you === null) {
+    if (this.you === null) {
       view = await this.view({ asSeat: view.turn, signal });
       if (view.version !== expectedVersion) return this.view({ signal });
     }
@@ -255,21 +323,50 @@ export class Game {
   /** Whether this caller has nothing to wait for. */
   #isReady({ status, legal_moves, seats }: api.Game): boolean {
     if (status === "playing") return legal_moves.can_pass || legal_moves.cards.length > 0;
-    return status === "finished" || (this.#token !== null && !seats.some((seat) => seat.open));
+    return status === "finished" || (this.#canPlay() && !seats.some((seat) => seat.open));
   }
 
-  #moveRequest({ wait, expectedVersion = this.version }: MoveOptions) {
-    const body = { expected_version: expectedVersion };
-    return { path: this.#path, headers: newKey(), query: { wait }, body };
+  #canPlay(): boolean {
+    return Boolean(this.token ?? this.#state.hostToken);
   }
 
-  async #fetchView(query: NonNullable<api.GetGameData["query"]>, signal?: AbortSignal) {
-    const operation: Operation<api.Game> = (via) =>
-      api.getGame({ ...via, path: this.#path, query });
-    return this.saw(await this.#send(operation, signal, query.wait));
+  /** This same handle, with requests that outlast a restart of the server. */
+  #patient(atMost?: number): Game {
+    return new Game(this.#connection.patient(atMost), this.id, this.#state);
+  }
+
+  #moveRequest(options: MoveOptions) {
+    const query = { wait: this.#state.hostToken ? undefined : options.wait };
+    return { path: this.#path, headers: keyHeader(options), query, body: this.guards(options) };
+  }
+
+  /** Send a write whose answer is this handle's view. */
+  async #write(operation: Operation<api.Game>, { wait, signal }: MoveOptions): Promise<api.Game> {
+    const [knownBefore, auth] = [this.version, this.#state.hostToken];
+    if (!auth) return this.noteView(await this.#send(operation, signal, wait), knownBefore);
+    // The host's answer has every hand.
+    await this.#connection.send(operation, { auth, signal });
+    return this.#fetchView({ wait }, signal);
+  }
+
+  async #fetchView(query: ViewQuery, signal?: AbortSignal): Promise<api.Game> {
+    const knownBefore = this.version;
+    const { hostToken, token, you } = this.#state;
+    const operation = this.#getGame(hostToken ? { ...query, as_seat: you! } : query);
+    const sending = { auth: hostToken ?? token, signal, wait: query.wait };
+    return this.noteView(await this.#connection.send(operation, sending), knownBefore);
+  }
+
+  #getGame(query: ViewQuery): Operation<api.Game> {
+    return (via) => api.getGame({ ...via, path: this.#path, query });
+  }
+
+  #noteVersion<T extends { version: number }>(answer: T): T {
+    this.#state.shared.noteVersion(answer.version);
+    return answer;
   }
 
   #send<T>(operation: Operation<T>, signal?: AbortSignal, wait?: number): Promise<T> {
-    return this.#connection.send(operation, { auth: this.#token, signal, wait });
+    return this.#connection.send(operation, { auth: this.token, signal, wait });
   }
 }

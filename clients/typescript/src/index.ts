@@ -9,7 +9,7 @@
  */
 
 export type { MoveResult } from "./batch.js";
-export type { Cancellable } from "./connection.js";
+export type { Cancellable, WebSocketLike, Writing } from "./connection.js";
 export {
   Conflict,
   ConnectionFailed,
@@ -30,3 +30,4 @@ export type {
   SeatChange,
 } from "./generated/index.js";
 export { Sevens, type SevensOptions } from "./sevens.js";
+export { GameSocket } from "./socket.js";

@@ -2,20 +2,33 @@
 
 import { BATCH_SIZE, type MoveResult, sendBatch } from "./batch.js";
 import { secret, serverUrl } from "./checks.js";
-import { type Cancellable, Connection, newKey } from "./connection.js";
+import {
+  type Cancellable,
+  Connection,
+  type WebSocketLike,
+  type Writing,
+  keyHeader,
+} from "./connection.js";
+import { hasCode } from "./errors.js";
 import { Game } from "./game.js";
 import * as api from "./generated/index.js";
+import { RECONNECT_SECONDS, RETRIES } from "./retries.js";
 
 const LOCAL_URL = "http://127.0.0.1:8000";
 
 export interface SevensOptions {
+  /** `SEVENS_API_KEY` by default. */
   apiKey?: string;
   /** The seconds that a request gets, besides any wait that it asks for. 10 by default. */
   timeout?: number;
   /** How often a request is sent again, after a lost connection, a 429 or a 503. 5 by default. */
   retries?: number;
+  /** How long `run`, `wait`, `stream` and `connect` go on trying: 180, or 0 with fewer `retries`. */
+  reconnectSeconds?: number;
   /** A `fetch` of your own, for certificates or a proxy. */
   fetch?: typeof fetch;
+  /** The class for `connect`, where there is no global one. In Node 20, that of the `ws` package. */
+  WebSocket?: new (url: string) => WebSocketLike;
 }
 
 /** A Sevens server: the one at `url`, or else at `SEVENS_URL`, or else on this machine. */
@@ -24,42 +37,41 @@ export class Sevens {
   readonly #apiKey: string | null;
   readonly #connection: Connection;
 
-  constructor(url?: string, { apiKey, timeout = 10, retries = 5, fetch }: SevensOptions = {}) {
-    const { process } = globalThis as { process?: { env?: { SEVENS_URL?: string } } };
-    this.url = serverUrl(url || process?.env?.SEVENS_URL || LOCAL_URL);
+  constructor(url?: string, options: SevensOptions = {}) {
+    const env = (globalThis as { process?: { env?: Record<string, string> } }).process?.env;
+    const { apiKey = env?.SEVENS_API_KEY, timeout = 10, retries = RETRIES, ...rest } = options;
+    const reconnectSeconds = rest.reconnectSeconds ?? (retries < RETRIES ? 0 : RECONNECT_SECONDS);
+    const address = serverUrl(url || env?.SEVENS_URL || LOCAL_URL);
     this.#apiKey = secret("API key", apiKey || null);
-    this.#connection = new Connection(this.url, timeout, retries, fetch);
+    this.#connection = new Connection(address, { ...rest, timeout, retries, reconnectSeconds });
+    this.url = this.#connection.url;
   }
 
   /** A new game, as its host. The options are the API's. */
-  async createGame(options: api.NewGame = {}, { signal }: Cancellable = {}): Promise<Game> {
-    const request = { headers: newKey(), body: options };
+  async createGame(options: api.NewGame = {}, writing: Writing = {}): Promise<Game> {
+    const request = { headers: keyHeader(writing), body: options };
     const { game, host_token, seat_tokens } = await this.#connection.send(
       (via) => api.createGame({ ...via, ...request }),
-      { auth: this.#apiKey, signal },
+      { auth: this.#apiKey, signal: writing.signal },
     );
-    return new Game(this.#connection, game, host_token, seat_tokens);
+    return Game.from(this.#connection, game, host_token, seat_tokens);
+  }
+
+  /** The same as `game`, with no request. It knows nothing of the game until its first. */
+  handle(gameId: string, token?: string | null): Game {
+    return Game.from(this.#connection, gameId, secret("token", token));
   }
 
   /** A game that exists, as the holder of this token, or with none as a spectator. */
   async game(gameId: string, token?: string | null, { signal }: Cancellable = {}): Promise<Game> {
-    const auth = secret("token", token);
-    const view = await this.#connection.send(
-      (via) => api.getGame({ ...via, path: { game_id: gameId } }),
-      { auth, signal },
-    );
-    return new Game(this.#connection, view, auth);
+    const game = this.handle(gameId, token);
+    await game.view({ signal });
+    return game;
   }
 
-  /** Take an open seat: the one named, or the first. */
-  async join(gameId: string, options: api.JoinRequest & Cancellable = {}): Promise<Game> {
-    const { signal, ...body } = options;
-    const request = { path: { game_id: gameId }, headers: newKey(), body };
-    const { game, token } = await this.#connection.send(
-      (via) => api.joinGame({ ...via, ...request }),
-      { signal },
-    );
-    return new Game(this.#connection, game, token);
+  /** Take an open seat: the one named, or the first. A key of your own must be secret. */
+  join(gameId: string, options: api.JoinRequest & Writing = {}): Promise<Game> {
+    return this.handle(gameId).join(options);
   }
 
   /** Make one move in each of many games, 500 to a request. A refused move throws nothing. */
@@ -68,9 +80,16 @@ export class Sevens {
     options: Cancellable = {},
   ): Promise<Map<Game, MoveResult>> {
     const pairs = [...moves];
+    for (const [game] of pairs) {
+      // A batch's move must name a version. If the game cannot be read, the batch reports it.
+      if (game.guards({}).expected_version !== undefined) continue;
+      await game.view(options).catch((error) => {
+        if (!hasCode(error, "invalid_token", "game_not_found")) throw error;
+      });
+    }
     const entries = pairs.map(([game, move]) => ({
       game_id: game.id,
-      token: game.token ?? "",
+      token: game.ownToken() ?? "",
       move,
       expected_version: game.version,
     }));
@@ -79,7 +98,7 @@ export class Sevens {
       const batch = entries.slice(start, start + BATCH_SIZE);
       for (const [place, result] of (await sendBatch(this.#connection, batch, options)).entries()) {
         const [game] = pairs[start + place]!;
-        if (result.view) game.saw(result.view);
+        if (result.view) await game.noteView(result.view);
         results.set(game, result);
       }
     }

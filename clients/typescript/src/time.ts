@@ -26,7 +26,7 @@ export class Watchdog {
   #timer?: ReturnType<typeof setTimeout>;
 
   constructor(
-    private readonly seconds: number,
+    public seconds: number,
     private readonly caller?: AbortSignal,
   ) {
     caller?.throwIfAborted();
@@ -37,6 +37,7 @@ export class Watchdog {
   /** Restart the timer, since data has arrived. */
   readonly feed = (): void => {
     clearTimeout(this.#timer);
+    if (this.seconds === Infinity) return;
     // A longer delay overflows, and the timer fires at once.
     const delay = Math.min(1000 * this.seconds, 2 ** 31 - 1);
     this.#timer = setTimeout(() => this.#controller.abort(new Error("it timed out")), delay);

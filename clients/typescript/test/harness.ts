@@ -3,8 +3,9 @@
 import { beforeEach } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { type Bot, Sevens } from "sevens-client";
+import { WebSocket } from "ws";
 
-export const sevens = new Sevens();
+export const sevens = new Sevens(undefined, { WebSocket });
 
 export const firstLegal: Bot = (view) => view.legal_moves.cards[0] ?? "pass";
 
@@ -14,7 +15,13 @@ export const dealt = (on = sevens) => on.createGame({ seed: 42, auto_deal: true 
 export const problem = (status: number, code: string) => ({ status, code, detail: "Trouble." });
 
 type Fault = { fault: string; on: string; [detail: string]: unknown };
-type Sent = { line: string; key: string | null; body: unknown; at: number };
+type Sent = {
+  line: string;
+  key: string | null;
+  authorization: string | null;
+  body: unknown;
+  at: number;
+};
 
 /** Replace the proxy's faults, and empty its log. */
 export async function plan(...faults: Fault[]): Promise<void> {

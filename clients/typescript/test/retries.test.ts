@@ -117,7 +117,13 @@ test("the API key makes games, and stays out of logs with the tokens", async () 
 });
 
 test("a URL that is not one is refused at once", () => {
-  for (const url of ["localhost:8000", "ftp://localhost", "http://", "http://me:pw@localhost"]) {
+  for (const url of [
+    "localhost:8000",
+    "ftp://localhost",
+    "http://",
+    "http://localhost/?a=1",
+    "/sevens",
+  ]) {
     assert.throws(() => new Sevens(url), /must look like http:/);
   }
 });

@@ -11,7 +11,6 @@ from sevens_client.generated.api.moves import make_moves
 from sevens_client.generated.models import Batch, BatchMove
 from sevens_client.generated.shapes import BatchResults, EventPage
 from sevens_client.generated.sync.connection import Connection
-from sevens_client.retries import Backoff
 from sevens_client.shapes import MoveResult
 
 BATCH_SIZE = 500
@@ -22,7 +21,7 @@ def send_batch(connection: Connection, moves: Sequence[BatchMove]) -> list[MoveR
     """A result for each move. Those that fail with a retryable error are sent again."""
     results: dict[int, MoveResult] = {}
     pending = dict(enumerate(moves))
-    backoff = Backoff(connection.retries)
+    backoff = connection.backoff()
     while pending:
         request = make_moves._get_kwargs(body=Batch(list(pending.values())))
         try:

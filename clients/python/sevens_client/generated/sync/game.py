@@ -3,22 +3,22 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from copy import copy
-from dataclasses import dataclass
+from functools import partial
 from math import inf
 from time import monotonic
 from typing import Any, Unpack, cast
-from uuid import uuid4
 
+from sevens_client.checks import is_pass, key_or_new
 from sevens_client.compat import call_bot, sleep
 from sevens_client.errors import Conflict, NotFound, Unauthorized, Unavailable
 from sevens_client.generated.api.events import get_record, list_events
 from sevens_client.generated.api.games import deal, delete_game, get_game, rematch
 from sevens_client.generated.api.moves import get_legal_moves, pass_turn, play_card
-from sevens_client.generated.api.seats import update_seat
-from sevens_client.generated.models import DealRequest, PassRequest, PlayRequest
+from sevens_client.generated.api.seats import join_game, update_seat
+from sevens_client.generated.models import DealRequest, JoinRequest, PassRequest, PlayRequest
 from sevens_client.generated.shapes import EventPage, Rematch, SeatChange, Seating, Turn
-from sevens_client.generated.sync.connection import Connection, Request
+from sevens_client.generated.sync.handle import Handle
+from sevens_client.generated.sync.socket import GameSocket
 from sevens_client.generated.types import UNSET
 from sevens_client.retries import PAUSE, is_waiter_limit
 from sevens_client.shapes import Bot, GameEvent, GameRecord, GameView
@@ -27,58 +27,27 @@ LONGEST_WAIT = 30
 """The longest long poll that a server allows, in seconds."""
 
 
-@dataclass(slots=True)
-class _SharedVersion:
-    version: int
+class Game(Handle):
+    """A handle on one game. Its `token` makes it the host's, a seat's or a spectator's.
 
-
-class Game:
-    """A handle on one game. Its `token` makes it the host's, a seat's or a spectator's."""
-
-    def __init__(
-        self,
-        connection: Connection,
-        view: GameView,
-        token: str | None,
-        seat_tokens: Sequence[str | None] = (),
-    ) -> None:
-        self.id = view["id"]
-        self.token = token
-        self.you = view["you"]
-        """This handle's seat. None for the host and for a spectator."""
-        self.seat_tokens = list(seat_tokens) or [None] * len(view["seats"])
-        """The tokens that the host was given. None for a bot, and for someone else's seat."""
-        self._connection = connection
-        self._seen = _SharedVersion(view["version"])
-
-    def __repr__(self) -> str:
-        role = "host" if self.token else "spectator"
-        return f"<Game {self.id} as {role if self.you is None else f'seat {self.you}'}>"
-
-    @property
-    def version(self) -> int:
-        """The latest version seen, here or by a handle that `seat` made. Moves send it."""
-        return self._seen.version
-
-    def seat(self, seat: int) -> "Game":
-        """The handle for one of the host's seats, which sees that seat's cards alone."""
-        held = [number for number, token in enumerate(self.seat_tokens) if token]
-        if seat not in held:
-            raise LookupError(f"This handle has no token for seat {seat!r}, only for seats {held}.")
-        handle = copy(self)
-        handle.token, handle.you = self.seat_tokens[seat], seat
-        handle.seat_tokens = [None] * len(self.seat_tokens)
-        return handle
+    A write that is repeated with the same `idempotency_key` is applied once.
+    """
 
     # Reading
 
     def view(self, *, as_seat: int | None = None) -> GameView:
         """The game as it is now. The host may ask for one seat's view."""
-        seat = UNSET if as_seat is None else as_seat
-        return self._view_from(get_game._get_kwargs(self.id, as_seat=seat))
+        if as_seat is None:
+            return self._view_from(get_game._get_kwargs(self.id))
+        view: GameView = self._send(get_game._get_kwargs(self.id, as_seat=as_seat))
+        self._note_version(view["version"])
+        return view
 
     def legal_moves(self) -> Turn:
         """What this caller may do now, as `cards` and `can_pass`."""
+        if self._host_token:
+            view = self.view()
+            return {**view["legal_moves"], "turn": view["turn"], "version": view["version"]}
         turn: Turn = self._send(get_legal_moves._get_kwargs(self.id))
         self._note_version(turn["version"])
         return turn
@@ -97,7 +66,7 @@ class Game:
             )
             not_before = monotonic() + PAUSE
             try:
-                view = self._view_from(request)
+                view = self._patient(deadline - monotonic())._view_from(request)
             except Unavailable as error:
                 if not is_waiter_limit(error):
                     raise
@@ -121,9 +90,17 @@ class Game:
 
     def stream(self, *, after: int = 0) -> Iterator[GameEvent]:
         """The events past `after` as they happen, to the game's end, with no gap or repeat."""
-        for event in self._connection.follow(self.id, self.token, after):
+        for event in self._connection.patient().follow(self.id, self.token, after):
             self._note_version(event["seq"])
             yield event
+
+    def connect(self, *, after: int | None = None, **options: Any) -> GameSocket:
+        """A socket on the game, to use in a `with`. With `after`, it brings events too.
+
+        Other options, such as `ssl`, are those of the `websockets` package's `connect`.
+        """
+        self._own_token()
+        return GameSocket(self, after, options)
 
     def record(self) -> GameRecord:
         """The finished hands, as `sevens replay` reads them."""
@@ -132,32 +109,66 @@ class Game:
     # Playing
 
     def deal(
-        self, hands: Sequence[Sequence[str]] | None = None, *, expected_version: int | None = None
+        self,
+        hands: Sequence[Sequence[str]] | None = None,
+        *,
+        expected_version: int | None = None,
+        idempotency_key: str | None = None,
     ) -> GameView:
         """Deal the next hand. The host may stack it, with one list of cards a seat."""
         stacked = None if hands is None else [list(hand) for hand in hands]
         body = DealRequest(expected_version=expected_version, hands=stacked)
-        return self._view_from(deal._get_kwargs(self.id, body=body, idempotency_key=new_key()))
+        key = key_or_new(idempotency_key)
+        return self._view_from(deal._get_kwargs(self.id, body=body, idempotency_key=key))
 
-    def play(self, card: str, *, wait: float = 0, expected_version: int | None = None) -> GameView:
-        """Play a card. With `wait`, the answer takes up to that long, until you can act again."""
-        body = PlayRequest(card=card, expected_version=self._or_last_seen(expected_version))
+    def play(
+        self,
+        card: str,
+        *,
+        wait: float = 0,
+        seat: int | None = None,
+        expected_version: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> GameView:
+        """Play a card. With `wait`, the answer takes up to that long, until you can act again.
+
+        With `seat`, the move is refused unless that seat is on turn.
+        """
+        body = PlayRequest(card=card, **self._guards(seat, expected_version, idempotency_key))
+        key = key_or_new(idempotency_key)
         return self._view_from(
-            play_card._get_kwargs(self.id, body=body, wait=wait or UNSET, idempotency_key=new_key())
+            play_card._get_kwargs(self.id, body=body, wait=wait or UNSET, idempotency_key=key)
         )
 
-    def pass_turn(self, *, wait: float = 0, expected_version: int | None = None) -> GameView:
+    def pass_turn(
+        self,
+        *,
+        wait: float = 0,
+        seat: int | None = None,
+        expected_version: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> GameView:
         """Pass. The options are those of `play`."""
-        body = PassRequest(expected_version=self._or_last_seen(expected_version))
+        body = PassRequest(**self._guards(seat, expected_version, idempotency_key))
+        key = key_or_new(idempotency_key)
         return self._view_from(
-            pass_turn._get_kwargs(self.id, body=body, wait=wait or UNSET, idempotency_key=new_key())
+            pass_turn._get_kwargs(self.id, body=body, wait=wait or UNSET, idempotency_key=key)
         )
 
-    def move(self, move: str, *, wait: float = 0, expected_version: int | None = None) -> GameView:
+    def move(
+        self,
+        move: str,
+        *,
+        wait: float = 0,
+        seat: int | None = None,
+        expected_version: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> GameView:
         """Make a move as a bot gives it: a card, or `"pass"`."""
-        if move.strip().lower() == "pass":
-            return self.pass_turn(wait=wait, expected_version=expected_version)
-        return self.play(move, wait=wait, expected_version=expected_version)
+        make = self.pass_turn if is_pass(move) else partial(self.play, move)
+        return make(
+            wait=wait, seat=seat, expected_version=expected_version, idempotency_key=idempotency_key
+        )
 
     def run(self, bot: Bot) -> GameView:
         """Let a bot play this seat to the end of the game, and return the last view.
@@ -165,37 +176,62 @@ class Game:
         It waits for the other players, and deals when a deal is due. On the host's handle it
         plays every seat that has no built-in bot, and sees one seat's view at a time.
         """
-        if self.token is None:
+        if not self._can_play():
             raise Unauthorized("token_required", "A spectator cannot play. Join, or use a token.")
-        view = self.view()
+        game = self._patient()
+        view = game.view()
         while view["status"] != "finished":
             try:
-                view = self._advance(view, bot)
+                view = game._advance(view, bot)
             except Conflict as conflict:
                 # Another seat dealt first, or the clock ran out while the bot was thinking.
                 if conflict.code != "stale_version":
                     raise
-                view = self.view()
+                view = game.view()
         return view
 
     # Seats, rematch and deletion
 
-    def update_seat(self, seat: int, **change: Unpack[SeatChange]) -> GameView:
-        """Rename a seat, or hand it over. A seat that gives itself up watches from then on."""
-        request = update_seat._get_kwargs(self.id, seat, idempotency_key=new_key())
-        seating: Seating = self._send(request | {"json": change})
-        if self.you is None:
-            self.seat_tokens[seat] = seating["token"]
-        else:
-            self.token, self.you = seating["token"], seating["game"]["you"]
+    def join(
+        self,
+        *,
+        name: str | None = None,
+        seat: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> "Game":
+        """Seat a person in an open seat, the one named or the first, and return their handle.
+
+        Repeating the key gives the seat's token again. On the host's handle, only the host can.
+        """
+        body = JoinRequest(name=name, seat=seat)
+        key = key_or_new(idempotency_key)
+        seating: Seating = self._send(
+            join_game._get_kwargs(self.id, body=body, idempotency_key=key)
+        )
         self._note_version(seating["game"]["version"])
-        return seating["game"]
+        return Game(self._connection, seating["game"], seating["token"])
+
+    def update_seat(
+        self, seat: int, *, idempotency_key: str | None = None, **change: Unpack[SeatChange]
+    ) -> GameView:
+        """Rename a seat, or hand it over. A seat that gives itself up watches from then on."""
+        request = update_seat._get_kwargs(
+            self.id, seat, idempotency_key=key_or_new(idempotency_key)
+        )
+        seating: Seating = self._connection.send(request | {"json": change}, self._own_token())
+        view = self._note_view(seating["game"])
+        if view["metadata"] is None:  # Only the host is shown it.
+            self.token = seating["token"]
+        else:
+            self.seat_tokens[seating["seat"]] = seating["token"]
+        return view
 
     def rematch(self) -> "Game":
         """This caller's handle on the one game that follows a finished one."""
         request = rematch._get_kwargs(self.id)
-        called: Rematch = self._send(request)
+        called: Rematch = self._connection.send(request, self._own_token())
         game = Game(self._connection, called["game"], called["token"])
+        game._was_given_tokens = self._was_given_tokens
         for seat, token in enumerate(self.seat_tokens):
             # A seat that has changed hands is no longer the host's to play.
             with suppress(Unauthorized, Conflict):
@@ -229,23 +265,7 @@ class Game:
         if view["status"] == "playing":
             return view["legal_moves"]["can_pass"] or bool(view["legal_moves"]["cards"])
         seated = not any(seat["open"] for seat in view["seats"])
-        return view["status"] == "finished" or (seated and self.token is not None)
+        return view["status"] == "finished" or (seated and self._can_play())
 
-    def _view_from(self, request: Request) -> GameView:
-        view: GameView = self._send(request)
-        self._note_version(view["version"])
-        return view
-
-    def _send(self, request: Request) -> Any:
-        return self._connection.send(request, self.token)
-
-    def _note_version(self, version: int) -> None:
-        self._seen.version = max(self._seen.version, version)
-
-    def _or_last_seen(self, version: int | None) -> int:
-        return self.version if version is None else version
-
-
-def new_key() -> str:
-    """An `Idempotency-Key`."""
-    return str(uuid4())
+    def _can_play(self) -> bool:
+        return bool(self.token or self._host_token)

@@ -3,18 +3,21 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Self, Unpack
 
 import httpx
 
 from sevens_client import checks
-from sevens_client.generated.api.games import create_game, get_game
-from sevens_client.generated.api.seats import join_game
-from sevens_client.generated.models import BatchMove, JoinRequest
-from sevens_client.generated.shapes import CreatedGame, NewGame, Seating
+from sevens_client.errors import NotFound, Unauthorized
+from sevens_client.generated.api.games import create_game
+from sevens_client.generated.models import BatchMove
+from sevens_client.generated.shapes import CreatedGame, NewGame
 from sevens_client.generated.sync.batch import BATCH_SIZE, send_batch
 from sevens_client.generated.sync.connection import Connection
-from sevens_client.generated.sync.game import Game, new_key
+from sevens_client.generated.sync.game import Game
+from sevens_client.proxies import proxy_for
+from sevens_client.retries import RECONNECT_SECONDS, RETRIES
 from sevens_client.shapes import MoveResult
 
 LOCAL_URL = "http://127.0.0.1:8000"
@@ -26,9 +29,11 @@ _UNLIMITED_POOL = httpx.Limits(max_connections=None, max_keepalive_connections=2
 class Sevens:
     """A Sevens server: the one at `url`, or else at `SEVENS_URL`, or else on this machine.
 
-    A request gets `timeout` seconds, besides any wait that it asks for, and after a lost
-    connection, a 429 or a 503 it is sent up to `retries` more times. `http` is an httpx client of
-    your own, for certificates or a proxy, which you must close yourself.
+    `api_key` is `SEVENS_API_KEY` unless given. A request gets `timeout` seconds, besides any wait
+    that it asks for, and after a lost connection, a 429 or a 503 it is sent up to `retries` more
+    times. `run`, `wait`, `stream` and `connect` go on trying for `reconnect_seconds`: 180, or 0 if
+    you lower `retries`. `http` is an httpx client of your own, for certificates or a proxy, which
+    you must close yourself.
     """
 
     def __init__(
@@ -37,14 +42,25 @@ class Sevens:
         *,
         api_key: str | None = None,
         timeout: float = 10,
-        retries: int = 5,
+        retries: int = RETRIES,
+        reconnect_seconds: float | None = None,
         http: httpx.Client | None = None,
     ) -> None:
         self.url = checks.server_url(url or os.environ.get("SEVENS_URL") or LOCAL_URL)
-        self._api_key = checks.secret("API key", api_key or None)
-        self._http = http or httpx.Client(limits=_UNLIMITED_POOL)
-        self._owns_http = http is None
-        self._connection = Connection(self._http, self.url, timeout, retries)
+        if api_key is None:
+            api_key = os.environ.get("SEVENS_API_KEY")
+        api_key = checks.secret("API key", api_key or None)
+        if reconnect_seconds is None:
+            reconnect_seconds = RECONNECT_SECONDS if retries >= RETRIES else 0
+        self._owns_http, proxy = http is None, None
+        if http is None:
+            proxy = proxy_for(httpx.URL(self.url))
+            # With a transport given, httpx does not read the environment's proxies itself.
+            transport = httpx.HTTPTransport(limits=_UNLIMITED_POOL, proxy=proxy)
+            http = httpx.Client(transport=transport)
+        self._connection = Connection(
+            http, self.url, proxy, api_key, timeout, retries, reconnect_seconds
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -55,42 +71,56 @@ class Sevens:
     def close(self) -> None:
         """Close the connections. The games stay on the server."""
         if self._owns_http:
-            self._http.close()
+            self._connection.http.close()
 
-    def create_game(self, **options: Unpack[NewGame]) -> Game:
+    def create_game(
+        self, *, idempotency_key: str | None = None, **options: Unpack[NewGame]
+    ) -> Game:
         """A new game, as its host. The options are the API's."""
-        request = create_game._get_kwargs(idempotency_key=new_key())
-        if self._api_key:
-            request["headers"]["X-API-Key"] = self._api_key
+        request = create_game._get_kwargs(idempotency_key=checks.key_or_new(idempotency_key))
         # As given, since the generated model would drop a misspelt option without a word.
-        created: CreatedGame = self._connection.send(request | {"json": options})
+        request = self._connection.with_key(request | {"json": options})
+        created: CreatedGame = self._connection.send(request)
         return Game(
             self._connection, created["game"], created["host_token"], created["seat_tokens"]
         )
 
+    def handle(self, game_id: str, token: str | None = None) -> Game:
+        """The same as `game`, with no request. It knows nothing of the game until its first."""
+        return Game(self._connection, game_id, checks.secret("token", token))
+
     def game(self, game_id: str, token: str | None = None) -> Game:
         """A game that exists, as the holder of this token, or with none as a spectator."""
-        token = checks.secret("token", token)
-        view = self._connection.send(get_game._get_kwargs(game_id), token)
-        return Game(self._connection, view, token)
+        game = self.handle(game_id, token)
+        game.view()
+        return game
 
-    def join(self, game_id: str, *, name: str | None = None, seat: int | None = None) -> Game:
-        """Take an open seat: the one named, or the first."""
-        body = JoinRequest(name=name, seat=seat)
-        request = join_game._get_kwargs(game_id, body=body, idempotency_key=new_key())
-        seating: Seating = self._connection.send(request)
-        return Game(self._connection, seating["game"], seating["token"])
+    def join(
+        self,
+        game_id: str,
+        *,
+        name: str | None = None,
+        seat: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> Game:
+        """Take an open seat: the one named, or the first. A key of your own must be secret."""
+        game = self.handle(game_id)
+        return game.join(name=name, seat=seat, idempotency_key=idempotency_key)
 
     def make_moves(self, moves: Mapping[Game, str]) -> dict[Game, MoveResult]:
         """Make one move in each of many games, 500 to a request. A refused move raises nothing."""
         games = list(moves)
+        for game in games:
+            if game._state.shared.version is None:  # A batch's move must name a version.
+                with suppress(Unauthorized, NotFound):  # The batch then reports it.
+                    game.view()
         entries = [
-            BatchMove(game.id, game.token or "", moves[game], game.version) for game in games
+            BatchMove(game.id, game._own_token() or "", moves[game], game.version) for game in games
         ]
         results: list[MoveResult] = []
         for start in range(0, len(entries), BATCH_SIZE):
             results += send_batch(self._connection, entries[start : start + BATCH_SIZE])
         for game, (view, _) in zip(games, results, strict=True):
             if view:
-                game._note_version(view["version"])
+                game._note_view(view)
         return dict(zip(games, results, strict=True))

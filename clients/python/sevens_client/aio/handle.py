@@ -1,0 +1,127 @@
+"""What a handle knows of its game, and how each answer keeps that up to date."""
+
+from collections.abc import Sequence
+from copy import copy
+from typing import Any, Self
+
+from sevens_client.aio.connection import AsyncConnection, Request
+from sevens_client.generated.api.games import get_game
+from sevens_client.shapes import GameView
+from sevens_client.state import HandleState
+
+
+class AsyncHandle:
+    """The base of a game's handle: its id, its token, and what it has seen."""
+
+    def __init__(
+        self,
+        connection: AsyncConnection,
+        view: GameView | str,
+        token: str | None,
+        seat_tokens: Sequence[str | None] = (),
+    ) -> None:
+        """`view` may be the game's id alone."""
+        self.id = view if isinstance(view, str) else view["id"]
+        self.token = token
+        self._connection = connection
+        self._host_token: str | None = None
+        """Set where this is a seat's handle that lacks the seat's own token."""
+        self._state = HandleState()
+        self._state.shared.seat_tokens = list(seat_tokens)
+        self._was_given_tokens = bool(seat_tokens)
+        if not isinstance(view, str):
+            self._state.note_view(view)
+
+    def __repr__(self) -> str:
+        role = "spectator" if not self.token else "host" if self.last_view else "a token's holder"
+        who = role if self.you is None else f"seat {self.you}"
+        return f"<{type(self).__name__} {self.id} as {who}>"
+
+    @property
+    def you(self) -> int | None:
+        """This handle's seat. None for the host, for a spectator, and until it is known."""
+        return self._state.you
+
+    @property
+    def last_view(self) -> GameView | None:
+        """The latest view that this handle was given as its own, if any."""
+        return self._state.last_view
+
+    @property
+    def version(self) -> int:
+        """The latest version seen, here or by a handle that `seat` made, or 0. Moves send it."""
+        return self._state.shared.version or 0
+
+    @property
+    def seat_tokens(self) -> list[str | None]:
+        """The tokens that the host was given. None for a bot, and for someone else's seat."""
+        tokens = self._state.shared.seat_tokens
+        return tokens if self._state.is_root else [None] * len(tokens)
+
+    def seat(self, seat: int) -> Self:
+        """The handle for one of the host's seats, which sees that seat's cards alone.
+
+        A host's handle that was made from its token has no seat's token. Its seats' handles then
+        have none either, and read and move through the host's.
+        """
+        held = [number for number, token in enumerate(self.seat_tokens) if token]
+        handle = copy(self)
+        if seat in held:
+            handle.token = self.seat_tokens[seat]
+        elif self._can_act_for(seat):
+            handle.token, handle._host_token = None, self.token
+        else:
+            raise LookupError(f"This handle has no token for seat {seat!r}, only for seats {held}.")
+        handle._state = self._state.for_seat(seat)
+        return handle
+
+    def _can_act_for(self, seat: int) -> bool:
+        if not self.token or self.you is not None or self._was_given_tokens:
+            return False
+        seats = self.last_view["seats"] if self.last_view else None
+        return not seats or any(s["seat"] == seat and not (s["bot"] or s["open"]) for s in seats)
+
+    def _own_token(self) -> str | None:
+        """The token, for a request that the host cannot make in a seat's place."""
+        if self._host_token:
+            raise LookupError(f"This needs seat {self.you}'s own token. Use the host's handle.")
+        return self.token
+
+    def _patient(self, *at_most: float) -> Self:
+        """This same handle, with requests that outlast a restart of the server."""
+        handle = copy(self)
+        handle._connection = self._connection.patient(*at_most)
+        return handle
+
+    def _guards(self, seat: int | None, version: int | None, key: str | None) -> dict[str, int]:
+        """The fields of a move that refuse it unless the game is as the caller thinks.
+
+        A repeat must have the same fields, so a caller's own key goes with no version of ours.
+        """
+        if version is None and key is None:
+            version = self._state.shared.version
+        guards = {"seat": self.you if self._host_token else seat, "expected_version": version}
+        return {name: value for name, value in guards.items() if value is not None}
+
+    async def _send(self, request: Request) -> Any:
+        return await self._connection.send(request, self.token)
+
+    async def _view_from(self, request: Request) -> GameView:
+        """Send a request whose answer is this handle's view."""
+        known_before = self.version
+        view = await (self._through_host if self._host_token else self._send)(request)
+        return await self._note_view(view, known_before)
+
+    async def _through_host(self, request: Request) -> Any:
+        query = request.get("params", {})
+        if request["method"] != "get":  # A write would be answered with every hand.
+            await self._connection.send(request | {"params": {}}, self._host_token)
+        read = get_game._get_kwargs(self.id) | {"params": query | {"as_seat": self.you}}
+        return await self._connection.send(read, self._host_token)
+
+    async def _note_view(self, view: GameView, known_before: int | None = None) -> GameView:
+        self._state.note_view(view, known_before)
+        return view
+
+    def _note_version(self, version: int) -> None:
+        self._state.shared.note_version(version)
