@@ -30,6 +30,19 @@ def strict_server(redis_server):
         yield server
 
 
+@pytest.fixture(scope="session")
+def app_server(redis_server):
+    """It has one app, whose key is `chat-key`."""
+    with Server(redis_url=redis_server.url, apps='[chat]\nkeys = ["chat-key"]') as server:
+        yield server
+
+
+@pytest.fixture
+def app_proxy(app_server):
+    with Proxy(app_server) as proxy:
+        yield proxy
+
+
 @pytest.fixture(params=["sync", "async"])
 def connect(request):
     """`Sevens`, and then `AsyncSevens` made to look like it."""
@@ -49,6 +62,12 @@ def connect(request):
 @pytest.fixture
 def sevens(connect, proxy):
     return connect(proxy.url)
+
+
+@pytest.fixture
+def app(connect, app_proxy):
+    """The client of that app."""
+    return connect(app_proxy.url, api_key="chat-key")
 
 
 @pytest.fixture

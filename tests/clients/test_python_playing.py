@@ -156,7 +156,9 @@ def test_events_come_page_after_page(sevens):
     assert [event["seq"] for event in game.events(after=5)] == [*range(6, game.version + 1)]
 
 
-def test_the_client_reaches_every_route_of_the_api(sevens, game, proxy):
+def test_the_client_reaches_every_route_of_the_api(sevens, game, proxy, app, app_proxy):
+    app.get_tokens(app.quick_match().id), next(app.list_games())
+    proxy.log += app_proxy.log
     game.legal_moves()
     sevens.make_moves({game: "7D"})
     game.run(first_legal)

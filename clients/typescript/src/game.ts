@@ -30,6 +30,12 @@ export interface MoveOptions extends Writing {
   expectedVersion?: number;
 }
 
+export interface DealOptions extends Writing {
+  /** Start with whoever came: `"drop"` the open seats, or put this bot in them. */
+  openSeats?: api.OpenSeats;
+  expectedVersion?: number;
+}
+
 type ViewQuery = NonNullable<api.GetGameData["query"]>;
 
 /** A handle on one game. Its `token` makes it the host's, a seat's or a spectator's. */
@@ -100,7 +106,9 @@ export class Game {
   /** The game as it is now. The host may ask for one seat's view. */
   async view({ asSeat, signal }: { asSeat?: number } & Cancellable = {}): Promise<api.Game> {
     if (asSeat === undefined) return this.#fetchView({}, signal);
-    return this.#noteVersion(await this.#send(this.#getGame({ as_seat: asSeat }), signal));
+    const view = await this.#send(this.#getGame({ as_seat: asSeat }), signal);
+    await this.#followSeats(view, signal);
+    return this.#noteVersion(view);
   }
 
   /** What this caller may do now, as `cards` and `can_pass`. */
@@ -139,18 +147,8 @@ export class Game {
 
   /** The events so far, past `after`. */
   async *events(options: { after?: number } & Cancellable = {}): AsyncGenerator<api.Event> {
-    const request = { path: this.#path, query: { after: options.after ?? 0 } };
-    while (true) {
-      const page = await this.#send(
-        (via) => api.listEvents({ ...via, ...request }),
-        options.signal,
-      );
-      for (const event of page.events) {
-        this.#noteVersion({ version: event.seq });
-        yield event;
-      }
-      if (!page.has_more) return;
-      request.query.after = page.next_after;
+    for await (const event of this.#eventsAfter(options.after ?? 0, options.signal)) {
+      yield this.#noteEvent(event);
     }
   }
 
@@ -158,10 +156,7 @@ export class Game {
   async *stream(options: { after?: number } & Cancellable = {}): AsyncGenerator<api.Event> {
     const sending = { auth: this.token, signal: options.signal };
     const events = this.#connection.patient().follow(this.id, options.after ?? 0, sending);
-    for await (const event of events) {
-      this.#noteVersion({ version: event.seq });
-      yield event;
-    }
+    for await (const event of events) yield this.#noteEvent(event);
   }
 
   /** A socket on the game, open until its `close` or the signal. With `after`, it brings events. */
@@ -178,18 +173,19 @@ export class Game {
   // Playing
 
   /** Deal the next hand. The host may stack it, with one list of cards a seat. */
-  async deal(
-    hands?: string[][],
-    options: Omit<MoveOptions, "wait" | "seat"> = {},
-  ): Promise<api.Game> {
-    const body = { hands, expected_version: options.expectedVersion };
+  async deal(hands?: string[][], options: DealOptions = {}): Promise<api.Game> {
+    const body = {
+      hands,
+      open_seats: options.openSeats,
+      expected_version: options.expectedVersion,
+    };
     const request = { path: this.#path, headers: keyHeader(options), body };
     return this.#write((via) => api.deal({ ...via, ...request }), options);
   }
 
   /** Play a card. */
   async play(card: string, options: MoveOptions = {}): Promise<api.Game> {
-    const { body, ...request } = this.#moveRequest(options);
+    const { body, ...request } = await this.#moveRequest(options);
     return this.#write(
       (via) => api.playCard({ ...via, ...request, body: { ...body, card } }),
       options,
@@ -198,7 +194,7 @@ export class Game {
 
   /** Pass. */
   async pass(options: MoveOptions = {}): Promise<api.Game> {
-    const request = this.#moveRequest(options);
+    const request = await this.#moveRequest(options);
     return this.#write((via) => api.passTurn({ ...via, ...request }), options);
   }
 
@@ -235,16 +231,23 @@ export class Game {
 
   /**
    * Seat a person in an open seat, the one named or the first, and return their handle. Repeating
-   * the key gives the seat's token again. On the host's handle, only the host can.
+   * the key gives the seat's token again. On the host's handle, only the host can. The host may
+   * give a `user_id`, and one that is already seated gets its seat again.
    */
   async join(options: api.JoinRequest & Writing = {}): Promise<Game> {
     const { signal, idempotencyKey, ...body } = options;
     const request = { path: this.#path, headers: keyHeader({ idempotencyKey }), body };
-    const { game, token } = await this.#send((via) => api.joinGame({ ...via, ...request }), signal);
+    const { game, seat, token } = await this.#send(
+      (via) => api.joinGame({ ...via, ...request }),
+      signal,
+    );
+    await this.#followSeats(game, signal);
+    const { isRoot, wasGivenTokens, shared } = this.#state;
+    if (isRoot && wasGivenTokens) shared.seatTokens[seat] = token;
     return Game.from(this.#connection, this.#noteVersion(game), token);
   }
 
-  /** Rename a seat, or hand it over. A seat that gives itself up watches from then on. */
+  /** Rename a seat, mark it away, or hand it over. A seat that leaves then watches. */
   async updateSeat(seat: number, change: api.SeatChange, options: Writing = {}): Promise<api.Game> {
     this.ownToken();
     const request = { path: { ...this.#path, seat }, headers: keyHeader(options), body: change };
@@ -290,6 +293,7 @@ export class Game {
 
   /** @internal */
   async noteView(view: api.Game, knownBefore?: number): Promise<api.Game> {
+    await this.#followSeats(view);
     this.#state.noteView(view, knownBefore);
     return view;
   }
@@ -335,7 +339,8 @@ export class Game {
     return new Game(this.#connection.patient(atMost), this.id, this.#state);
   }
 
-  #moveRequest(options: MoveOptions) {
+  async #moveRequest(options: MoveOptions) {
+    await this.#checkSeat(options.signal);
     const query = { wait: this.#state.hostToken ? undefined : options.wait };
     return { path: this.#path, headers: keyHeader(options), query, body: this.guards(options) };
   }
@@ -351,10 +356,51 @@ export class Game {
 
   async #fetchView(query: ViewQuery, signal?: AbortSignal): Promise<api.Game> {
     const knownBefore = this.version;
-    const { hostToken, token, you } = this.#state;
-    const operation = this.#getGame(hostToken ? { ...query, as_seat: you! } : query);
+    const { hostToken, token } = this.#state;
     const sending = { auth: hostToken ?? token, signal, wait: query.wait };
-    return this.noteView(await this.#connection.send(operation, sending), knownBefore);
+    await this.#checkSeat(signal);
+    while (true) {
+      const operation = this.#getGame(hostToken ? { ...query, as_seat: this.you! } : query);
+      const view = await this.#connection.send(operation, sending);
+      await this.#followSeats(view, signal);
+      if (!hostToken || view.you === this.you) return this.noteView(view, knownBefore);
+    }
+  }
+
+  /** A handle that acts through the host's token names its seat by a number, which can change. */
+  async #checkSeat(signal?: AbortSignal): Promise<void> {
+    if (!this.#state.hostToken || !this.#state.shared.mayDrop) return;
+    await this.#followSeats(await this.#send(this.#getGame({}), signal), signal);
+  }
+
+  /** If seats have been dropped, renumber the tokens. Only the events say which went. */
+  async #followSeats({ seats }: api.Game, signal?: AbortSignal): Promise<void> {
+    const { shared } = this.#state;
+    if (seats.length >= shared.seatTokens.length) return;
+    if (!shared.seatTokens.some(Boolean) && !shared.hasSeatHandles) {
+      shared.seatTokens = seats.map(() => null);
+      return;
+    }
+    for await (const { dropped } of this.#eventsAfter(0, signal)) {
+      if (dropped) return shared.closeUp(dropped);
+    }
+  }
+
+  async *#eventsAfter(after: number, signal?: AbortSignal): AsyncGenerator<api.Event> {
+    const request = { path: this.#path, query: { after } };
+    while (true) {
+      const page = await this.#send((via) => api.listEvents({ ...via, ...request }), signal);
+      yield* page.events;
+      if (!page.has_more) return;
+      request.query.after = page.next_after;
+    }
+  }
+
+  #noteEvent(event: api.Event): api.Event {
+    const { shared } = this.#state;
+    shared.noteVersion(event.seq);
+    if (shared.mayDrop && event.dropped) shared.closeUp(event.dropped);
+    return event;
   }
 
   #getGame(query: ViewQuery): Operation<api.Game> {

@@ -21,13 +21,16 @@ export {
   Unauthorized,
   Unavailable,
 } from "./errors.js";
-export { type Bot, Game, type MoveOptions } from "./game.js";
+export { type Bot, type DealOptions, Game, type MoveOptions } from "./game.js";
 export type {
   Event as GameEvent,
   Game as GameView,
   NewGame,
+  QuickMatchRequest,
   Record as GameRecord,
   SeatChange,
+  Tokens,
+  Webhook,
 } from "./generated/index.js";
-export { Sevens, type SevensOptions } from "./sevens.js";
+export { type ListOptions, Sevens, type SevensOptions } from "./sevens.js";
 export { GameSocket } from "./socket.js";

@@ -31,6 +31,14 @@ export interface SevensOptions {
   WebSocket?: new (url: string) => WebSocketLike;
 }
 
+export interface ListOptions extends Cancellable {
+  finished?: boolean;
+  tag?: string;
+  user_id?: string;
+  /** How many games one request fetches. 50 by default. */
+  pageSize?: number;
+}
+
 /** A Sevens server: the one at `url`, or else at `SEVENS_URL`, or else on this machine. */
 export class Sevens {
   readonly url: string;
@@ -72,6 +80,46 @@ export class Sevens {
   /** Take an open seat: the one named, or the first. A key of your own must be secret. */
   join(gameId: string, options: api.JoinRequest & Writing = {}): Promise<Game> {
     return this.handle(gameId).join(options);
+  }
+
+  /** Take a seat with whoever else asks for the same game. The options are the API's. */
+  async quickMatch(options: api.QuickMatchRequest & Writing = {}): Promise<Game> {
+    const { signal, idempotencyKey, ...body } = options;
+    const request = { headers: keyHeader({ idempotencyKey }), body };
+    const { game, token } = await this.#connection.send(
+      (via) => api.quickMatch({ ...via, ...request }),
+      { auth: this.#apiKey, signal },
+    );
+    return Game.from(this.#connection, game, token);
+  }
+
+  /** The app's games, newest first. Each page is fetched when it is reached. */
+  async *listGames({ signal, pageSize, ...filter }: ListOptions = {}): AsyncGenerator<api.Game> {
+    const query: api.ListGamesData["query"] = { ...filter, limit: pageSize };
+    while (true) {
+      const page = await this.#connection.send((via) => api.listGames({ ...via, query }), {
+        auth: this.#apiKey,
+        signal,
+      });
+      yield* page.games;
+      if (page.next_cursor === null) return;
+      query.cursor = page.next_cursor;
+    }
+  }
+
+  /** The `host_token` and `seat_tokens` of one of the app's games, as they are now. */
+  getTokens(gameId: string, { signal }: Cancellable = {}): Promise<api.Tokens> {
+    const path = { game_id: gameId };
+    return this.#connection.send((via) => api.getTokens({ ...via, path }), {
+      auth: this.#apiKey,
+      signal,
+    });
+  }
+
+  /** The host's handle on one of the app's games, with every seat's token. */
+  async host(gameId: string, options: Cancellable = {}): Promise<Game> {
+    const { host_token, seat_tokens } = await this.getTokens(gameId, options);
+    return Game.from(this.#connection, gameId, host_token, seat_tokens);
   }
 
   /** Make one move in each of many games, 500 to a request. A refused move throws nothing. */

@@ -3,7 +3,7 @@
 import { isPass, keyOrNew } from "./checks.js";
 import type { Connection, WebSocketLike, Writing } from "./connection.js";
 import { type SevensError, fromFailure, fromProblem } from "./errors.js";
-import type { Game, MoveOptions } from "./game.js";
+import type { DealOptions, Game, MoveOptions } from "./game.js";
 import type * as api from "./generated/index.js";
 import type { Backoff } from "./retries.js";
 import { Watchdog, sleep } from "./time.js";
@@ -87,8 +87,9 @@ export class GameSocket implements AsyncIterable<api.Game> {
   }
 
   /** Deal the next hand, as the handle's `deal` does. */
-  deal(hands?: string[][], options: Omit<SocketMoveOptions, "seat"> = {}): Promise<api.Game> {
-    return this.#ask({ type: "deal", hands, expected_version: options.expectedVersion }, options);
+  deal(hands?: string[][], options: DealOptions = {}): Promise<api.Game> {
+    const { openSeats: open_seats, expectedVersion: expected_version } = options;
+    return this.#ask({ type: "deal", hands, open_seats, expected_version }, options);
   }
 
   /** Play a card. */

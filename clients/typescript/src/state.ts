@@ -6,8 +6,20 @@ import type * as api from "./generated/index.js";
 export class SharedState {
   /** The latest seen. There is none before the first answer. */
   version?: number;
+  /** Whether the game was last seen before its first deal, when seats can still be dropped. */
+  mayDrop = false;
+  dropped: number[] = [];
+  hasSeatHandles = false;
 
   constructor(public seatTokens: (string | null)[] = []) {}
+
+  /** Take the dropped seats out. That happens once in a game, so a repeat is ignored. */
+  closeUp(dropped: number[]): void {
+    if (!this.dropped.length) {
+      this.seatTokens = this.seatTokens.filter((_, seat) => !dropped.includes(seat));
+    }
+    [this.dropped, this.mayDrop] = [dropped, false];
+  }
 
   /**
    * Answers can overtake each other, so a lower version is ignored, with one exception. If it is
@@ -20,7 +32,9 @@ export class SharedState {
 
 /** What is one handle's own. */
 export class HandleState {
-  you: number | null = null;
+  #seat: number | null = null;
+  /** How many seats there were when `#seat` was this handle's number. */
+  #players = 0;
   lastView: api.Game | null = null;
   /** False for a handle that `seat` made. */
   isRoot = true;
@@ -35,12 +49,21 @@ export class HandleState {
     this.wasGivenTokens = shared.seatTokens.length > 0;
   }
 
+  /** The handle's seat, less any that are known to have been dropped before it since. */
+  get you(): number | null {
+    const seat = this.#seat;
+    if (seat === null || this.#players <= this.shared.seatTokens.length) return seat;
+    return seat - this.shared.dropped.filter((dropped) => dropped < seat).length;
+  }
+
   /** Keep the handle's own view, unless it has a later one. */
   noteView(view: api.Game, knownBefore?: number): void {
     const { shared, lastView } = this;
     shared.noteVersion(view.version, knownBefore);
-    if (!lastView || view.version >= Math.min(lastView.version, shared.version ?? 0)) {
-      [this.you, this.lastView] = [view.you, view];
+    const isLatest = view.version === shared.version;
+    if (isLatest) shared.mayDrop = view.status === "waiting";
+    if (!lastView || isLatest || view.version >= lastView.version) {
+      [this.#seat, this.#players, this.lastView] = [view.you, view.seats.length, view];
     }
     if (!shared.seatTokens.length) shared.seatTokens = view.seats.map(() => null);
   }
@@ -52,7 +75,8 @@ export class HandleState {
       throw new RangeError(`This handle has no token for seat ${seat}.`);
     }
     const state = new HandleState(token, this.shared);
-    state.you = seat;
+    this.shared.hasSeatHandles = true;
+    [state.#seat, state.#players] = [seat, this.shared.seatTokens.length];
     state.isRoot = false;
     state.hostToken = token ? null : this.token;
     return state;

@@ -12,12 +12,12 @@ from sevens_client.aio.socket import AsyncGameSocket
 from sevens_client.checks import is_pass, key_or_new
 from sevens_client.compat import async_call_bot, async_sleep
 from sevens_client.errors import Conflict, NotFound, Unauthorized, Unavailable
-from sevens_client.generated.api.events import get_record, list_events
+from sevens_client.generated.api.events import get_record
 from sevens_client.generated.api.games import deal, delete_game, get_game, rematch
 from sevens_client.generated.api.moves import get_legal_moves, pass_turn, play_card
 from sevens_client.generated.api.seats import join_game, update_seat
 from sevens_client.generated.models import DealRequest, JoinRequest, PassRequest, PlayRequest
-from sevens_client.generated.shapes import EventPage, Rematch, SeatChange, Seating, Turn
+from sevens_client.generated.shapes import OpenSeats, Rematch, SeatChange, Seating, Turn
 from sevens_client.generated.types import UNSET
 from sevens_client.retries import PAUSE, is_waiter_limit
 from sevens_client.shapes import AsyncBot, GameEvent, GameRecord, GameView
@@ -40,6 +40,7 @@ class AsyncGame(AsyncHandle):
             return await self._view_from(get_game._get_kwargs(self.id))
         view: GameView = await self._send(get_game._get_kwargs(self.id, as_seat=as_seat))
         self._note_version(view["version"])
+        await self._follow_seats(view)
         return view
 
     async def legal_moves(self) -> Turn:
@@ -78,20 +79,13 @@ class AsyncGame(AsyncHandle):
 
     async def events(self, *, after: int = 0) -> AsyncIterator[GameEvent]:
         """The events so far, past `after`."""
-        while True:
-            page: EventPage = await self._send(list_events._get_kwargs(self.id, after=after))
-            for event in page["events"]:
-                self._note_version(event["seq"])
-                yield event
-            if not page["has_more"]:
-                return
-            after = page["next_after"]
+        async for event in self._events_after(after):
+            yield self._note_event(event)
 
     async def stream(self, *, after: int = 0) -> AsyncIterator[GameEvent]:
         """The events past `after` as they happen, to the game's end, with no gap or repeat."""
         async for event in self._connection.patient().follow(self.id, self.token, after):
-            self._note_version(event["seq"])
-            yield event
+            yield self._note_event(event)
 
     def connect(self, *, after: int | None = None, **options: Any) -> AsyncGameSocket:
         """A socket on the game, to use in a `with`. With `after`, it brings events too.
@@ -111,12 +105,18 @@ class AsyncGame(AsyncHandle):
         self,
         hands: Sequence[Sequence[str]] | None = None,
         *,
+        open_seats: OpenSeats | None = None,
         expected_version: int | None = None,
         idempotency_key: str | None = None,
     ) -> GameView:
-        """Deal the next hand. The host may stack it, with one list of cards a seat."""
+        """Deal the next hand. The host may stack it, with one list of cards a seat.
+
+        `open_seats` starts with whoever came: it is `"drop"`, or a bot to put in them.
+        """
         stacked = None if hands is None else [list(hand) for hand in hands]
-        body = DealRequest(expected_version=expected_version, hands=stacked)
+        body = DealRequest(
+            expected_version=expected_version, hands=stacked, open_seats=open_seats or UNSET
+        )
         key = key_or_new(idempotency_key)
         return await self._view_from(deal._get_kwargs(self.id, body=body, idempotency_key=key))
 
@@ -196,24 +196,29 @@ class AsyncGame(AsyncHandle):
         *,
         name: str | None = None,
         seat: int | None = None,
+        user_id: str | None = None,
         idempotency_key: str | None = None,
     ) -> "AsyncGame":
         """Seat a person in an open seat, the one named or the first, and return their handle.
 
         Repeating the key gives the seat's token again. On the host's handle, only the host can.
+        The host may give a `user_id`, and one that is already seated gets its seat again.
         """
-        body = JoinRequest(name=name, seat=seat)
+        body = JoinRequest(name=name, seat=seat, user_id=user_id or UNSET)
         key = key_or_new(idempotency_key)
         seating: Seating = await self._send(
             join_game._get_kwargs(self.id, body=body, idempotency_key=key)
         )
         self._note_version(seating["game"]["version"])
+        await self._follow_seats(seating["game"])
+        if self._was_given_tokens:
+            self.seat_tokens[seating["seat"]] = seating["token"]
         return AsyncGame(self._connection, seating["game"], seating["token"])
 
     async def update_seat(
         self, seat: int, *, idempotency_key: str | None = None, **change: Unpack[SeatChange]
     ) -> GameView:
-        """Rename a seat, or hand it over. A seat that gives itself up watches from then on."""
+        """Rename a seat, mark it away, or hand it over. A seat that leaves then watches."""
         request = update_seat._get_kwargs(
             self.id, seat, idempotency_key=key_or_new(idempotency_key)
         )

@@ -1,12 +1,14 @@
 """What a handle knows of its game, and how each answer keeps that up to date."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from copy import copy
 from typing import Any, Self
 
 from sevens_client.aio.connection import AsyncConnection, Request
+from sevens_client.generated.api.events import list_events
 from sevens_client.generated.api.games import get_game
-from sevens_client.shapes import GameView
+from sevens_client.generated.shapes import EventPage
+from sevens_client.shapes import GameEvent, GameView
 from sevens_client.state import HandleState
 
 
@@ -113,15 +115,52 @@ class AsyncHandle:
         return await self._note_view(view, known_before)
 
     async def _through_host(self, request: Request) -> Any:
-        query = request.get("params", {})
-        if request["method"] != "get":  # A write would be answered with every hand.
-            await self._connection.send(request | {"params": {}}, self._host_token)
-        read = get_game._get_kwargs(self.id) | {"params": query | {"as_seat": self.you}}
-        return await self._connection.send(read, self._host_token)
+        """Send a seat's request with the host's token, and read the seat's view."""
+        read, query = get_game._get_kwargs(self.id), request.get("params", {})
+        if self._state.shared.may_drop:
+            await self._follow_seats(await self._send(read))
+        if request["method"] != "get":  # Its answer has every hand, and is thrown away.
+            body = request["json"] | ({"seat": self.you} if "seat" in request["json"] else {})
+            await self._connection.send(request | {"params": {}, "json": body}, self._host_token)
+        while True:
+            as_seat = read | {"params": query | {"as_seat": self.you}}
+            view = await self._connection.send(as_seat, self._host_token)
+            await self._follow_seats(view)
+            if view["you"] == self.you:
+                return view
+
+    async def _events_after(self, after: int) -> AsyncIterator[GameEvent]:
+        while True:
+            page: EventPage = await self._send(list_events._get_kwargs(self.id, after=after))
+            for event in page["events"]:
+                yield event
+            if not page["has_more"]:
+                return
+            after = page["next_after"]
+
+    async def _follow_seats(self, view: GameView) -> None:
+        """If seats have been dropped, renumber the tokens. Only the events say which went."""
+        shared = self._state.shared
+        if len(view["seats"]) >= len(shared.seat_tokens):
+            return
+        if not any(shared.seat_tokens) and not shared.has_seat_handles:
+            shared.seat_tokens = [None] * len(view["seats"])
+            return
+        async for event in self._events_after(0):
+            if dropped := event["dropped"]:
+                shared.close_up(dropped)
+                return
 
     async def _note_view(self, view: GameView, known_before: int | None = None) -> GameView:
+        await self._follow_seats(view)
         self._state.note_view(view, known_before)
         return view
+
+    def _note_event(self, event: GameEvent) -> GameEvent:
+        self._note_version(event["seq"])
+        if self._state.shared.may_drop and (dropped := event.get("dropped")):
+            self._state.shared.close_up(dropped)
+        return event
 
     def _note_version(self, version: int) -> None:
         self._state.shared.note_version(version)

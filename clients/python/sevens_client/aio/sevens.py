@@ -1,9 +1,9 @@
 """The client's entry point: it creates, opens and joins games on one server."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
 from contextlib import suppress
-from typing import Self, Unpack
+from typing import Any, Self, Unpack
 
 import httpx
 
@@ -12,12 +12,20 @@ from sevens_client.aio.batch import BATCH_SIZE, send_batch
 from sevens_client.aio.connection import AsyncConnection
 from sevens_client.aio.game import AsyncGame
 from sevens_client.errors import NotFound, Unauthorized
+from sevens_client.generated.api.apps import get_tokens, list_games, quick_match
 from sevens_client.generated.api.games import create_game
 from sevens_client.generated.models import BatchMove
-from sevens_client.generated.shapes import CreatedGame, NewGame
+from sevens_client.generated.shapes import (
+    CreatedGame,
+    GamePage,
+    NewGame,
+    QuickMatchRequest,
+    Seating,
+    Tokens,
+)
 from sevens_client.proxies import proxy_for
 from sevens_client.retries import RECONNECT_SECONDS, RETRIES
-from sevens_client.shapes import MoveResult
+from sevens_client.shapes import GameView, MoveResult
 
 LOCAL_URL = "http://127.0.0.1:8000"
 
@@ -105,6 +113,46 @@ class AsyncSevens:
         """Take an open seat: the one named, or the first. A key of your own must be secret."""
         game = self.handle(game_id)
         return await game.join(name=name, seat=seat, idempotency_key=idempotency_key)
+
+    async def quick_match(
+        self, *, idempotency_key: str | None = None, **options: Unpack[QuickMatchRequest]
+    ) -> AsyncGame:
+        """Take a seat with whoever else asks for the same game. The options are the API's."""
+        request = quick_match._get_kwargs(idempotency_key=checks.key_or_new(idempotency_key))
+        request = self._connection.with_key(request | {"json": options})
+        seating: Seating = await self._connection.send(request)
+        return AsyncGame(self._connection, seating["game"], seating["token"])
+
+    async def list_games(
+        self,
+        *,
+        finished: bool | None = None,
+        tag: str | None = None,
+        user_id: str | None = None,
+        page_size: int | None = None,
+    ) -> AsyncIterator[GameView]:
+        """The app's games, newest first. Each page is fetched when it is reached."""
+        given = {"finished": finished, "tag": tag, "user_id": user_id, "limit": page_size}
+        query: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+        while True:
+            request = self._connection.with_key(list_games._get_kwargs(**query))
+            page: GamePage = await self._connection.send(request)
+            for view in page["games"]:
+                yield view
+            if page["next_cursor"] is None:
+                return
+            query["cursor"] = page["next_cursor"]
+
+    async def get_tokens(self, game_id: str) -> Tokens:
+        """The `host_token` and `seat_tokens` of one of the app's games, as they are now."""
+        request = self._connection.with_key(get_tokens._get_kwargs(game_id))
+        tokens: Tokens = await self._connection.send(request)
+        return tokens
+
+    async def host(self, game_id: str) -> AsyncGame:
+        """The host's handle on one of the app's games, with every seat's token."""
+        tokens = await self.get_tokens(game_id)
+        return AsyncGame(self._connection, game_id, tokens["host_token"], tokens["seat_tokens"])
 
     async def make_moves(self, moves: Mapping[AsyncGame, str]) -> dict[AsyncGame, MoveResult]:
         """Make one move in each of many games, 500 to a request. A refused move raises nothing."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 from sevens_client import checks, errors
 from sevens_client.background import AsyncBackground, AsyncLock
 from sevens_client.errors import SevensError
-from sevens_client.generated.shapes import SocketError, SocketGame
+from sevens_client.generated.shapes import OpenSeats, SocketError, SocketGame
 from sevens_client.shapes import GameEvent, GameView
 
 if TYPE_CHECKING:
@@ -100,13 +100,18 @@ class AsyncGameSocket:
         self,
         hands: Sequence[Sequence[str]] | None = None,
         *,
+        open_seats: OpenSeats | None = None,
         expected_version: int | None = None,
         idempotency_key: str | None = None,
     ) -> GameView:
         """Deal the next hand, as the handle's `deal` does."""
         stacked = None if hands is None else [list(hand) for hand in hands]
         return await self._ask(
-            "deal", idempotency_key, hands=stacked, expected_version=expected_version
+            "deal",
+            idempotency_key,
+            hands=stacked,
+            open_seats=open_seats,
+            expected_version=expected_version,
         )
 
     async def play(self, card: str, **options: Unpack[_MoveOptions]) -> GameView:

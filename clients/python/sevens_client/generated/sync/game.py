@@ -11,12 +11,12 @@ from typing import Any, Unpack, cast
 from sevens_client.checks import is_pass, key_or_new
 from sevens_client.compat import call_bot, sleep
 from sevens_client.errors import Conflict, NotFound, Unauthorized, Unavailable
-from sevens_client.generated.api.events import get_record, list_events
+from sevens_client.generated.api.events import get_record
 from sevens_client.generated.api.games import deal, delete_game, get_game, rematch
 from sevens_client.generated.api.moves import get_legal_moves, pass_turn, play_card
 from sevens_client.generated.api.seats import join_game, update_seat
 from sevens_client.generated.models import DealRequest, JoinRequest, PassRequest, PlayRequest
-from sevens_client.generated.shapes import EventPage, Rematch, SeatChange, Seating, Turn
+from sevens_client.generated.shapes import OpenSeats, Rematch, SeatChange, Seating, Turn
 from sevens_client.generated.sync.handle import Handle
 from sevens_client.generated.sync.socket import GameSocket
 from sevens_client.generated.types import UNSET
@@ -41,6 +41,7 @@ class Game(Handle):
             return self._view_from(get_game._get_kwargs(self.id))
         view: GameView = self._send(get_game._get_kwargs(self.id, as_seat=as_seat))
         self._note_version(view["version"])
+        self._follow_seats(view)
         return view
 
     def legal_moves(self) -> Turn:
@@ -79,20 +80,13 @@ class Game(Handle):
 
     def events(self, *, after: int = 0) -> Iterator[GameEvent]:
         """The events so far, past `after`."""
-        while True:
-            page: EventPage = self._send(list_events._get_kwargs(self.id, after=after))
-            for event in page["events"]:
-                self._note_version(event["seq"])
-                yield event
-            if not page["has_more"]:
-                return
-            after = page["next_after"]
+        for event in self._events_after(after):
+            yield self._note_event(event)
 
     def stream(self, *, after: int = 0) -> Iterator[GameEvent]:
         """The events past `after` as they happen, to the game's end, with no gap or repeat."""
         for event in self._connection.patient().follow(self.id, self.token, after):
-            self._note_version(event["seq"])
-            yield event
+            yield self._note_event(event)
 
     def connect(self, *, after: int | None = None, **options: Any) -> GameSocket:
         """A socket on the game, to use in a `with`. With `after`, it brings events too.
@@ -112,12 +106,18 @@ class Game(Handle):
         self,
         hands: Sequence[Sequence[str]] | None = None,
         *,
+        open_seats: OpenSeats | None = None,
         expected_version: int | None = None,
         idempotency_key: str | None = None,
     ) -> GameView:
-        """Deal the next hand. The host may stack it, with one list of cards a seat."""
+        """Deal the next hand. The host may stack it, with one list of cards a seat.
+
+        `open_seats` starts with whoever came: it is `"drop"`, or a bot to put in them.
+        """
         stacked = None if hands is None else [list(hand) for hand in hands]
-        body = DealRequest(expected_version=expected_version, hands=stacked)
+        body = DealRequest(
+            expected_version=expected_version, hands=stacked, open_seats=open_seats or UNSET
+        )
         key = key_or_new(idempotency_key)
         return self._view_from(deal._get_kwargs(self.id, body=body, idempotency_key=key))
 
@@ -197,24 +197,29 @@ class Game(Handle):
         *,
         name: str | None = None,
         seat: int | None = None,
+        user_id: str | None = None,
         idempotency_key: str | None = None,
     ) -> "Game":
         """Seat a person in an open seat, the one named or the first, and return their handle.
 
         Repeating the key gives the seat's token again. On the host's handle, only the host can.
+        The host may give a `user_id`, and one that is already seated gets its seat again.
         """
-        body = JoinRequest(name=name, seat=seat)
+        body = JoinRequest(name=name, seat=seat, user_id=user_id or UNSET)
         key = key_or_new(idempotency_key)
         seating: Seating = self._send(
             join_game._get_kwargs(self.id, body=body, idempotency_key=key)
         )
         self._note_version(seating["game"]["version"])
+        self._follow_seats(seating["game"])
+        if self._was_given_tokens:
+            self.seat_tokens[seating["seat"]] = seating["token"]
         return Game(self._connection, seating["game"], seating["token"])
 
     def update_seat(
         self, seat: int, *, idempotency_key: str | None = None, **change: Unpack[SeatChange]
     ) -> GameView:
-        """Rename a seat, or hand it over. A seat that gives itself up watches from then on."""
+        """Rename a seat, mark it away, or hand it over. A seat that leaves then watches."""
         request = update_seat._get_kwargs(
             self.id, seat, idempotency_key=key_or_new(idempotency_key)
         )
