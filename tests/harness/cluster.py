@@ -1,5 +1,6 @@
 """A real Redis Cluster on loopback: three primaries, each with a replica."""
 
+import time
 from contextlib import ExitStack
 
 from redis.crc import key_slot
@@ -8,6 +9,12 @@ from tests.harness.processes import Redis, eventually, free_port
 
 
 class Cluster(ExitStack):
+    """Options are those of each node's `Redis`."""
+
+    def __init__(self, **options):
+        super().__init__()
+        self._options = options
+
     def __enter__(self):
         super().__enter__()
         with ExitStack() as starting:
@@ -23,6 +30,8 @@ class Cluster(ExitStack):
             cluster_port=free_port(),
             cluster_node_timeout=2000,
             cluster_allow_replica_migration="no",
+            cluster_replica_validity_factor=0,
+            **self._options,
         )
 
     def _join(self):
@@ -52,13 +61,37 @@ class Cluster(ExitStack):
                 and replication.get("master_link_status", "up") == "up"
             )
 
-        eventually(lambda: all(map(is_settled, self.nodes)), seconds=60)
+        def agree_on_slots():
+            maps = [sorted((*s[:2], s[2][1]) for s in ask(node, "SLOTS")) for node in self.nodes]
+            return all(each == maps[0] for each in maps)
+
+        eventually(lambda: all(map(is_settled, self.nodes)) and agree_on_slots(), seconds=60)
 
     def running(self):
         return [node for node in self.nodes if node.process.poll() is None]
 
     def primaries(self):
         return [n for n in self.running() if n.client.info("replication")["role"] == "master"]
+
+    def replicas(self):
+        primaries = self.primaries()
+        return [node for node in self.running() if node not in primaries]
+
+    def kill_and_fail_over(self, primary):
+        """Kill a primary, and start it again as a replica once its own has taken over."""
+        primary.kill()
+        eventually(lambda: len(self.primaries()) == 3, seconds=60)
+        primary.start()
+
+    def hand_over_to(self, replica):
+        """A planned failover, after which the old primary's connections are still open."""
+
+        def has_taken_over():
+            ask(replica, "FAILOVER")  # A try that takes over 5 s is abandoned.
+            time.sleep(0.5)
+            return replica in self.primaries()
+
+        eventually(lambda: replica in self.primaries() or has_taken_over(), seconds=60)
 
     def primary_of(self, game_id):
         slot = key_slot(game_id.encode())
