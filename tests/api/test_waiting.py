@@ -1,10 +1,16 @@
 """Long polls and streams."""
 
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import islice
 
 import pytest
 
+from sevens_service.concurrency import wait_for
+from sevens_service.games.requests import GameRequest
+from sevens_service.settings import Settings
+from sevens_service.wiring import Service
 from tests.harness.api import Api, code, events_in, first_legal, ok, parked
 from tests.harness.processes import Server, eventually
 from tests.harness.vectors import WORKED_DEAL
@@ -78,6 +84,23 @@ def test_no_wake_up_is_lost_between_a_read_and_the_subscription(apis):
             waiting = pool.submit(spectator.view, wait=30, after=version)
             ok(host.change_seat(0, name="x"))
             assert waiting.result(10)["version"] == version + 1
+
+
+def test_a_waiter_is_woken_for_a_change_that_others_heard_of_just_after_its_read(redis_server, api):
+    host = api.create()
+
+    async def join_late(service):
+        seen = await service.games.execute(GameRequest(host.id, None))
+        with service.waiters.follow(None, seen, None) as early:
+            ok(host.deal())
+            while not early.update():
+                await early.sleep()
+            with service.waiters.follow(None, seen, None) as late:
+                await asyncio.wait_for(late.sleep(), 10)
+                return late.update()
+
+    with closing(Service.open(Settings(redis_url=redis_server.url))) as service:
+        assert wait_for(join_late(service))
 
 
 def test_a_stream_cut_and_resumed_elsewhere_has_no_gap_or_repeat(apis, host):

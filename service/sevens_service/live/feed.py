@@ -128,6 +128,7 @@ class Feed:
                 self.end(RolledBack())
             elif game.version >= self.game.version:
                 self.offer(game)
+                self._wake_followers()  # One may have joined from a read that was already old.
             self._read_when_due()
         self._reading = None
 
