@@ -47,6 +47,19 @@ install_packages() {
   $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >&2
 }
 
+# install_valkey: from conda-forge where there is micromamba, since Debian 12 has no package for it.
+install_valkey() {
+  command -v valkey-server >/dev/null && return
+  if command -v micromamba >/dev/null; then
+    echo "Installing valkey-server" >&2
+    micromamba create --yes --quiet --prefix "$venv/valkey" --channel conda-forge valkey-server >&2
+    # The folder also has a redis-server and an openssl, which must not hide the real ones.
+    ln -sf ../valkey/bin/valkey-server "$venv/bin"
+  else
+    (install_packages valkey-server) || echo "With no valkey-server, its test is skipped." >&2
+  fi
+}
+
 # install_node: the TypeScript client's locked dependencies.
 install_node() {
   need npm

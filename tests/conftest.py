@@ -3,7 +3,9 @@
 The quick tier is every test, except those in `SLOW_FOLDERS` and those marked `slow`.
 """
 
+import resource
 import secrets
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -12,6 +14,7 @@ pytest.register_assert_rewrite("tests.harness")
 
 from tests.harness.api import Api  # noqa: E402
 from tests.harness.cluster import Cluster  # noqa: E402
+from tests.harness.connections import connect  # noqa: E402
 from tests.harness.processes import ROOT, Redis, Server  # noqa: E402
 
 SLOW_FOLDERS = {"clients", "examples", "faults", "fuzz", "loadtest", "operating", "release", "web"}
@@ -95,3 +98,12 @@ def either_api(request):
 def cluster():
     with Cluster() as cluster:
         yield cluster
+
+
+@pytest.fixture
+def many_sockets():
+    """`connect`, for thousands of connections, which are closed after the test."""
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 24_000), most))
+    with ExitStack() as sockets:
+        yield lambda server, sent: sockets.enter_context(connect(server, sent))

@@ -18,7 +18,7 @@ from msgspec import json
 from sevens_engine import replay
 from tests.harness.api import Caller, validator
 
-BATCH = 12
+BATCH = 24
 PATIENCE = 60
 STRANDED_AFTER = 20
 """Under the 30 s of a wait, so that a waiter whom nothing woke is caught, and over any outage."""

@@ -8,8 +8,10 @@ import pytest
 from sevens_service.storage.redis.scripts import COMMIT
 from tests.harness.api import Api, batch_entry, code, events_in, ok, parked
 from tests.harness.disk import small_disk
-from tests.harness.processes import Redis, Server, eventually
+from tests.harness.in_process import FakeClock, in_process
+from tests.harness.processes import Redis, Server, eventually, refusal_to_start
 from tests.harness.proxy import Proxy
+from tests.harness.sockets import Socket
 
 
 @pytest.fixture
@@ -68,6 +70,102 @@ def test_while_redis_is_away_every_request_is_told_within_5_seconds(
         ok(api.get("/readyz"))
         assert ok(host.move("pass", key="k"))["moves"] == ["7D", "pass"]
         assert next(events_in(stream))["type"] == "passed"
+
+
+def test_an_event_source_is_told_to_retry_where_others_get_a_503(redis):
+    with Server(redis_url=redis.url, max_waiters=0) as server, Api(server.url) as api:
+        host = api.create()
+        for refusal in ("too_many_waiters", "storage_unavailable"):
+            assert code(host.get("/stream")) == refusal
+            with host.stream({"Accept": "text/event-stream"}) as stream:
+                assert (stream.status_code, stream.read()) == (200, b"retry: 1000\n\n")
+            redis.kill()
+
+
+def test_a_socket_outlasts_an_outage_and_a_new_one_is_told_to_try_later(redis, host):
+    with Socket(host) as socket:
+        socket.hello(after=2)
+        redis.kill()
+        assert socket.move("pass", key="k")["error"]["code"] == "storage_unavailable"
+        with Socket(host) as late:
+            late.send(type="hello")
+            assert late.ending() == ("storage_unavailable", 1013)
+        redis.start()
+        assert socket.move("pass", key="k")["game"]["moves"] == ["7D", "pass"]
+
+
+@pytest.mark.parametrize("moves_since", [0, 1])
+def test_a_store_that_goes_back_to_an_earlier_version_closes_sockets_with_1012(
+    redis, proxy, api, host, moves_since
+):
+    """Even if other moves have brought the game to the same version again."""
+    redis.client.save()
+    with Socket(host) as socket, host.stream(after=3) as stream:
+        socket.hello()
+        assert socket.move("pass")["game"]["version"] == 3
+        with Redis(dir=redis.folder) as restored:
+            with in_process(FakeClock(), redis_url=restored.url) as elsewhere:
+                for _ in range(moves_since):
+                    ok(host.through(elsewhere).change_seat(0, new_token=True))
+            proxy.upstream_port = restored.port
+            redis.kill()
+            assert socket.ending() == (None, 1012)
+            assert list(events_in(stream)) == []
+            with Socket(host) as again:
+                assert again.hello()["game"]["moves"] == ["7D"]
+
+
+def fail_to_save(redis):
+    (redis.folder / "dump.rdb").mkdir()  # So that no snapshot can take its place.
+    redis.client.config_set("save", "3600 1")
+    redis.client.bgsave()
+    eventually(lambda: redis.client.info("persistence")["rdb_last_bgsave_status"] == "err")
+    return lambda: redis.client.config_set("save", "")
+
+
+def lack_replicas(redis):
+    redis.client.config_set("min-replicas-to-write", 1)
+    return lambda: redis.client.config_set("min-replicas-to-write", 0)
+
+
+@pytest.mark.parametrize("fault", [fail_to_save, lack_replicas])
+def test_a_redis_that_refuses_writes_is_not_ready(tmp_path, redis, api, host, fault):
+    repair = fault(redis)
+    assert code(api.get("/readyz")) == code(host.move("pass")) == "storage_unavailable"
+    assert host.view()["moves"] == ["7D"]
+    cure = "its disk" if fault is fail_to_save else "min-replicas-to-write"
+    assert cure in refusal_to_start(tmp_path, redis_url=redis.url)
+    repair()
+    ok(api.get("/readyz"))
+    ok(host.move("pass"))
+
+
+def test_a_rate_counter_that_was_persisted_still_ends_its_window(redis):
+    with Server(redis_url=redis.url, rate_limit="1/hour") as server, Api(server.url) as api:
+        api.create()
+        [counter] = redis.client.keys("sevens:rate:3600:*")
+        assert redis.client.persist(counter)
+        assert code(api.post("/v1/games")) == "rate_limited"
+        assert 0 < redis.client.ttl(counter) <= 3600
+
+
+def test_two_servers_on_one_sqlite_folder_wake_each_others_waiters(tmp_path):
+    with (
+        Server(data_dir=tmp_path) as one,
+        Server(data_dir=tmp_path) as two,
+        Api(one.url) as api,
+        Api(two.url) as other,
+    ):
+        host = api.create()
+        there = host.through(other)
+        with there.stream() as stream, Socket(there) as socket:
+            socket.hello()
+            waiting = parked(other, lambda: there.view(wait=30, after=0))
+            ok(host.deal())
+            assert waiting.result(2)["version"] == socket.receive(2)["game"]["version"] == 1
+            assert next(events_in(stream))["type"] == "dealt"
+            host.delete()
+            assert socket.ending() == ("game_not_found", 4404)
 
 
 def test_flushed_scripts_are_sent_again(redis, host):

@@ -1,7 +1,7 @@
 """A real Redis Cluster on loopback: three primaries, each with a replica."""
 
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 from redis.crc import key_slot
 
@@ -9,12 +9,6 @@ from tests.harness.processes import Redis, eventually, free_port
 
 
 class Cluster(ExitStack):
-    """Options are those of each node's `Redis`."""
-
-    def __init__(self, **options):
-        super().__init__()
-        self._options = options
-
     def __enter__(self):
         super().__enter__()
         with ExitStack() as starting:
@@ -31,7 +25,6 @@ class Cluster(ExitStack):
             cluster_node_timeout=2000,
             cluster_allow_replica_migration="no",
             cluster_replica_validity_factor=0,
-            **self._options,
         )
 
     def _join(self):
@@ -112,6 +105,15 @@ class Cluster(ExitStack):
         between_steps()
         for node in dict.fromkeys((target, source, *self.primaries())):
             ask(node, "SETSLOT", slot, "NODE", name_of(target))
+
+
+@contextmanager
+def one_node_cluster(program=Redis, **options):
+    """A cluster whose one node has every slot."""
+    with program(cluster_enabled="yes", cluster_port=free_port(), **options) as node:
+        ask(node, "ADDSLOTSRANGE", 0, 16383)
+        eventually(lambda: b"cluster_state:ok" in ask(node, "INFO"))
+        yield node
 
 
 def ask(node, *words):

@@ -50,6 +50,18 @@ def clean_environment(**settings):
     return kept | {f"SEVENS_{name.upper()}": str(value) for name, value in settings.items()}
 
 
+def refusal_to_start(folder, *flags, **settings):
+    """The one line with which `sevens serve` must refuse these settings."""
+    environment = clean_environment(**{"port": free_port(), "data_dir": folder} | settings)
+    done = subprocess.run(
+        [*SEVENS, "serve", *flags], env=environment, capture_output=True, text=True, timeout=60
+    )
+    assert (done.returncode, done.stdout) == (1, "")
+    [line] = done.stderr.splitlines()
+    assert "hunter2" not in line
+    return line
+
+
 class Program:
     """A process with a scratch folder, which can be killed and started again."""
 
@@ -134,16 +146,19 @@ class Program:
 class Redis(Program):
     """A `redis-server`. Options are its own, with underscores for hyphens."""
 
+    program = "redis-server"
+
     def __init__(self, **options):
         super().__init__()
         self.options = {"port": self.port, "bind": "127.0.0.1", "save": ""}
         # By default a replica, or a backup, waits 5 s in case others want the same snapshot.
         self.options |= {"repl_diskless_sync_delay": 0} | options
         self.url = f"redis://127.0.0.1:{self.port}"
-        self.client = redis.Redis.from_url(self.url, protocol=2, socket_timeout=10)
+        login = {"password": options.get("requirepass")}
+        self.client = redis.Redis.from_url(self.url, protocol=2, socket_timeout=10, **login)
 
     def command(self):
-        command = ["redis-server"]
+        command = [self.program]
         for name, value in self.options.items():
             words = value if isinstance(value, tuple) else (value,)
             command += [f"--{name.replace('_', '-')}", *map(str, words)]
@@ -152,10 +167,12 @@ class Redis(Program):
     def is_up(self):
         try:
             return self.client.ping()
-        except redis.AuthenticationError:
-            return True
         except redis.RedisError:
             return False
+
+
+class Valkey(Redis):
+    program = "valkey-server"
 
 
 class Server(Program):
@@ -182,3 +199,9 @@ class Server(Program):
     def worker(self):
         """The process that answers requests, of a server with one."""
         return self.family()[-1]
+
+    def replace_worker(self):
+        """Kill the worker, and wait for the next."""
+        worker = self.worker()
+        worker.kill()
+        eventually(lambda: self.worker() not in (worker, self.family()[0]))

@@ -5,7 +5,9 @@ from contextlib import ExitStack
 import pytest
 
 from tests.harness.api import Api, batch_entry, code, events_in, first_legal, ok, parked
-from tests.harness.processes import Server, eventually
+from tests.harness.play import play_while_followed
+from tests.harness.processes import Server, eventually, free_port
+from tests.harness.sockets import Socket
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +45,12 @@ def test_a_notification_stays_on_its_games_shard(cluster, apis):
     assert not any("cmdstat_publish" in node.client.info("commandstats") for node in cluster.nodes)
 
 
+def test_any_one_of_several_seeds_will_do(cluster):
+    url = f"redis+cluster://127.0.0.1:{free_port()},127.0.0.1:{cluster.nodes[4].port}"
+    with Server(redis_url=url) as server, Api(server.url) as api:
+        play_while_followed(api)
+
+
 def test_the_rate_limit_is_shared(cluster):
     settings = {"redis_url": cluster.url, "rate_limit": "1/hour"}
     with Server(**settings) as one, Server(**settings) as two, Api(one.url) as a, Api(two.url) as b:
@@ -50,7 +58,7 @@ def test_the_rate_limit_is_shared(cluster):
         assert code(b.post("/v1/games")) == "rate_limited"
 
 
-def test_play_waits_and_streams_go_on_while_a_slot_moves(cluster, apis):
+def test_play_waits_streams_and_sockets_go_on_while_a_slot_moves(cluster, apis):
     host = apis[0].create(key="a key for a game that moves", auto_deal=True)
     spectator = host.spectator().through(apis[1])
 
@@ -60,13 +68,16 @@ def test_play_waits_and_streams_go_on_while_a_slot_moves(cluster, apis):
         ok(host.move(first_legal(view), key=str(view["version"])))
         return waiting
 
-    with spectator.stream() as stream:
+    with spectator.stream() as stream, Socket(host.through(apis[1])) as socket:
+        socket.hello()
         for _ in range(3):
             source, waits = cluster.primary_of(host.id), []
             cluster.move_slot(host.id, lambda: waits.append(move_and_hear_of_it()))  # noqa: B023
             assert cluster.primary_of(host.id) is not source
             waits.append(move_and_hear_of_it())
             assert all(wait.result(10) for wait in waits)
+            view = socket.view_at(host.view()["version"])
+            assert socket.move(first_legal(view))["game"]["version"] == view["version"] + 1
         host.play_hand()
         assert list(events_in(stream)) == host.events()
 

@@ -2,12 +2,14 @@
 
 import resource
 import socket
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 
 import psutil
 import pytest
 
+from sevens_service.runtime.listener import RESERVED_FILES
 from tests.harness.api import Api, batch_entry, code, ok, parked
+from tests.harness.connections import connect, status_on
 from tests.harness.formats import store_in_format_1
 from tests.harness.in_process import FakeClock, in_process
 from tests.harness.processes import Redis, Server, eventually
@@ -32,24 +34,6 @@ def api(capped):
         ok(api.get("/healthz"))
     assert capped.worker() == worker
     assert capped.cpu_seconds() - spent < 2
-
-
-@pytest.fixture
-def many_sockets():
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 16_000), most))
-    with ExitStack() as sockets:
-        yield lambda server, sent: sockets.enter_context(connect(server, sent))
-
-
-def connect(server, sent):
-    connection = socket.create_connection(("127.0.0.1", server.port), timeout=40)
-    connection.sendall(sent.encode())
-    return connection
-
-
-def status_on(connection):
-    return int(connection.recv(65_536).split()[1])
 
 
 def test_a_body_may_be_256_kib(api):
@@ -109,11 +93,40 @@ def test_a_flood_of_wrong_fields_gets_a_short_answer(api):
 
 
 @pytest.mark.parametrize(
-    "headers", [f"X: {'x' * 200_000}\r\n", "X: x\r\n" * 101], ids=["size", "count"]
+    "headers",
+    [f"X: {'x' * 200_000}\r\n", "X: x\r\n" * 101, f"X: {'x' * 700}\r\n" * 95],
+    ids=["size", "count", "small fields"],
 )
 def test_headers(api, capped, headers):
     with connect(capped, f"GET /healthz HTTP/1.1\r\n{headers}\r\n") as sender:
         assert status_on(sender) == 431
+
+
+def test_headers_may_come_to_64_kib_and_are_refused_there_even_if_they_never_end(api, capped):
+    head = "GET /healthz HTTP/1.1\r\n" + f"X: {'x' * 700}\r\n" * 92
+    with connect(capped, f"{head}\r\n") as sender:
+        assert status_on(sender) == 200
+        sender.sendall(f"{head}Y: {'y' * 700}\r\n".encode())
+        assert status_on(sender) == 431
+
+
+def test_a_worker_takes_20000_connections_and_the_next_waits_its_turn(many_sockets):
+    # Or as many as this machine's limit on open files allows.
+    room = min(20_000, resource.getrlimit(resource.RLIMIT_NOFILE)[0] - RESERVED_FILES)
+    request = "GET /healthz HTTP/1.1\r\n\r\n"
+    with Server(timeouts={"header": 300}) as server:
+        for taken in range(0, room, 1000):  # In rounds that the listen queue can hold.
+            for _ in range(min(room - taken, 1000) - 1):
+                many_sockets(server, "")
+            last = many_sockets(server, request)
+            assert status_on(last) == 200
+        late = many_sockets(server, request)
+        late.settimeout(0.3)
+        with pytest.raises(TimeoutError):
+            late.recv(100)
+        last.close()
+        late.settimeout(20)
+        assert status_on(late) == 200
 
 
 @pytest.mark.parametrize(

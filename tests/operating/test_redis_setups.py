@@ -1,19 +1,17 @@
-"""TLS, Unix sockets, replicas, backups and nginx, each against the real thing."""
+"""TLS, Unix sockets, Valkey, replicas and backups, each against the real thing."""
 
-import re
 import shutil
 import subprocess
 
-from tests.harness.api import Api, code, events_in, first_legal, ok, parked
-from tests.harness.processes import ROOT, Program, Redis, Server, eventually, free_port
+import pytest
+from redis.exceptions import ClusterCrossSlotError
+
+from tests.harness.api import Api, batch_entry, code, first_legal, ok
+from tests.harness.cluster import one_node_cluster
+from tests.harness.play import play_while_followed
+from tests.harness.processes import Redis, Server, Valkey, eventually, free_port, refusal_to_start
 from tests.harness.proxy import Proxy
-from tests.operating.test_serve import refusal_to_start
-
-
-def plays_and_wakes(api):
-    host = api.create()
-    waiting = parked(api, lambda: host.spectator().view(wait=30))
-    assert host.play_hand()["winner"] == waiting.result(10)["winner"] is not None
+from tests.harness.sentinel import is_in_step
 
 
 def make_certificates(folder):
@@ -41,7 +39,7 @@ def test_tls_with_a_password_and_a_private_authority(tmp_path):
         assert "certificate verify failed" in refusal_to_start(tmp_path, redis_url=url)
         trusting = f"{url}?ssl_ca_certs={tmp_path / 'ca.crt'}"
         with Server(redis_url=trusting) as server, Api(server.url) as api:
-            plays_and_wakes(api)
+            play_while_followed(api)
             assert f"Redis, at rediss://127.0.0.1:{port}/1\n" in server.output()
             assert "hunter2" not in server.output()
 
@@ -52,7 +50,57 @@ def test_a_unix_socket(tmp_path):
         Server(redis_url=f"unix://{tmp_path}/redis.sock?db=2") as server,
         Api(server.url) as api,
     ):
-        plays_and_wakes(api)
+        play_while_followed(api)
+
+
+def test_tls_to_a_cluster(tmp_path):
+    make_certificates(tmp_path)
+    port = free_port()
+    tls = {"tls_cert_file": tmp_path / "redis.crt", "tls_key_file": tmp_path / "redis.key"}
+    tls |= {"tls_ca_cert_file": tmp_path / "ca.crt", "tls_auth_clients": "no"}
+    # The plain port is for the test alone. The cluster gives out the other.
+    with one_node_cluster(tls_port=port, tls_cluster="yes", **tls):
+        url = f"rediss+cluster://127.0.0.1:{port}?ssl_ca_certs={tmp_path / 'ca.crt'}"
+        with Server(redis_url=url) as server, Api(server.url) as api:
+            play_while_followed(api)
+
+
+@pytest.mark.skipif(not shutil.which(Valkey.program), reason="scripts/test installs Valkey")
+@pytest.mark.parametrize("scheme", ["valkey", "valkey+cluster"])
+def test_valkey(scheme):
+    with (
+        one_node_cluster(Valkey) if "cluster" in scheme else Valkey() as valkey,
+        Server(redis_url=f"{scheme}://127.0.0.1:{valkey.port}") as server,
+        Api(server.url) as api,
+    ):
+        assert "valkey_version" in valkey.client.info("server")
+        play_while_followed(api)
+        valkey.client.script_flush()
+        host = api.create(auto_deal=True)
+        valkey.client.config_set("maxmemory", 1)
+        assert code(host.move("7D")) == "storage_full"
+
+
+def test_a_redis_that_is_sharded_behind_one_address():
+    """It refuses a command that spans slots, and does not say that it is a cluster."""
+    with (
+        one_node_cluster(rename_command=("INFO", "")) as redis,
+        Server(redis_url=redis.url) as server,
+        Api(server.url) as api,
+    ):
+        with pytest.raises(ClusterCrossSlotError):
+            redis.client.mget("one", "two")
+        moves = [batch_entry(api.create(auto_deal=True), "7D", 1) for _ in range(20)]
+        results = ok(api.post("/v1/moves", json={"moves": moves}))["results"]
+        assert [each["game"]["moves"] for each in results] == [["7D"]] * 20
+        play_while_followed(api)
+
+
+def test_a_policy_that_evicts_games_is_warned_of():
+    with Redis(maxmemory_policy="volatile-lru") as redis, Server(redis_url=redis.url) as server:
+        eventually(lambda: "Games are kept" in server.output())
+        assert "Warning: Redis's maxmemory-policy is volatile-lru" in server.output()
+        assert "Set it to noeviction." in server.output()
 
 
 def test_a_move_that_waited_for_a_replica_survives_a_failover():
@@ -63,7 +111,7 @@ def test_a_move_that_waited_for_a_replica_survives_a_failover():
         Server(redis_url=f"redis://127.0.0.1:{endpoint.port}", redis_wait_replicas=1) as server,
         Api(server.url) as api,
     ):
-        eventually(lambda: primary.client.set("ready", 1) and primary.client.wait(1, 100))
+        eventually(lambda: is_in_step(primary))
         host = api.create(auto_deal=True)
 
         # With the replica away, neither a move nor its repeat is acknowledged.
@@ -109,35 +157,3 @@ def test_an_sqlite_backup_restores(tmp_path):
         subprocess.run(["sqlite3", server.folder / "data/games.sqlite3", backup], check=True)
     with Server(data_dir=tmp_path) as server, Api(server.url) as api:
         assert host.through(api).view() == view
-
-
-class Nginx(Program):
-    """With the `location` block that the manual gives."""
-
-    def __init__(self, server):
-        super().__init__()
-        manual = (ROOT / "docs/running.md").read_text(encoding="utf-8")
-        location = re.search(r"```nginx\n(.*?)```", manual, re.S)[1]
-        temporary = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        (self.folder / "nginx.conf").write_text(
-            "daemon off; master_process off; pid nginx.pid; events {} http { access_log off;"
-            + "".join(f"{kind}_temp_path {kind};" for kind in temporary)
-            + f"server {{ listen 127.0.0.1:{self.port};"
-            + location.replace("127.0.0.1:8000", f"127.0.0.1:{server.port}")
-            + "}}"
-        )
-
-    def command(self):
-        return ["nginx", "-p", self.folder, "-c", "nginx.conf", "-e", "stderr"]
-
-
-def test_streams_and_waits_pass_through_nginx(server):
-    with Nginx(server) as nginx, Api(f"http://127.0.0.1:{nginx.port}") as api:
-        plays_and_wakes(api)
-        host = api.create()
-        with host.stream() as stream:
-            events = events_in(stream)
-            ok(host.deal())
-            assert next(events)["type"] == "dealt"
-            ok(host.move("7D"))
-            assert next(events)["card"] == "7D"

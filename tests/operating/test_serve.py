@@ -1,6 +1,7 @@
 """`sevens serve`: how it starts, refuses to, and stops."""
 
 import json
+import shutil
 import signal
 import sqlite3
 import stat
@@ -15,21 +16,11 @@ from tests.harness.processes import (
     SEVENS,
     Redis,
     Server,
-    clean_environment,
     eventually,
     free_port,
+    refusal_to_start,
 )
-
-
-def refusal_to_start(tmp_path, *flags, **settings):
-    environment = clean_environment(**{"port": free_port(), "data_dir": tmp_path} | settings)
-    done = subprocess.run(
-        [*SEVENS, "serve", *flags], env=environment, capture_output=True, text=True, timeout=60
-    )
-    assert (done.returncode, done.stdout) == (1, "")
-    [line] = done.stderr.splitlines()
-    assert "hunter2" not in line
-    return line
+from tests.harness.sockets import Socket
 
 
 def test_it_says_where_it_is_and_where_games_are_kept():
@@ -105,20 +96,40 @@ def test_a_database_that_is_not_ours_is_left_alone(tmp_path):
     assert "newer release" in refusal_to_start(tmp_path)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
-@pytest.mark.parametrize("store", ["redis", "sqlite"])
+@pytest.mark.parametrize(
+    ("store", "stop"),
+    [
+        ("redis", signal.SIGTERM),
+        ("redis", signal.SIGHUP),
+        ("sqlite", signal.SIGTERM),
+        ("sqlite", signal.SIGINT),
+    ],
+)
 def test_shutdown_releases_waiters_and_exits_cleanly(redis_server, store, stop):
     settings = {"redis_url": redis_server.url, "workers": 2} if store == "redis" else {}
-    with Server(**settings) as server, Api(server.url) as api:
+    program = ["env", "--default-signal=HUP", *SEVENS]  # The tests may be under nohup.
+    with Server(program=program, **settings) as server, Api(server.url) as api:
         host = api.create()
         waiting = parked(api, lambda: host.get(wait=30, after=0))
-        with host.stream() as stream:
+        with host.stream() as stream, Socket(host) as following, Socket(host) as silent:
+            following.hello()
             server.process.send_signal(stop)
             assert list(events_in(stream)) == []
+            assert following.ending() == silent.ending() == (None, 1012)
         assert ok(waiting.result(10))["version"] == 0
         assert server.process.wait(10) == 0
         assert "Traceback" not in server.output()
         assert list(server.folder.glob("sevens-metrics-*")) == []
+
+
+def test_under_nohup_it_outlives_its_terminal():
+    with Server(program=["nohup", *SEVENS]) as server, Api(server.url) as api:
+        host, family = api.create(), server.family()
+        for member in family:
+            member.send_signal(signal.SIGHUP)
+        assert host.view(wait=1, after=0)["version"] == 0
+        assert host.play_hand()["status"] == "finished"
+        assert server.family() == family
 
 
 def test_ctrl_c_reaches_the_workers_too_and_still_stops_it_cleanly(redis_server):
@@ -152,9 +163,7 @@ def test_workers_do_not_outlive_a_main_process_that_is_killed(redis_server):
 def test_a_worker_that_is_killed_is_replaced():
     with Server() as server, Api(server.url) as api:
         host = api.create()
-        worker = server.worker()
-        worker.kill()
-        eventually(lambda: server.worker() not in (worker, server.family()[0]) and server.is_up())
+        server.replace_worker()
         assert host.view()["id"] == host.id
 
 
@@ -180,6 +189,31 @@ def test_metrics_are_the_sum_over_workers(redis_server):
         assert waiting.result(10)["version"] == 1
         assert api.metric("sevens_waiters") == 0
         assert not [game_id for game_id in ids if game_id in api.get("/metrics").text]
+
+
+def test_metrics_outlast_a_cleaner_of_temporary_files(redis_server):
+    with Server(redis_url=redis_server.url, workers=2) as server, Api(server.url) as api:
+        host = api.create()
+        [folder] = server.folder.glob("sevens-metrics-*")
+
+        def clean_and_count(games):
+            eventually(lambda: len(list(folder.glob("gauge*"))) == 2)
+            shutil.rmtree(folder, ignore_errors=True)
+            expected = {f"sevens_games_started_total {games}.0", "sevens_waiters 1.0"}
+            eventually(lambda: expected <= set(api.get("/metrics").text.splitlines()))
+
+        with host.stream():
+            for games in (1, 2, 3):
+                clean_and_count(games)
+                api.create()
+
+        shutil.rmtree(folder, ignore_errors=True)
+        workers = server.family()[1:]
+        for worker in workers:
+            worker.kill()
+        eventually(lambda: len(set(server.family()[1:]) - set(workers)) == 2)
+        api.create()
+        assert api.metric("sevens_games_started_total") >= 1
 
 
 def test_each_request_is_one_line_of_json_with_its_id(api, server):

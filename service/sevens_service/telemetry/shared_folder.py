@@ -32,20 +32,21 @@ class SharedFolder:
             if self._files:
                 self._create()
                 self._start_new_files(metrics)
-            self._files = {path: path.open("rb") for path in self.path.glob(f"*_{self._name()}.db")}
+            for path in self.path.glob(f"*_{self._name()}.db"):
+                self._files[path] = path.open("rb")
 
     def _start_new_files(self, metrics: Metrics) -> None:
-        for path, file in self._files.items():
+        """The old files keep the counts so far, and stay held in case they are deleted again."""
+        for path, file in list(self._files.items()):
             if path.name.startswith("gauge"):
                 path.unlink(missing_ok=True)
+                self._files.pop(path).close()
             elif not path.exists():
                 counts = os.pread(file.fileno(), os.fstat(file.fileno()).st_size, 0)
                 path.with_suffix(".new").write_bytes(counts)
                 path.with_suffix(".new").replace(path)
         self._generation += 1
         metrics.set_waiters(metrics.waiter_count)
-        for file in self._files.values():
-            file.close()
 
     def _name(self) -> str:
         return f"{os.getpid()}-{self._generation}"

@@ -65,12 +65,12 @@ class Node:
         for connection in idle:
             await connection.disconnect(nowait=True)
 
-    async def _exchange(self, commands: list[Command]) -> list[Reply]:
-        """Send commands in one round trip."""
+    async def _exchange(self, commands: list[Command], blocks_for: float = 0) -> list[Reply]:
+        """Send commands in one round trip. The server may hold them for so many seconds."""
         connection = self._idle.pop() if self._idle else self.new_connection()
         generation = self._generation
         replies: list[Reply] = []
-        seconds = self._timeouts["socket_timeout"]
+        seconds = max(self._timeouts["socket_timeout"], 1.5 * blocks_for)
         if not await _is_open(connection):
             seconds += self._timeouts["socket_connect_timeout"]
         try:
@@ -95,7 +95,7 @@ class Node:
 
     async def _exchange_and_wait(self, commands: list[Command]) -> list[Reply]:
         wait = "WAIT", self._replicas, REPLICA_WAIT_MS
-        *replies, confirmed = await self._exchange([*commands, wait])
+        *replies, confirmed = await self._exchange([*commands, wait], REPLICA_WAIT_MS / 1000)
         if isinstance(confirmed, int) and confirmed >= self._replicas:
             return replies
         failure = exceptions.TimeoutError(f"Fewer than {self._replicas} replicas confirmed")

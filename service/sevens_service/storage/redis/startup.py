@@ -1,7 +1,9 @@
 """The check at start: can this Redis do all that the service needs, and if not, what to change."""
 
 import asyncio
+import re
 import secrets
+from itertools import starmap
 
 from redis import RedisError, exceptions
 
@@ -13,54 +15,92 @@ from sevens_service.storage.redis.topology import Topology
 
 ACL = "~sevens:* &sevens:* +@all -@dangerous +info"
 """The rules of a Redis user that can run the service."""
+SCRATCH_IDS = 2000
+"""So many ids are enough to find one on each of a cluster's shards."""
+
+_UNREACHABLE = exceptions.ConnectionError | exceptions.TimeoutError | exceptions.ClusterDownError
 
 
 async def check(topology: Topology, location: str, replicas: int) -> list[str]:
-    """Try each kind of command on a scratch game. Raises `StartupError`, or returns warnings."""
-    state, log, receipts = keys = scripts.keys_of(f"check-{secrets.token_hex(8)}")
-    about = await _info(topology, state)
-    if "cluster_enabled" in about and (about["cluster_enabled"] == "1") != topology.is_sharded:
-        scheme = "redis://, as it is no cluster" if topology.is_sharded else "redis+cluster://"
-        raise StartupError(f"Cannot use {location}: the URL must start with {scheme}.")
-    if about.get("redis_mode") == "sentinel":
-        raise StartupError(f"Cannot use {location}: it is a sentinel, so use redis+sentinel://.")
+    """Try each kind of command on each primary. Raises `StartupError`, or returns warnings."""
+    await topology.refresh()
+    prefix, count = secrets.token_hex(8), SCRATCH_IDS if topology.is_sharded else 1
+    ids = (f"check-{prefix}-{number}" for number in range(count))
+    id_on = {topology.node_for(scripts.state_key(game_id)): game_id for game_id in ids}
+    primaries = {node: game_id for node, game_id in id_on.items() if node}
+    if not primaries:
+        raise await _why_none_was_found(topology, location)
 
-    publish = "SPUBLISH" if topology.is_sharded else "PUBLISH"
+    warnings: list[str] = []
+    errors: list[RedisError] = []
+
+    async def check_primary(node: Node, game_id: str) -> None:
+        about = await _info(node)
+        _check_kind(topology, location, about)
+        warnings.extend(_eviction_warning(about))
+        state = scripts.state_key(game_id)
+        for command in _commands(game_id, topology.is_sharded, replicas):
+            await send(topology, [call := Call(state, command)])
+            if isinstance(call.reply, exceptions.OutOfMemoryError):
+                warnings.append("Redis is full, so writes are refused until it has room.")
+            elif isinstance(call.reply, RedisError):
+                return errors.append(call.reply)
+        if error := await _try_subscribing(node, state, topology.is_sharded):
+            errors.append(error)
+        return None
+
+    await asyncio.gather(*starmap(check_primary, primaries.items()))
+    for error in errors:
+        # The other shards' games can be served meanwhile.
+        if len(errors) == len(primaries) or not isinstance(error, _UNREACHABLE):
+            raise _refusal(location, error)
+        warnings.append("A shard of the cluster is down, so its games cannot be served for now.")
+    return list(dict.fromkeys(warnings))
+
+
+def _commands(game_id: str, sharded: bool, replicas: int) -> list[Command]:
+    """Between them, these use every command and every kind of key. They leave nothing behind."""
+    state, log, receipts = keys = scripts.keys_of(game_id)
+    publish = "SPUBLISH" if sharded else "PUBLISH"
     commit = "EVALSHA", scripts.COMMIT, 3, *keys, publish, 60
-    commands: list[Command] = [
-        ("EVALSHA", scripts.DELETE, 3, *keys, publish),
+    delete = "EVALSHA", scripts.DELETE, 3, *keys, publish
+    return [
+        delete,
         (*commit, "", "first", "key", "receipt", "entry"),
         (*commit, "first", "second", "other key", "receipt", "entry"),
         ("EVAL", scripts.SOURCES[scripts.LOAD], 2, state, receipts, "key"),
         ("LRANGE", log, 0, 0),
-        ("EVALSHA", scripts.TOUCH, 1, state),
-        ("EVALSHA", scripts.COUNT, 1, state + b":count", 1),
-        *[("WAIT", 0, 1)] * bool(replicas),
-        ("EVALSHA", scripts.DELETE, 3, *keys, publish),
+        ("EVALSHA", scripts.COUNT, 1, f"sevens:rate:{{{game_id}}}", 1),
+        delete,
+        *[("EVALSHA", scripts.TOUCH, 1, state), ("WAIT", 0, 1)] * bool(replicas),
+        *[("ASKING",)] * sharded,
     ]
-    warnings = _eviction_warning(about)
-    for command in commands:
-        await send(topology, [call := Call(state, command)])
-        if isinstance(call.reply, exceptions.OutOfMemoryError):
-            warnings.append("Redis is full, so writes are refused until it has room.")
-        elif isinstance(call.reply, RedisError):
-            raise _refusal(location, call.reply)
-    if (node := topology.node_for(state)) and (
-        error := await _try_subscribing(node, state, topology.is_sharded)
-    ):
-        raise _refusal(location, error)
-    return list(dict.fromkeys(warnings))
 
 
-async def _info(topology: Topology, key: bytes) -> dict[str, str]:
+async def _info(node: Node) -> dict[str, str]:
     """The fields of INFO. There are none if the server keeps it from this user."""
-    await topology.refresh()
-    node = topology.node_for(key)
-    if not node and topology.is_sharded:
-        node = topology.node_at(topology.url.addresses[0])
-    [reply] = await node.commands.submit([("INFO",)]) if node else [None]
+    [reply] = await node.commands.submit([("INFO",)])
     lines = reply.decode(errors="replace").splitlines() if isinstance(reply, bytes) else []
     return dict(line.partition(":")[::2] for line in lines)
+
+
+def _check_kind(topology: Topology, location: str, about: dict[str, str]) -> None:
+    if "sentinel" in (about.get("redis_mode"), about.get("server_mode")):
+        raise StartupError(f"Cannot use {location}: it is a sentinel, so use redis+sentinel://.")
+    if "cluster_enabled" in about and (about["cluster_enabled"] == "1") != topology.is_sharded:
+        scheme = "redis://, as it is no cluster" if topology.is_sharded else "redis+cluster://"
+        raise StartupError(f"Cannot use {location}: the URL must start with {scheme}.")
+
+
+async def _why_none_was_found(topology: Topology, location: str) -> StartupError:
+    """redis-py does not say why a seed was of no use, so ask the first one directly."""
+    if topology.is_sharded:
+        seed = topology.node_at(topology.url.addresses[0])
+        _check_kind(topology, location, await _info(seed))
+        [reply] = await seed.commands.submit([("CLUSTER", "SLOTS")])
+        if isinstance(reply, RedisError):
+            return _refusal(location, reply)
+    return _refusal(location, topology.failure)
 
 
 async def _try_subscribing(node: Node, channel: bytes, sharded: bool) -> RedisError | None:
@@ -91,14 +131,16 @@ def _eviction_warning(about: dict[str, str]) -> list[str]:
 
 def _refusal(location: str, error: RedisError) -> StartupError:
     reason = str(error).partition(" script:")[0].partition(", with args")[0].rstrip(".")
-    if isinstance(error, exceptions.ConnectionError | exceptions.TimeoutError):
+    if isinstance(error, _UNREACHABLE):
         return StartupError(f"Cannot reach {location}: {reason}.")
     if isinstance(error, exceptions.ReadOnlyError):
         cure = "Give the primary's address, or use redis+sentinel://"
-    elif isinstance(error, exceptions.NoPermissionError) or "user" in reason.lower():
-        cure = f"Give its user these rules: ACL SETUSER <name> {ACL}"
+    elif isinstance(error, exceptions.NoPermissionError) or re.search("ACL|[Uu]ser", reason):
+        cure = f"Give its user these rules, on every node: ACL SETUSER <name> {ACL}"
     elif "MISCONF" in reason:
         cure = "Let Redis write to its disk again"
+    elif "NOREPLICAS" in reason:
+        cure = "Start its replicas, or lower its min-replicas-to-write"
     else:
         cure = "Sevens needs Lua scripts and pub/sub, as in Redis 7"
     return StartupError(f"Cannot use {location}: {reason}. {cure}.")

@@ -7,6 +7,7 @@ from typing import Any
 from redis import RedisError, exceptions
 from redis.asyncio import ConnectionPool, Redis, Sentinel
 from redis.asyncio.cluster import ClusterNode, NodesManager
+from redis.asyncio.sentinel import MasterNotFoundError
 from redis.crc import key_slot
 
 from sevens_service.storage.redis.node import FIXED_OPTIONS, TIMEOUTS, Node
@@ -56,6 +57,7 @@ class Topology:
         """Close every connection."""
         if self._refreshing:
             self._refreshing.cancel()
+            await asyncio.wait([self._refreshing])
         for node in list(self._nodes.values()):
             await node.disconnect()
 
@@ -132,6 +134,8 @@ class SentinelTopology(Topology):
     async def _discover(self) -> None:
         try:
             primary = self.node_at(await self._sentinel.discover_master(self.url.service_name))
+        except MasterNotFoundError as error:
+            raise exceptions.ConnectionError(self._explain(str(error))) from None
         finally:
             # After a failover the old primary may take writes for some seconds, and lose them.
             if self._polling:
@@ -141,6 +145,14 @@ class SentinelTopology(Topology):
         old, self._found = self._found, primary
         if old and old is not primary:
             await old.demote()
+
+    def _explain(self, errors: str) -> str:
+        """redis-py's own message spells out each sentinel's client, which is pages long."""
+        if "AuthenticationError" in errors:
+            return "a sentinel refused the login, so check the URL's sentinel_password"
+        if errors.count("ConnectionError") + errors.count("TimeoutError") >= len(self.addresses()):
+            return "no sentinel answers"
+        return f"no sentinel knows a primary named {self.url.service_name!r} that is up"
 
 
 def topology_of(url: RedisUrl, replicas: int) -> Topology:
