@@ -1,7 +1,9 @@
 """`sevens bot`, and a user's bot in `sevens play`."""
 
 import json
+import re
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -60,6 +62,27 @@ def test_a_bot_plays_a_match_in_an_open_seat(client, bot):
     view = game.view()
     assert (done.returncode, view["status"], view["seats"][1]["name"]) == (0, "finished", "Robo")
     assert done.stdout == f"{['Seat 0', 'Your bot'][view['winner']]} wins the game.\n"
+
+
+def test_bots_in_one_queue_meet_by_quick_match(client, folder):
+    options = ["--url", client.url, "--queue", folder.name, "--players", "2", "--hands-to-win", "2"]
+    with ThreadPoolExecutor() as threads:
+        both = list(
+            threads.map(lambda bot: sevens("bot", bot, *options), ["mine.py:Last", "random"])
+        )
+    [game_id] = {re.search(r"of game (\S+)\.", done.stderr)[1] for done in both}
+    view = client.game(game_id).view()
+    assert view["seats"][view["winner"]]["hands_won"] == 2
+    assert sorted(done.stdout == "Your bot wins the game.\n" for done in both) == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [("--join x --queue y", "--queue cannot go with --join"), ("--seat 1", "--seat needs --join")],
+)
+def test_options_that_do_not_go_together_are_refused(line, message):
+    done = sevens("bot", "random", *line.split())
+    assert (done.returncode, message in done.stderr) == (2, True)
 
 
 def test_a_bot_that_does_not_load_takes_no_seat(client):
