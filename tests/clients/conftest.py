@@ -7,6 +7,7 @@ from anyio.from_thread import start_blocking_portal
 from sevens_client import AsyncSevens, Sevens
 from tests.clients.blocking import Blocking
 from tests.clients.proxy import Proxy
+from tests.clients.staging import Staging
 from tests.harness.processes import Server
 
 
@@ -35,6 +36,12 @@ def app_server(redis_server):
     """It has one app, whose key is `chat-key`."""
     with Server(redis_url=redis_server.url, apps='[chat]\nkeys = ["chat-key"]') as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def staging_url(server):
+    with Staging(server) as staging:
+        yield staging.url
 
 
 @pytest.fixture

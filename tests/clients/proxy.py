@@ -15,6 +15,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.clients.tunnel import tunnel
 
+TOKEN_HEADERS = ("Authorization", "X-Sevens-Token")
+
 
 class Proxy(ThreadingHTTPServer):
     request_queue_size = 128
@@ -63,7 +65,7 @@ class Relay(BaseHTTPRequestHandler):
             f"{self.command} {self.path}",
             key=self.headers.get("Idempotency-Key"),
             api_key=self.headers.get("X-API-Key"),
-            authorization=self.headers.get("Authorization"),
+            token_headers=[name for name in TOKEN_HEADERS if name in self.headers],
             body=json.loads(self.body or "null"),
         )
         if "Upgrade" in self.headers:

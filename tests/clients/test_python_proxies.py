@@ -5,8 +5,9 @@ import os
 import httpx
 import pytest
 
-from sevens_client import Sevens, SevensError
+from sevens_client import Sevens, SevensError, Unauthorized
 from sevens_client.proxies import proxy_for
+from tests.harness.api import first_legal
 from tests.harness.processes import free_port
 
 FAR = "http://sevens.invalid"
@@ -48,6 +49,20 @@ def test_a_proxy_that_cannot_be_used_is_one_line(monkeypatch, scheme):
     ) as raised:
         Sevens(FAR)
     assert "secret" not in str(raised.value)
+
+
+def test_a_token_gets_past_a_proxys_password(connect, staging_url):
+    staging = connect(staging_url)
+    game = staging.create_game(seed=42, auto_deal=True)
+    assert (game.seat(2).play("7D")["you"], staging.game(game.id).you) == (2, None)
+    with game.seat(3).connect() as socket:
+        socket.pass_turn()
+    game.run(first_legal)
+    assert list(game.stream()) == list(game.events())
+    with pytest.raises(Unauthorized, match="invalid_token"):
+        staging.game(game.id, f"{game.token}0")
+    with pytest.raises(Unauthorized, match="unexpected_response"):
+        connect(staging_url.replace("me:", "you:")).create_game()
 
 
 def test_a_redirect_says_where_to(sevens, proxy):

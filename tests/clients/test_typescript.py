@@ -29,10 +29,15 @@ IN_A_PAGE = """async (url) => {
 
 
 @pytest.mark.parametrize("suite", SUITES)
-def test_in_node(suite, proxy, strict_server, app_server, redis_server):
+def test_in_node(suite, proxy, strict_server, app_server, redis_server, staging_url):
     command = ("node", "--test-reporter=tap", node_project() / f"{suite}.js")
-    servers = {"STRICT_SEVENS_URL": strict_server.url, "STORE_URL": redis_server.url}
-    report = run(*command, url=proxy.url, APP_SEVENS_URL=app_server.url, **servers)
+    servers = {
+        "STRICT_SEVENS_URL": strict_server.url,
+        "APP_SEVENS_URL": app_server.url,
+        "STAGING_URL": staging_url,
+        "STORE_URL": redis_server.url,
+    }
+    report = run(*command, url=proxy.url, **servers)
     assert re.search(r"^# pass [1-9]", report, re.M)
 
 

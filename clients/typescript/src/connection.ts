@@ -30,7 +30,7 @@ export interface Sending extends Cancellable {
 /** What every generated operation is given, besides its own arguments. */
 export interface OperationConfig {
   client: Client;
-  auth: string | undefined;
+  auth: (scheme: { name?: string }) => string | undefined;
   fetch: typeof fetch;
   throwOnError: true;
 }
@@ -65,6 +65,7 @@ export class Connection {
   readonly timeout: number;
   readonly #address: URL;
   readonly #settings: ConnectionSettings;
+  readonly #login?: string;
   readonly #client: Client;
 
   constructor(address: URL, settings: ConnectionSettings) {
@@ -73,7 +74,9 @@ export class Connection {
     this.timeout = settings.timeout;
     this.#address = address;
     this.#settings = settings;
-    this.#client = createClient({ baseUrl: this.url });
+    this.#login = basicAuthorization(address);
+    const headers = this.#login ? { Authorization: this.#login } : {};
+    this.#client = createClient({ baseUrl: this.url, headers });
   }
 
   /** This connection for a long call, whose requests outlast a restart of the server. */
@@ -171,8 +174,9 @@ export class Connection {
     mediaType: string,
     onSuccess?: (status: number) => void,
   ): OperationConfig {
+    // A proxy's password takes `Authorization`, and only then does a token use the other header.
+    const unused = this.#login ? "Authorization" : "X-Sevens-Token";
     const checkedFetch: typeof fetch = async (request) => {
-      sendPassword(this.#address, (request as Request).headers);
       const response = await (this.#settings.fetch ?? fetch)(request, { signal });
       const asExpected = response.ok && response.headers.get("Content-Type")?.startsWith(mediaType);
       if (!asExpected && response.status !== 204) throw await fromResponse(response, this.origin);
@@ -181,7 +185,7 @@ export class Connection {
     };
     return {
       client: this.#client,
-      auth: auth ?? undefined,
+      auth: ({ name = "Authorization" }) => (name === unused ? undefined : (auth ?? undefined)),
       fetch: checkedFetch,
       throwOnError: true,
     };
@@ -193,12 +197,9 @@ export function keyHeader({ idempotencyKey }: Writing): { "Idempotency-Key": str
   return { "Idempotency-Key": keyOrNew(idempotencyKey) };
 }
 
-/** A proxy's password in the URL takes `Authorization`, so a token moves to another header. */
-function sendPassword({ username, password }: URL, headers: Headers): void {
-  if (!username && !password) return;
-  const token = headers.get("Authorization")?.replace("Bearer ", "");
-  if (token) headers.set("X-Sevens-Token", token);
+/** The header for the name and password in a URL, which `fetch` refuses to send by itself. */
+function basicAuthorization({ username, password }: URL): string | undefined {
+  if (!username && !password) return undefined;
   const toByte = (_: string, hex: string) => String.fromCharCode(parseInt(hex, 16));
-  const bytes = `${username}:${password}`.replace(/%([\da-f]{2})/gi, toByte);
-  headers.set("Authorization", `Basic ${btoa(bytes)}`);
+  return `Basic ${btoa(`${username}:${password}`.replace(/%([\da-f]{2})/gi, toByte))}`;
 }

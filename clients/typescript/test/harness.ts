@@ -18,7 +18,7 @@ type Fault = { fault: string; on: string; [detail: string]: unknown };
 type Sent = {
   line: string;
   key: string | null;
-  authorization: string | null;
+  token_headers: string[];
   body: unknown;
   at: number;
 };

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inspect } from "node:util";
 import { InvalidRequest, Sevens } from "sevens-client";
+import { WebSocket } from "ws";
 import { all, dealt, firstLegal, plan, problem, sent, sevens, untilSent } from "./harness.js";
 
 for (const fault of ["lose_reply", "lose_request", "hang"]) {
@@ -114,6 +115,22 @@ test("the API key makes games, and stays out of logs with the tokens", async () 
   for (const secret of ["sesame", game.token!, game.seatTokens[0]!]) {
     assert.ok(!logged.includes(secret));
   }
+});
+
+test("a token goes in one header, and past a proxy's password in the other", async () => {
+  await (await dealt()).play("7D");
+  assert.deepEqual((await sent("/play"))[0].token_headers, ["Authorization"]);
+
+  const staging = new Sevens(process.env.STAGING_URL, { WebSocket });
+  assert.match(staging.url, /^http:\/\/127.0.0.1:\d+\/sevens$/);
+  const game = await dealt(staging);
+  assert.equal((await game.seat(2).play("7D")).you, 2);
+  assert.equal((await (await staging.game(game.id)).view()).you, null);
+  const socket = await game.seat(3).connect();
+  await socket.pass().finally(() => socket.close());
+  await game.run(firstLegal);
+  assert.deepEqual(await all(game.stream()), await all(game.events()));
+  await assert.rejects(staging.game(game.id, `${game.token}0`), { code: "invalid_token" });
 });
 
 test("a URL that is not one is refused at once", () => {
