@@ -34,6 +34,13 @@ def code_blocks(page, language):
     return blocks
 
 
+def check_printed(code, output):
+    """Each line of the code that ends in a `prints:` comment did print that."""
+    assert output
+    promised = re.findall(r"(?:#|//) prints: (.*)", code)
+    assert [line for line in output.splitlines() if line in promised] == promised
+
+
 @cache
 def python_with_client():
     """A Python that has the client and its dependencies, and nothing else."""

@@ -6,7 +6,7 @@ import pytest
 
 from sevens_engine import Match, view_of
 from sevens_engine.arena.loading import load_bot
-from tests.clients.installs import code_blocks, node_project, python_with_client, run
+from tests.clients.installs import check_printed, code_blocks, node_project, python_with_client, run
 from tests.harness.processes import ROOT
 
 EXAMPLES = ROOT / "examples"
@@ -17,13 +17,6 @@ def run_example(name, url):
     if name.endswith(".py"):
         return run(python_with_client(), EXAMPLES / name, url=url)
     return run("node", (node_project() / name).with_suffix(".mjs"), url=url)
-
-
-def check_printed(code, output):
-    """Each line of the code that ends in a `prints:` comment did print that."""
-    assert output
-    promised = re.findall(r"(?:#|//) prints: (.*)", code)
-    assert [line for line in output.splitlines() if line in promised] == promised
 
 
 def test_the_python_client_installs_with_nothing_of_the_server():
