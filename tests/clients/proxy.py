@@ -68,7 +68,7 @@ class Relay(BaseHTTPRequestHandler):
             token_headers=[name for name in TOKEN_HEADERS if name in self.headers],
             body=json.loads(self.body or "null"),
         )
-        if "Upgrade" in self.headers:
+        if self.headers.get("Upgrade") == "websocket":
             self.protocol_version = "HTTP/1.1"  # A WebSocket's caller reads no other.
             fault = "upgrade" if fault == "relay" else fault
         with suppress(ConnectionError):

@@ -7,6 +7,7 @@ import pytest
 from sevens_engine import Match, view_of
 from sevens_engine.arena.loading import load_bot
 from tests.clients.installs import check_printed, code_blocks, node_project, python_with_client, run
+from tests.harness.api import SPEC
 from tests.harness.processes import ROOT
 
 EXAMPLES = ROOT / "examples"
@@ -67,3 +68,10 @@ def test_the_python_in_the_docs_runs(number, server):
 @pytest.mark.parametrize("number", range(len(code_blocks(PAGE, "ts"))))
 def test_the_typescript_in_the_docs_runs(number, server):
     check_printed(code_blocks(PAGE, "ts")[number], run_example(f"docs-{number}.mts", server.url))
+
+
+def test_the_go_recipe_renames_each_schema_that_clashes_with_a_constructor():
+    names = SPEC["components"]["schemas"].keys()
+    clashes = names & {f"New{name}" for name in names}
+    [recipe] = [block for block in code_blocks(PAGE, "sh") if "-g go" in block]
+    assert set(re.findall(r"\b(New\w+)=", recipe)) == clashes
