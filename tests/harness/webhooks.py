@@ -26,6 +26,7 @@ class Receiver(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/sevens"
+        self.arrivals = 0
         self.deliveries = []
         self.status = 204
         self.may_answer = threading.Event()
@@ -62,7 +63,8 @@ class _Handler(BaseHTTPRequestHandler):
             message = Webhook(secret).verify(body, dict(self.headers))
         validator("#/components/schemas/Webhook").validate(message)
         assert message["type"] == "game.changed"
-        self.server.may_answer.wait(60)
+        self.server.arrivals += 1
+        self.server.may_answer.wait(120)
         status = self.server.status
         self.server.deliveries.append(Delivery(self.headers["webhook-id"], message["data"], status))
         self.send_response(status)

@@ -13,6 +13,7 @@ from tests.harness.cluster import Cluster
 from tests.harness.play import play_while_followed
 from tests.harness.processes import ROOT, Redis, Server, Valkey, eventually, refusal_to_start
 from tests.harness.sentinel import is_in_step
+from tests.harness.webhooks import Receiver
 
 MANUAL = (ROOT / "docs/running.md").read_text(encoding="utf-8")
 RULES = re.search(r"ACL SETUSER sevens on >password (.*)", MANUAL)[1]
@@ -43,8 +44,12 @@ def deployment(kind):
             yield f"{primary.url}/1", [primary], lambda _, meanwhile: meanwhile()
 
 
-def use_everything(api, move_slot):
+def use_everything(api, receiver, move_slot):
     play_while_followed(api)
+    waiting = ok(api.post("/v1/quick-match", json={"user_id": "one"}))["game"]["id"]
+    assert [game["id"] for game in ok(api.get("/v1/games"))["games"]] == [waiting]
+    eventually(lambda: receiver.of(waiting))
+    eventually(lambda: api.metric('sevens_webhook_backlog{app="chat"}') == 0)
     host = api.create(auto_deal=True)
     move_slot(host.id, lambda: ok(host.get()))
     ok(api.get("/readyz"))
@@ -57,14 +62,17 @@ def commands_run(nodes):
 
 @pytest.mark.parametrize("kind", ["redis", "valkey", "cluster"])
 def test_the_manuals_rules_are_enough_and_each_thing_used_is_checked_at_start(kind):
-    with deployment(kind) as (url, nodes, move_slot):
+    with deployment(kind) as (url, nodes, move_slot), Receiver() as receiver:
         settings = {"redis_url": with_login(url), "redis_wait_replicas": 1}
         set_user(nodes, RULES)
-        with Server(**settings) as server, Api(server.url) as api:
+        with (
+            Server(apps=receiver.app("chat", "key"), **settings) as server,
+            Api(server.url, headers={"X-API-Key": "key"}) as api,
+        ):
             for node in nodes:
                 node.client.config_resetstat()
                 node.client.script_flush()
-            use_everything(api, move_slot)
+            use_everything(api, receiver, move_slot)
             assert not any(node.client.execute_command("ACL LOG") for node in nodes)
             assert "Warning" not in server.output()
 
@@ -72,7 +80,7 @@ def test_the_manuals_rules_are_enough_and_each_thing_used_is_checked_at_start(ki
         others = r"acl\|.*|config\|.*|script\|.*|cluster\|(?!slots).*|replconf|migrate|restore.*"
         others += "|multi|exec|pexpireat" + "|select" * (kind == "cluster")
         used = {name for name in commands_run(nodes) if not re.fullmatch(others, name)} - OPTIONAL
-        assert {"evalsha", "eval", "rpush", "wait"} <= used
+        assert {"evalsha", "eval", "rpush", "wait", "zadd"} <= used
         lacks = [f"-{name}" for name in used | {"ping", "persist"}]
         lacks += ["resetchannels", "resetkeys ~sevens:{*", "resetkeys %R~sevens:*"]
         for lack in lacks:

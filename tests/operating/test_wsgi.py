@@ -15,6 +15,7 @@ from tests.harness.connections import holds, read_until, status_on
 from tests.harness.play import play_while_followed
 from tests.harness.processes import Server, eventually
 from tests.harness.sockets import Socket
+from tests.harness.webhooks import Receiver
 
 [COMMAND] = [block for block in code_blocks("docs/running.md", "sh") if "gunicorn" in block]
 [MOUNTING] = code_blocks("docs/running.md", "python")
@@ -68,6 +69,16 @@ def test_workers_wake_each_others_waiters(store, flags, many_sockets):
         for stream in streams.values():
             read_until(stream, b"id: 1\n")
         eventually(lambda: '"route":"deal"' in server.output())
+
+
+def test_timers_and_webhooks_run_in_preloaded_workers():
+    with (
+        Receiver() as receiver,
+        Gunicorn("--preload", apps=receiver.app("chat", "key")) as server,
+        Api(server.url, headers={"X-API-Key": "key"}) as api,
+    ):
+        host = api.create(auto_deal=True, turn_seconds=1)
+        eventually(lambda: receiver.version_of(host.id) >= 2)
 
 
 def test_waiters_leave_threads_for_moves():

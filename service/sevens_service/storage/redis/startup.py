@@ -64,14 +64,26 @@ def _commands(game_id: str, sharded: bool, replicas: int) -> list[Command]:
     publish = "SPUBLISH" if sharded else "PUBLISH"
     commit = "EVALSHA", scripts.COMMIT, 3, *keys, publish, 60
     delete = "EVALSHA", scripts.DELETE, 3, *keys, publish
+    rate, queue, listed, register = (
+        f"sevens:{kind}:{{{game_id}}}" for kind in ("rate", "queue", "list", "register")
+    )
     return [
         delete,
         (*commit, "", "first", "key", "receipt", "entry"),
         (*commit, "first", "second", "other key", "receipt", "entry"),
         ("EVAL", scripts.SOURCES[scripts.LOAD], 2, state, receipts, "key"),
         ("LRANGE", log, 0, 0),
-        ("EVALSHA", scripts.COUNT, 1, f"sevens:rate:{{{game_id}}}", 1),
+        ("EVALSHA", scripts.COUNT, 1, rate, 1),
+        ("HDEL", receipts, "key"),
         delete,
+        ("ZADD", queue, 0, "task"),
+        ("ZSCORE", queue, "task"),
+        ("ZCARD", queue),
+        ("ZCOUNT", queue, 0, 0),
+        ("ZRANGEBYSCORE", queue, 0, 0),
+        ("ZREM", queue, "task"),
+        ("ZREVRANGEBYLEX", listed, "+", "-"),
+        ("SET", register, "", "EX", 1),
         *[("EVALSHA", scripts.TOUCH, 1, state), ("WAIT", 0, 1)] * bool(replicas),
         *[("ASKING",)] * sharded,
     ]

@@ -37,7 +37,7 @@ class Subscriptions:
 
     def remove(self, channel: bytes) -> None:
         """Remove a channel's subscriber."""
-        del self._subscribers[channel]
+        self._subscribers.pop(channel, None)  # A feed may outlast `close`.
         if listener := self._listener_of.pop(channel, None):
             listener.unsubscribe(channel)
 
