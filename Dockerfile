@@ -15,7 +15,8 @@ USER 10007
 # Used only when there is no SEVENS_REDIS_URL.
 VOLUME /data
 EXPOSE 8000
+# Like the server, it ignores a SEVENS_PORT of tcp://..., which Kubernetes and Docker's links set.
 HEALTHCHECK --interval=10s --timeout=5s --start-period=10s \
-    CMD ["python3", "-c", "import http.client, os; c = http.client.HTTPConnection('127.0.0.1', int(os.environ['SEVENS_PORT']), timeout=4); c.request('GET', '/healthz'); assert c.getresponse().status == 200"]
+    CMD ["python3", "-c", "import http.client, os; p = os.environ.get('SEVENS_PORT', '').strip(); c = http.client.HTTPConnection('127.0.0.1', int(p) if p.isdigit() else 8000, timeout=4); c.request('GET', '/healthz'); assert c.getresponse().status == 200"]
 ENTRYPOINT ["sevens"]
 CMD ["serve"]

@@ -1,6 +1,5 @@
 """What `arena` and `tournament` share: options, the progress bar, and how errors end a run."""
 
-import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -15,13 +14,13 @@ from sevens_engine.arena.jobs import MAX_JOBS
 from sevens_engine.arena.runner import MAX_MOVE_MS
 from sevens_engine.errors import Malformed
 from sevens_engine.text import printable
+from sevens_service.cores import usable_cores
 
 CONDUCT_HEADINGS = ("Crashed", "Timed out", "Illegal", "Mean ms", "Max ms")
 
 
 def _cores() -> int:
-    usable = getattr(os, "sched_getaffinity", None)
-    return min(len(usable(0)) if usable else os.cpu_count() or 1, 8)
+    return min(usable_cores(), 8)
 
 
 jobs_option = int_option(

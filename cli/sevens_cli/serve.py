@@ -29,7 +29,12 @@ def serve(**flags: str | None) -> None:
     docs/running.md lists the other settings, such as SEVENS_API_KEYS.
     """
     from sevens_service.runtime import server
-    from sevens_service.settings import Settings, StartupError
+    from sevens_service.settings import (
+        Settings,
+        StartupError,
+        ignored_port_variable,
+        ignored_redis_variables,
+    )
 
     def announce(listening: "Listening") -> None:
         if listening.beyond_loopback and not settings.api_keys and not settings.apps:
@@ -38,7 +43,8 @@ def serve(**flags: str | None) -> None:
                 " so anyone who can reach it can create games.",
                 err=True,
             )
-        for warning in listening.warnings:
+        ignored = *ignored_redis_variables(settings), *ignored_port_variable(settings)
+        for warning in (*ignored, *listening.warnings):
             click.echo(f"Warning: {warning}", err=True)
         click.echo(
             f"Sevens is serving at {listening.url}\n"

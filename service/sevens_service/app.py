@@ -1,15 +1,20 @@
 """The Flask application, for `sevens serve` or for any WSGI server."""
 
 import logging
+import re
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from sevens_service.api import build_api
 from sevens_service.api.middleware import Middleware
-from sevens_service.settings import Settings
+from sevens_service.settings import Settings, ignored_redis_variables
 from sevens_service.storage import check_store
 from sevens_service.wiring import Service
+
+_PREFIX = re.compile(r"(/[\w.~-]+)+/?", re.ASCII)
 
 
 def create_app(service: Service | None = None) -> Flask:
@@ -20,7 +25,7 @@ def create_app(service: Service | None = None) -> Flask:
     """
     if service is None:
         checked = check_store(Settings.load({}))
-        for warning in checked.warnings:
+        for warning in (*ignored_redis_variables(checked.settings), *checked.warnings):
             logging.getLogger(__name__).warning(warning)
         service = Service.open(checked.settings)
     app = build_api()
@@ -28,6 +33,19 @@ def create_app(service: Service | None = None) -> Flask:
     wsgi_app = Middleware(app.wsgi_app, service)
     proxies = service.settings.trusted_proxies
     app.wsgi_app = (  # type: ignore[method-assign]
-        ProxyFix(wsgi_app, x_for=proxies, x_proto=0) if proxies else wsgi_app
+        ProxyFix(_with_forwarded_prefix(wsgi_app), x_for=proxies, x_proto=0)
+        if proxies
+        else wsgi_app
     )
     return app
+
+
+def _with_forwarded_prefix(app: WSGIApplication) -> WSGIApplication:
+    """Mounts the app at `X-Forwarded-Prefix`. `ProxyFix` would also take `//another.host`."""
+
+    def mounted(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if _PREFIX.fullmatch(prefix := environ.get("HTTP_X_FORWARDED_PREFIX", "")):
+            environ["SCRIPT_NAME"] = prefix.rstrip("/")
+        return app(environ, start_response)
+
+    return mounted

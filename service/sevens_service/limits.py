@@ -33,6 +33,8 @@ class Timeouts:
 
     header: float = 30
     """For a client to send a request's headers."""
+    idle: float = 75
+    """Between requests. It outlasts the 60 s for which load balancers keep a connection."""
     body: float = 30
     """For a client to send a request's body."""
     send: float = 30

@@ -11,6 +11,9 @@ from platformdirs import user_data_path
 
 from sevens_service import limits
 from sevens_service.apps import App, read_apps
+from sevens_service.cores import usable_cores
+
+_PLATFORMS_REDIS_VARIABLES = "REDIS_URL", "REDIS_TLS_URL", "REDISCLOUD_URL", "VALKEY_URL"
 
 
 class StartupError(Exception):
@@ -43,6 +46,7 @@ class Settings:
     log_level: str = "info"
     apps: tuple[App, ...] = ()
     timeouts: limits.Timeouts = field(default_factory=limits.Timeouts)
+    frame_ancestors: tuple[str, ...] = ("'none'",)
 
     def __post_init__(self) -> None:
         if not self.redis_url and (self.workers or 1) > 1:
@@ -60,7 +64,7 @@ class Settings:
         values = {}
         for name, read in _READERS.items():
             flag, variable = flags.get(name), f"SEVENS_{name.upper()}"
-            if text := (flag or os.environ.get(variable, "")).strip():
+            if text := (flag or _variable(variable)).strip():
                 try:
                     values[name] = read(text)
                 except ValueError as error:
@@ -73,9 +77,34 @@ class Settings:
         """As asked, or else one a core with Redis, and one with SQLite."""
         if self.workers or not self.redis_url:
             return self.workers or 1
-        if hasattr(os, "sched_getaffinity"):
-            return len(os.sched_getaffinity(0))
-        return os.cpu_count() or 1
+        return usable_cores()
+
+
+def ignored_redis_variables(settings: Settings) -> list[str]:
+    """A warning for each Redis that a hosting platform offers, while games go to SQLite."""
+    return [
+        f"{name} is set, but Sevens reads only SEVENS_REDIS_URL, so games are kept on this disk."
+        f" To keep them in Redis, set SEVENS_REDIS_URL to ${name}."
+        for name in _PLATFORMS_REDIS_VARIABLES
+        if os.environ.get(name) and not settings.redis_url
+    ]
+
+
+def ignored_port_variable(settings: Settings) -> list[str]:
+    """A warning if a hosting platform expects the server on another port."""
+    port = os.environ.get("PORT", "").strip()
+    if port in ("", str(settings.port)):
+        return []
+    return [
+        "PORT is set, but Sevens reads only SEVENS_PORT."
+        " To listen there, set SEVENS_PORT to $PORT, and SEVENS_HOST to 0.0.0.0."
+    ]
+
+
+def _variable(name: str) -> str:
+    value = os.environ.get(name, "")
+    # Kubernetes, and Docker's links, set this to the address of a service named `sevens`.
+    return "" if name == "SEVENS_PORT" and re.match("(tcp|udp|sctp)://", value) else value
 
 
 def _whole(low: int, high: int) -> Callable[[str], int]:
@@ -105,6 +134,15 @@ def _origins(text: str) -> tuple[str, ...]:
     return origins
 
 
+def _frame_ancestors(text: str) -> tuple[str, ...]:
+    """Sources as Content-Security-Policy writes them, separated by commas or by spaces."""
+    words = [word.strip("'").rstrip("/") for word in text.lower().replace(",", " ").split()]
+    source = r"\*|self|[a-z][a-z0-9+.-]*://(\*\.)?[a-z0-9.-]+(:([0-9]+|\*))?"
+    if words != ["none"] and not (words and all(re.fullmatch(source, word) for word in words)):
+        raise ValueError(f"*, self or origins such as https://example.com, not {text!r:.80}")
+    return tuple(f"'{word}'" if word in ("self", "none") else word for word in words)
+
+
 def _rate(text: str) -> Rate:
     found = re.fullmatch(r"([1-9][0-9]{0,11}) */ *(second|minute|hour)", text.lower())
     if not found:
@@ -128,6 +166,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "game_ttl": _whole(1, 10 * 365 * 86_400),
     "api_keys": _api_keys,
     "cors_origins": _origins,
+    "frame_ancestors": _frame_ancestors,
     "rate_limit": _rate,
     "trusted_proxies": _whole(0, 16),
     # A waiter holds a connection, and the rest are kept for requests that do not wait.

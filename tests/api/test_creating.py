@@ -48,7 +48,8 @@ def test_no_body_at_all_is_a_game_of_four(either_api):
         ('{"players":"4"}', "players"),
         ('{"players":3.5}', "players"),
         ('{"players":1e999}', "players"),
-        ('{"players":null}', "players"),
+        ('{"player":null}', "player"),
+        ('{"players":""}', "players"),
         ('{"players":3,"seats":[{},{}]}', "players"),
         ('{"players":3,"seats":[{},{}]}', "seats"),
         ('{"seats":[{}]}', "seats"),
@@ -72,8 +73,10 @@ def test_no_body_at_all_is_a_game_of_four(either_api):
         ('{"metadata":{"\\udc00":"x"}}', "metadata"),
         ('{"\\ud800\\u001b":1}', "??"),
         ('{"_schema":1}', "body"),
-        ("[]", "body"),
-        ("null", "body"),
+        ("[{}]", "body"),
+        ("false", "body"),
+        ('{"rules":""}', "rules"),
+        ('{"seats":[]}', "seats"),
     ],
 )
 def test_a_wrong_value_is_a_422_that_names_its_field(api, body, field):

@@ -1,11 +1,12 @@
 """The headers that proxies, scrapers and other sites' pages send."""
 
+import socket
 from base64 import b64encode
 
 import pytest
 
 from sevens_service.settings import Rate
-from tests.harness.api import code, ok
+from tests.harness.api import SPEC, code, ok
 from tests.harness.in_process import FakeClock, in_process
 
 
@@ -80,3 +81,29 @@ def test_a_page_on_another_origin_may_add_any_header(api, asked):
     allowed = api.options("/v1/games", headers=preflight).headers["Access-Control-Allow-Headers"]
     assert asked in allowed
     assert "X-Sevens-Token" in allowed
+
+
+@pytest.mark.parametrize(("digits", "status"), [("2", 201), ("9" * 30, 400)])
+def test_a_length_with_thousands_of_zeros_is_no_fault_of_the_server(server, digits, status):
+    head = f"POST /v1/games HTTP/1.1\r\nHost: x\r\nContent-Length: {'0' * 5000}{digits}\r\n\r\n"
+    with socket.create_connection(("127.0.0.1", server.port), timeout=15) as connection:
+        connection.sendall(f"{head}{{}}".encode())
+        assert int(connection.recv(1000).split()[1]) == status
+
+
+@pytest.mark.parametrize(
+    ("proxies", "forwarded", "prefix"),
+    [
+        (1, "/sevens", "/sevens"),
+        (2, "/games/sevens/", "/games/sevens"),
+        (0, "/sevens", ""),
+        (1, "//another.example", ""),
+        (1, '/"a', ""),
+    ],
+)
+def test_a_trusted_proxy_may_add_a_prefix(tmp_path, proxies, forwarded, prefix):
+    with in_process(FakeClock(), data_dir=tmp_path, trusted_proxies=proxies) as api:
+        api.headers.update({"X-Forwarded-Prefix": forwarded})
+        created = api.post("/v1/games")
+        assert created.headers["Location"] == prefix + api.host_of(ok(created)).path
+        assert ok(api.get("/openapi.json")) == SPEC | {"servers": [{"url": prefix or "/"}]}

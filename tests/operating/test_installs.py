@@ -39,10 +39,21 @@ def test_an_install_serves_games_and_pages(repository, tmp_path, source):
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     programs = tmp_path / "venv/bin"
     run(programs / "pip", "install", "--quiet", "--constraint", ROOT / "constraints.txt", package)
+    check_install(programs)
 
-    with Server(program=[programs / "sevens"]) as server, Api(server.url) as api:
+
+def test_the_lowest_allowed_dependencies_serve_games_and_pages(repository, tmp_path, redis_server):
+    run(sys.executable, "-m", "venv", "--without-pip", tmp_path)
+    install = sys.executable, "-m", "uv", "pip", "install", "--quiet", "--python", tmp_path
+    run(*install, "--resolution", "lowest-direct", "--editable", repository)
+    check_install(tmp_path / "bin")
+    check_install(tmp_path / "bin", redis_url=redis_server.url, workers=2)
+
+
+def check_install(programs, **settings):
+    with Server(program=[programs / "sevens"], **settings) as server, Api(server.url) as api:
         host = api.create(seats=[{}, {"bot": "expert"}, {"bot": "heuristic"}])
         assert host.play_hand()["status"] == "finished"
-        for page in ("/", "/docs", "/docs/swagger-ui-bundle.js", "/openapi.json"):
+        for page in ("/", "/docs", "/docs/swagger-ui-bundle.js", "/openapi.json", "/metrics"):
             assert api.get(page).status_code == 200
     assert "arena" in subprocess.check_output([programs / "sevens", "--help"], text=True)

@@ -35,7 +35,7 @@ class _Flask(Flask):
 def build_api() -> Flask:
     """Every route and its OpenAPI document, with no store behind them yet."""
     app = _Flask()
-    app.url_map.merge_slashes = app.url_map.redirect_defaults = False
+    app.url_map.strict_slashes = app.url_map.merge_slashes = app.url_map.redirect_defaults = False
     api = SevensApi(app)
     for resource in (games, moves, events, seats, apps, health):
         api.register_blueprint(resource.blp)

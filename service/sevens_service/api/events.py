@@ -26,7 +26,7 @@ _LAST_EVENT_ID = {
     "in": "header",
     "name": "Last-Event-ID",
     "description": "The `seq` of the last event received. It overrides `after`.",
-    "schema": {"type": "string", "pattern": "^[0-9]{1,9}$"},
+    "schema": {"type": "string", "pattern": r"^[0-9]{1,9}(\.0+)?$"},
 }
 
 

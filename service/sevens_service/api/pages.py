@@ -1,9 +1,12 @@
 """What a browser is sent: the web table, the spec and its try-it page. Nothing is from a CDN."""
 
 from pathlib import Path
+from urllib.parse import quote
 
 import flask_swagger_ui
-from flask import Blueprint, Response, current_app, send_from_directory
+from flask import Blueprint, Response, current_app, request, send_from_directory
+
+from sevens_service.api.spec import under_prefix
 
 blp = Blueprint("pages", __name__)
 
@@ -13,35 +16,50 @@ _SWAGGER_UI = Path(flask_swagger_ui.__file__).parent / "dist"
 
 _POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none';"
-    " form-action 'self'; frame-ancestors 'none'"
+    " form-action 'self'"
 )
+_DOCS_POLICY = "frame-ancestors 'none'; style-src 'self' 'unsafe-inline'"
+"""Swagger UI sets styles inline."""
 
 
 @blp.get("/", defaults={"name": "index.html"})
 @blp.get("/web/<path:name>", endpoint="table_file")
 def table(name: str) -> Response:
     """The web table."""
-    return _send(_TABLE, name)
+    if request.root_path and not request.environ.get("PATH_INFO"):
+        # The page's links are relative, so its address must end in a slash.
+        return Response(status=308, headers={"Location": f"{quote(request.root_path)}/"})
+    ancestors = " ".join(current_app.extensions["sevens"].settings.frame_ancestors)
+    return _with_policy(_file(_TABLE, name), f"frame-ancestors {ancestors}")
 
 
 @blp.get("/docs", defaults={"name": "index.html"})
 @blp.get("/docs/<name>", endpoint="docs_file")
 def docs(name: str) -> Response:
-    """Our page, and the files of Swagger UI, which sets styles inline."""
+    """Our page, and the files of Swagger UI."""
+    if name == "index.html" and request.path != "/docs":
+        # At `/docs/`, the page's relative links are already inside that folder.
+        page = (_DOCS / name).read_text(encoding="utf-8").replace('="docs/', '="')
+        return _with_policy(Response(page), _DOCS_POLICY)
     folder = _DOCS if name in ("index.html", "start.js") else _SWAGGER_UI
-    return _send(folder, name, f"{_POLICY}; style-src 'self' 'unsafe-inline'")
+    return _with_policy(_file(folder, name), _DOCS_POLICY)
 
 
 @blp.get("/openapi.json")
 def openapi() -> Response:
     """The spec."""
-    return Response(current_app.extensions["openapi.json"], content_type="application/json")
+    document = under_prefix(current_app.extensions["openapi.json"], request.root_path)
+    headers = {"Vary": "X-Forwarded-Prefix"}
+    return Response(document, headers=headers, content_type="application/json")
 
 
-def _send(folder: Path, name: str, policy: str = _POLICY) -> Response:
+def _file(folder: Path, name: str) -> Response:
     # Some systems' tables of types get scripts wrong, and browsers then refuse them.
     mimetype = "text/javascript" if name.endswith(".js") else None
-    response = send_from_directory(folder, name, mimetype=mimetype)
-    response.headers["Content-Security-Policy"] = policy
+    return send_from_directory(folder, name, mimetype=mimetype)
+
+
+def _with_policy(response: Response, directives: str) -> Response:
+    response.headers["Content-Security-Policy"] = f"{_POLICY}; {directives}"
     response.headers["Referrer-Policy"] = "no-referrer"
     return response

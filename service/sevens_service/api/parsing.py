@@ -16,6 +16,8 @@ from sevens_service import limits
 from sevens_service.problems import FieldError, Problem, invalid
 
 MAX_ERRORS = 20
+CACHE_BUSTER = "_"
+"""The name that jQuery and others add to a query, to get past caches."""
 
 
 class Parser:
@@ -41,7 +43,7 @@ class Parser:
 
 
 def read_body(environ: WSGIEnvironment, schema: Schema) -> dict[str, Any]:
-    """JSON in UTF-8 or UTF-16, whatever the content type says. No body is an empty object."""
+    """JSON in UTF-8 or UTF-16, whatever the content type says. No body, or null, is `{}`."""
     declared = int((environ.get("CONTENT_LENGTH") or "").lstrip("0")[:20] or 0)
     raw = b""
     if 0 < declared <= limits.BODY_BYTES:
@@ -58,7 +60,8 @@ def read_body(environ: WSGIEnvironment, schema: Schema) -> dict[str, Any]:
     except UnicodeDecodeError:
         detail = "The body is not text. Send JSON in UTF-8 or UTF-16."
         raise Problem("malformed_json", detail) from None
-    return validate(schema, decode_json(text, "The body") if text.strip() else {})
+    body = decode_json(text, "The body") if text.strip() else None
+    return validate(schema, {} if body is None else body)
 
 
 def read_query(environ: WSGIEnvironment, schema: Schema) -> dict[str, Any]:
@@ -67,6 +70,8 @@ def read_query(environ: WSGIEnvironment, schema: Schema) -> dict[str, Any]:
         return {}
     values: dict[str, str] = {}
     for name, value in parse_qsl(query, keep_blank_values=True):
+        if name == CACHE_BUSTER:
+            continue
         if name in values:
             raise invalid(_shown(name), "Give this once.")
         values[name] = value

@@ -16,6 +16,7 @@ from sevens_service.api.errors import as_problem, log_fields
 from sevens_service.api.middleware import record_request
 from sevens_service.api.responses import to_json
 from sevens_service.api.schemas import socket as schemas
+from sevens_service.api.schemas.fields import lower_case
 from sevens_service.games.commands import Command, Deal, MakeMove
 from sevens_service.games.requests import GameRequest
 from sevens_service.live.feed import RETRY_SECONDS, RolledBack
@@ -100,7 +101,7 @@ class SocketSession:
         try:
             if (hello := await self._receive_hello()) is None:
                 return
-            self._token = hello.get("token")
+            self._token = hello.get("token") or None
             seen = await self._service.games.execute(GameRequest(self._game_id, self._token))
             if (after := hello.get("after")) is not None:
                 self._sent_seq = min(after, seen.game.version)
@@ -126,7 +127,7 @@ class SocketSession:
         if text is None:
             return None
         message = _decode(text)
-        if not isinstance(message, dict) or message.get("type") != "hello":
+        if not isinstance(message, dict) or lower_case(message.get("type")) != "hello":
             raise invalid("type", 'The first message must be {"type": "hello"}.')
         return parsing.validate(_HELLO, message)
 
@@ -244,7 +245,7 @@ def _id_of(message: Any) -> str | None:
 
 
 def _action_of(message: Any) -> _Action:
-    kind = message.get("type") if isinstance(message, dict) else None
-    if not isinstance(kind, str) or kind not in _ACTIONS:
+    kind = lower_case(message.get("type")) if isinstance(message, dict) else ""
+    if kind not in _ACTIONS:
         raise invalid("type", "Must be play, pass or deal, in a JSON object.")
     return _ACTIONS[kind]

@@ -2,6 +2,7 @@
 
 import json
 from typing import Any
+from urllib.parse import quote
 
 import flask_smorest
 from apispec.ext.marshmallow import MarshmallowPlugin
@@ -13,6 +14,7 @@ from sevens_engine.rules import MAX_PLAYERS
 from sevens_service.api.errors import handle_error
 from sevens_service.api.schemas.examples import response_examples
 from sevens_service.api.schemas.fields import ENUMS, StrictField
+from sevens_service.api.schemas.requests import RequestSchema
 from sevens_service.api.schemas.responses import ProblemSchema, WebhookSchema
 from sevens_service.api.schemas.socket import MESSAGES
 from sevens_service.api.smorest import Json
@@ -31,6 +33,11 @@ for that seat alone. With no token, anyone who knows the game's id can watch.
 
 **The socket.** `GET /v1/games/{game_id}/socket` is a WebSocket. Send `SocketHello` first, and then
 `SocketPlay`, `SocketPass` or `SocketDeal`. The server sends `SocketGame` and `SocketError`.
+
+**Other ways to write it.** Besides what the schemas show, a request may have `[]` for `{}` and
+`{}` for `[]`, null for no body, `""` for an optional enum or card that is unset, and an enum's
+value in any case. A whole number in a URL may end in `.0`, a path may end in a slash, and a query
+may have the cache-buster `_`.
 
 **Errors** are `application/problem+json`, with a stable `code` and a `detail` for people.
 Answers may gain fields, and `code`, an event's `type` and `bot` may gain values.
@@ -73,12 +80,12 @@ _PATH_PARAMETERS = {"game_id": "The game's `id`.", "seat": "The seat's number, f
 
 
 class SeatConverter(BaseConverter):
-    """A seat's number in a path."""
+    """A seat's number in a path. Godot writes 1 as `1.0`."""
 
-    regex = f"[0-{MAX_PLAYERS - 1}]"
+    regex = rf"[0-{MAX_PLAYERS - 1}](?:\.0+)?"
 
     def to_python(self, value: str) -> int:
-        return int(value)
+        return int(value[0])
 
 
 class SevensApi(flask_smorest.Api):  # type: ignore[misc]
@@ -92,6 +99,7 @@ class SevensApi(flask_smorest.Api):  # type: ignore[misc]
             "title": "Sevens",
             "version": "1",
             "openapi_version": "3.1.0",
+            "servers": [{"url": "/"}],
             "info": {"description": DESCRIPTION},
             "marshmallow_plugin": MarshmallowPlugin(
                 schema_name_resolver=_component_name,
@@ -121,12 +129,20 @@ class SevensApi(flask_smorest.Api):  # type: ignore[misc]
             self.spec.components.schema(_component_name(message), schema=message)
         document = self.spec.to_dict()
         del document["components"]["schemas"]["PaginationMetadata"]  # flask-smorest's, unused.
+        for (schema, *_), name in self.ma_plugin.converter.refs.items():
+            if issubclass(schema, RequestSchema):
+                _allow_null_where_optional(document["components"]["schemas"][name])
         for name, example in response_examples().items():
             document["components"]["schemas"][name]["examples"] = [example]
         for path in document["paths"].values():
             for parameter in path.get("parameters", ()):
                 parameter["description"] = _PATH_PARAMETERS[parameter["name"]]
         return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+
+def under_prefix(document: str, prefix: str) -> str:
+    """The document's text, for a server that is mounted at this path."""
+    return document.replace('"url": "/"', f'"url": "{quote(prefix) or "/"}"', 1)
 
 
 def _component_name(schema: Any) -> str:
@@ -141,9 +157,19 @@ def _own_field(_converter: object, field: Field[Any], ret: Json, **_: object) ->
     shape = dict(field.shape)
     for guessed in ("type", "anyOf"):
         ret.pop(guessed, None)
-    if field.allow_none and "$ref" in shape:
-        return {"anyOf": [shape, {"type": "null"}]}
-    if field.allow_none:
-        kinds = shape["type"]
-        shape["type"] = [*([kinds] if isinstance(kinds, str) else kinds), "null"]
-    return shape
+    return _or_null(shape) if field.allow_none else shape
+
+
+def _allow_null_where_optional(request: Json) -> None:
+    properties = request["properties"]
+    for name in properties.keys() - request.get("required", ()):
+        properties[name] = _or_null(properties[name])
+
+
+def _or_null(shape: Json) -> Json:
+    if "$ref" in shape:
+        rest = {key: value for key, value in shape.items() if key != "$ref"}
+        return rest | {"anyOf": [{"$ref": shape["$ref"]}, {"type": "null"}]}
+    kinds = shape.get("type", "null")  # With no type, it is an `anyOf` that has null already.
+    kinds = [kinds] if isinstance(kinds, str) else kinds
+    return shape if "null" in kinds else shape | {"type": [*kinds, "null"]}

@@ -100,8 +100,9 @@ class Creation:
     def build(self, wanted: NewGame, creator: Creator, game_id: str) -> Game:
         """The game that is asked for, not yet stored."""
         players, now = len(wanted.occupants), self._games.clock()
+        seed = wanted.seed or None  # Only here: stored receipts tell an empty seed from none.
         game = Game(
-            Match.new(players, rules=wanted.rules, seed=wanted.seed, dealer=wanted.dealer),
+            Match.new(players, rules=wanted.rules, seed=seed, dealer=wanted.dealer),
             [*wanted.occupants],
             wanted.options,
             people=[Person(user_id=user_id) for user_id in wanted.user_ids],

@@ -23,11 +23,13 @@ def headers_too_large() -> web.Response:
 
 
 class Connection(web.RequestHandler):
-    """It bounds the size of a request's head, and the time that a client may take to read."""
+    """It bounds a request's head in size and time, and the time that a client may take to read."""
 
     __slots__ = (
         "_body",
         "_head_bytes",
+        "_head_seconds",
+        "_head_timer",
         "_on_close",
         "_send_seconds",
         "_stall",
@@ -42,7 +44,7 @@ class Connection(web.RequestHandler):
         super().__init__(
             server,
             loop=loop,
-            keepalive_timeout=timeouts.header,
+            keepalive_timeout=timeouts.idle,
             max_line_size=limits.HEADER_BYTES,
             max_field_size=limits.HEADER_BYTES,
             max_headers=limits.HEADERS,
@@ -56,6 +58,8 @@ class Connection(web.RequestHandler):
         self._send_seconds = timeouts.send
         self._stall: asyncio.TimerHandle | None = None
         self._head_bytes = 0
+        self._head_seconds = timeouts.header
+        self._head_timer: asyncio.TimerHandle | None = None
         self._body: StreamReader | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -63,11 +67,13 @@ class Connection(web.RequestHandler):
         self.address = (transport.get_extra_info("peername") or ("",))[0]
         # Whatever the kernel does not take at once pauses the writer, so nothing queues up here.
         cast(asyncio.Transport, transport).set_write_buffer_limits(0)
+        self._start_head_timer()
 
     def connection_lost(self, exc: BaseException | None) -> None:
         super().connection_lost(exc)
         if self._stall:
             self._stall.cancel()
+        self._stop_head_timer()
         self.disconnected.set_result(None)
         self._on_close()
 
@@ -82,7 +88,10 @@ class Connection(web.RequestHandler):
         super().data_received(data)
         if self._request_count > requests:
             self._head_bytes, self._body = 0, self._messages[-1][1]
+            self._stop_head_timer()
         elif in_head:
+            if data.strip():  # Some clients send a blank line after a body.
+                self._start_head_timer()
             self._head_bytes += len(data)
             if self._head_bytes > limits.HEADER_BYTES and self.transport:
                 self.transport.write(b"HTTP/1.1 431 Request Header Fields Too Large\r\n")
@@ -117,6 +126,21 @@ class Connection(web.RequestHandler):
         response = web.Response(status=status)
         response.force_close()
         return response
+
+    def _start_head_timer(self) -> None:
+        if not self._head_timer:
+            self._head_timer = self._loop.call_later(self._head_seconds, self._close_when_idle)
+
+    def _stop_head_timer(self) -> None:
+        if self._head_timer:
+            self._head_timer.cancel()
+            self._head_timer = None
+
+    def _close_when_idle(self) -> None:
+        if self._waiter:
+            self.force_close()
+        else:
+            self.close()  # An earlier request is still being answered.
 
     def _abort_if_stalled(self, transport: asyncio.Transport, unsent_before: int | None) -> None:
         unsent = transport.get_write_buffer_size()

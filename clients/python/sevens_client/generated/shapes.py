@@ -61,7 +61,7 @@ class NewSeat(TypedDict):
     """
     A built-in bot to play this seat.
     """
-    open: NotRequired[bool]
+    open: NotRequired[bool | None]
     """
     Whether anyone may join in this seat. Not with `bot`.
     """
@@ -72,19 +72,19 @@ class NewSeat(TypedDict):
 
 
 class HouseRules(TypedDict):
-    hands_to_win: NotRequired[int]
+    hands_to_win: NotRequired[int | None]
     """
     Hands that win the game. 1 by default.
     """
-    leftover_points: NotRequired[LeftoverPoints]
+    leftover_points: NotRequired[LeftoverPoints | None]
     """
     What a seat scores for the cards that it is left with. `none` by default.
     """
-    opening_card: NotRequired[str]
+    opening_card: NotRequired[str | None]
     """
     The 7 that opens. `7D` by default.
     """
-    voluntary_passes: NotRequired[int]
+    voluntary_passes: NotRequired[int | None]
     """
     How often in a hand a seat may pass although it could play. 0 by default.
     """
@@ -99,28 +99,28 @@ class HouseRules(TypedDict):
 
 
 class NewGame(TypedDict):
-    players: NotRequired[int]
+    players: NotRequired[int | None]
     """
     4 by default, or the length of `seats`.
     """
-    seats: NotRequired[list[NewSeat]]
+    seats: NotRequired[list[NewSeat] | None]
     """
     By default, all are the creator's.
     """
-    rules: NotRequired[HouseRules]
+    rules: NotRequired[HouseRules | None]
     seed: NotRequired[str | int | None]
     """
-    Decides every deal. Random by default. One that can be guessed gives the deals away.
+    Decides every deal. Random if unset or empty. One that can be guessed gives them away.
     """
     dealer: NotRequired[int | None]
     """
     The first dealer's seat. Cut for by default.
     """
-    auto_deal: NotRequired[bool]
+    auto_deal: NotRequired[bool | None]
     """
     Deal as soon as no seat is open, and again after each hand.
     """
-    auto_pass: NotRequired[bool]
+    auto_pass: NotRequired[bool | None]
     """
     Pass for a seat that has nothing to play. Not with `voluntary_passes`.
     """
@@ -768,7 +768,7 @@ class SeatChange(TypedDict):
     """
     Hands the seat to a bot, or with null, back to a person.
     """
-    open: NotRequired[bool]
+    open: NotRequired[bool | None]
     """
     Lets anyone join in this seat. Not during a hand, and not with `bot`.
     """
@@ -776,11 +776,11 @@ class SeatChange(TypedDict):
     """
     Your own id for the person. Set by the host, and shown to it and the app.
     """
-    away: NotRequired[bool]
+    away: NotRequired[bool | None]
     """
     While true, `heuristic` plays the seat's turns at once. The token stays good.
     """
-    new_token: NotRequired[bool]
+    new_token: NotRequired[bool | None]
     """
     Revokes the seat's token and returns a new one. For the host alone.
     """
@@ -821,11 +821,11 @@ class QuickMatchRequest(TypedDict):
     """
     For an app: a user who is still waiting gets the same seat again.
     """
-    players: NotRequired[int]
+    players: NotRequired[int | None]
     """
     4 by default.
     """
-    rules: NotRequired[HouseRules]
+    rules: NotRequired[HouseRules | None]
     turn_seconds: NotRequired[int | None]
     """
     The turn clock. A turn that runs out is played as `heuristic` would play it.
@@ -855,7 +855,7 @@ class SocketHello(TypedDict):
     type: Literal["hello"]
     token: NotRequired[str | None]
     """
-    The host's or a seat's. With none, you are a spectator.
+    The host's or a seat's. If unset or empty, you are a spectator.
     """
     after: NotRequired[int | None]
     """

@@ -58,7 +58,7 @@ export type NewSeat = {
     /**
      * Whether anyone may join in this seat. Not with `bot`.
      */
-    open?: boolean;
+    open?: boolean | null;
     /**
      * Your own id for the person. Set by the host, and shown to it and the app.
      */
@@ -69,19 +69,19 @@ export type HouseRules = {
     /**
      * Hands that win the game. 1 by default.
      */
-    hands_to_win?: number;
+    hands_to_win?: number | null;
     /**
      * What a seat scores for the cards that it is left with. `none` by default.
      */
-    leftover_points?: LeftoverPoints;
+    leftover_points?: LeftoverPoints | null;
     /**
      * The 7 that opens. `7D` by default.
      */
-    opening_card?: string;
+    opening_card?: string | null;
     /**
      * How often in a hand a seat may pass although it could play. 0 by default.
      */
-    voluntary_passes?: number;
+    voluntary_passes?: number | null;
     /**
      * Makes it a match on points, which ends after this many hands. Needs leftover points. Null by default.
      */
@@ -96,14 +96,14 @@ export type NewGame = {
     /**
      * 4 by default, or the length of `seats`.
      */
-    players?: number;
+    players?: number | null;
     /**
      * By default, all are the creator's.
      */
-    seats?: Array<NewSeat>;
-    rules?: HouseRules;
+    seats?: Array<NewSeat> | null;
+    rules?: HouseRules | null;
     /**
-     * Decides every deal. Random by default. One that can be guessed gives the deals away.
+     * Decides every deal. Random if unset or empty. One that can be guessed gives them away.
      */
     seed?: string | number | null;
     /**
@@ -113,11 +113,11 @@ export type NewGame = {
     /**
      * Deal as soon as no seat is open, and again after each hand.
      */
-    auto_deal?: boolean;
+    auto_deal?: boolean | null;
     /**
      * Pass for a seat that has nothing to play. Not with `voluntary_passes`.
      */
-    auto_pass?: boolean;
+    auto_pass?: boolean | null;
     /**
      * The turn clock. A turn that runs out is played as `heuristic` would play it.
      */
@@ -143,7 +143,7 @@ export type NewGame = {
      */
     metadata?: {
         [key: string]: string;
-    };
+    } | null;
 };
 
 export type Rules = {
@@ -763,7 +763,7 @@ export type SeatChange = {
     /**
      * Lets anyone join in this seat. Not during a hand, and not with `bot`.
      */
-    open?: boolean;
+    open?: boolean | null;
     /**
      * Your own id for the person. Set by the host, and shown to it and the app.
      */
@@ -771,11 +771,11 @@ export type SeatChange = {
     /**
      * While true, `heuristic` plays the seat's turns at once. The token stays good.
      */
-    away?: boolean;
+    away?: boolean | null;
     /**
      * Revokes the seat's token and returns a new one. For the host alone.
      */
-    new_token?: boolean;
+    new_token?: boolean | null;
 };
 
 export type GamePage = {
@@ -816,8 +816,8 @@ export type QuickMatchRequest = {
     /**
      * 4 by default.
      */
-    players?: number;
-    rules?: HouseRules;
+    players?: number | null;
+    rules?: HouseRules | null;
     /**
      * The turn clock. A turn that runs out is played as `heuristic` would play it.
      */
@@ -846,7 +846,7 @@ export type Health = {
 export type SocketHello = {
     type: 'hello';
     /**
-     * The host's or a seat's. With none, you are a spectator.
+     * The host's or a seat's. If unset or empty, you are a spectator.
      */
     token?: string | null;
     /**

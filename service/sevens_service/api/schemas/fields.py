@@ -1,4 +1,4 @@
-"""Fields that take exactly what JSON Schema says they do.
+"""Fields that take what JSON Schema says they do, however a language's library writes it.
 
 marshmallow's own take `"4"` for 4 and `"yes"` for true, and let half a surrogate pair through.
 """
@@ -47,6 +47,8 @@ KEY_PATTERN = "[!-~]([ -~]*[!-~])?"
 
 _KEY = re.compile(KEY_PATTERN)
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_NUMBER = re.compile(r"-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_UNQUOTE = " This is text: drop the quotes."
 _BLANKS = r"[ \t\r\n\u00a0]*"
 _SUIT = r"([CDHScdhs]|[♣♦♥♠♧♢♡♤]\ufe0f?)"
 _CARD = f"(10|[2-9ATJQKatjqk]){_SUIT}"
@@ -56,6 +58,9 @@ class StrictField(fields.Field[T]):
     """A field with a description, and a `shape` in JSON Schema."""
 
     default_error_messages = {"required": "This is required.", "null": "Must not be null."}  # noqa: RUF012
+
+    empty_is_unset = False
+    """Whether `""` is as good as leaving the field out. It is how Unity writes unset text."""
 
     def __init__(self, description: str | None, shape: dict[str, Any], **options: Any) -> None:
         super().__init__(metadata={"description": description} if description else {}, **options)
@@ -81,14 +86,15 @@ class Whole(StrictField[int]):
     def read(self, value: Any) -> int:
         if type(value) in (int, float) and self.low <= value <= self.high and value == int(value):
             return int(value)
-        raise ValidationError(f"Must be a whole number from {self.low} to {self.high}.")
+        advice = _UNQUOTE if _number_in(value) is not None else ""
+        raise ValidationError(f"Must be a whole number from {self.low} to {self.high}.{advice}")
 
 
 class QueryWhole(Whole):
     """A whole number in a query or a header."""
 
     def read(self, value: Any) -> int:
-        return super().read(int(value) if re.fullmatch("[0-9]{1,10}", value) else None)
+        return super().read(_number_in(value))
 
 
 class QuerySeconds(StrictField[float]):
@@ -100,9 +106,8 @@ class QuerySeconds(StrictField[float]):
         )
 
     def read(self, value: Any) -> float:
-        is_number = re.fullmatch(r"-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", value[:64])
-        if is_number and len(value) <= 64 and 0 <= float(value) <= limits.WAIT_SECONDS:
-            return float(value)
+        if (seconds := _number_in(value)) is not None and 0 <= seconds <= limits.WAIT_SECONDS:
+            return seconds
         raise ValidationError(f"Must be a number of seconds from 0 to {limits.WAIT_SECONDS}.")
 
 
@@ -114,7 +119,8 @@ class Flag(StrictField[bool]):
 
     def read(self, value: Any) -> bool:
         if not isinstance(value, bool):
-            raise ValidationError("Must be true or false.")
+            advice = _UNQUOTE if lower_case(value) in ("true", "false") else ""
+            raise ValidationError(f"Must be true or false.{advice}")
         return value
 
 
@@ -131,16 +137,18 @@ class QueryFlag(StrictField[bool]):
 
 
 class Choice(StrictField[str]):
-    """One value of a named enum."""
+    """One value of a named enum, in any case."""
+
+    empty_is_unset = True
 
     def __init__(self, description: str, enum: str, **options: Any) -> None:
         super().__init__(description, {"$ref": f"#/components/schemas/{enum}"}, **options)
         self.values = ENUMS[enum]
 
     def read(self, value: Any) -> str:
-        if value not in self.values:
+        if (word := lower_case(value)) not in self.values:
             raise ValidationError(f"Must be one of {', '.join(self.values)}.")
-        return str(value)
+        return word
 
 
 class Opaque(StrictField[str]):
@@ -162,9 +170,9 @@ class Constant(StrictField[str]):
         super().__init__(None, {"type": "string", "const": word}, required=True)
 
     def read(self, value: Any) -> str:
-        if value != self.shape["const"]:
+        if (word := lower_case(value)) != self.shape["const"]:
             raise ValidationError(f"Must be {self.shape['const']}.")
-        return str(value)
+        return word
 
 
 class IdempotencyKey(StrictField[str]):
@@ -249,6 +257,8 @@ class Metadata(StrictField[dict[str, str]]):
         super().__init__(description, shape | {"propertyNames": text, "additionalProperties": text})
 
     def read(self, value: Any) -> dict[str, str]:
+        if value == []:  # Lua and PHP have one empty table, for both lists and objects.
+            return {}
         if not isinstance(value, dict) or len(value) > limits.METADATA_PAIRS:
             raise ValidationError(f"Must be an object of at most {limits.METADATA_PAIRS} pairs.")
         if not all(isinstance(text, str) for text in value.values()):
@@ -262,6 +272,8 @@ class Metadata(StrictField[dict[str, str]]):
 
 class CardField(StrictField[T]):
     """A card or a move, in any of the ways that people type one."""
+
+    empty_is_unset = True
 
     def __init__(
         self, description: str | None, pattern: str, parse: Callable[[str], T], **options: Any
@@ -327,6 +339,7 @@ class BoundedList(fields.List[T]):
         self.low, self.high = low, high
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> list[T | None]:
+        value = [] if value == {} else value
         if not isinstance(value, list) or not self.low <= len(value) <= self.high:
             raise ValidationError(f"Must be a list of {self.low} to {self.high} entries.")
         if isinstance(self.inner, fields.Nested):
@@ -335,9 +348,20 @@ class BoundedList(fields.List[T]):
         return super()._deserialize(value, attr, data, **kwargs)
 
 
+def lower_case(value: Any) -> str:
+    """A word of the API as it is compared. What is not text matches no word."""
+    return value.lower() if isinstance(value, str) else ""
+
+
+def _number_in(text: Any) -> float | None:
+    is_number = isinstance(text, str) and len(text) <= 64 and _NUMBER.fullmatch(text)
+    return float(text) if is_number else None
+
+
 def _text(value: Any, longest: int) -> str:
     if not isinstance(value, str) or len(value) > longest:
-        raise ValidationError(f"Must be text of at most {longest} characters.")
+        advice = " This is a number: put it in quotes." if type(value) in (int, float) else ""
+        raise ValidationError(f"Must be text of at most {longest} characters.{advice}")
     if _NOT_TEXT.search(value):
         raise ValidationError("Must not hold NUL, or half of a surrogate pair.")
     return value

@@ -3,7 +3,7 @@
 from typing import Any
 
 from marshmallow import Schema, ValidationError, validates_schema
-from marshmallow.fields import Nested
+from marshmallow.fields import Field, Nested
 
 from sevens_engine.errors import RuleConflict
 from sevens_engine.rules import HOUSE_RULES, MAX_PLAYERS, MIN_PLAYERS, HouseRules
@@ -29,7 +29,10 @@ LAST_SEAT = MAX_PLAYERS - 1
 
 
 class RequestSchema(Schema):
-    """The base of every request's schema. An unknown field's error lists the known ones."""
+    """The base of every request's schema. An unknown field's error lists the known ones.
+
+    An optional field that is null counts as left out, unless it takes null itself (`allow_none`).
+    """
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
@@ -40,6 +43,22 @@ class RequestSchema(Schema):
             if known
             else "This route takes no such field."
         )
+        self._unset = {name: _ways_to_leave_out(each) for name, each in self.fields.items()}
+
+    def load(self, data: Any, **options: Any) -> Any:
+        if isinstance(data, dict):
+            unset = self._unset
+            data = {name: each for name, each in data.items() if each not in unset.get(name, ())}
+        elif data == []:  # Lua and PHP have one empty table, for both lists and objects.
+            data = {}
+        return super().load(data, **options)
+
+
+def _ways_to_leave_out(field: Field[Any]) -> list[str | None]:
+    ways: list[str | None] = [] if field.allow_none else [None]
+    if isinstance(field, StrictField) and field.empty_is_unset:
+        ways.append("")
+    return [] if field.required else ways
 
 
 class FlatSchema(RequestSchema):
@@ -124,7 +143,7 @@ class NewGameSchema(RequestSchema):
     )
     rules = Nested(HouseRulesSchema)
     seed = fields.Seed(
-        "Decides every deal. Random by default. One that can be guessed gives the deals away."
+        "Decides every deal. Random if unset or empty. One that can be guessed gives them away."
     )
     dealer = Whole("The first dealer's seat. Cut for by default.", high=LAST_SEAT, allow_none=True)
     auto_deal = Flag("Deal as soon as no seat is open, and again after each hand.")

@@ -16,7 +16,7 @@ from sevens_service.api.schemas.responses import (
 class SocketHelloSchema(requests.FlatSchema):
     type = fields.Constant("hello")
     token = fields.Opaque(
-        "The host's or a seat's. With none, you are a spectator.", allow_none=True
+        "The host's or a seat's. If unset or empty, you are a spectator.", allow_none=True
     )
     after = fields.Whole("Also send the events past this version.", allow_none=True)
 

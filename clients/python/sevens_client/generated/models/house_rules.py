@@ -15,33 +15,50 @@ T = TypeVar("T", bound="HouseRules")
 class HouseRules:
     """
     Attributes:
-        hands_to_win (int | Unset): Hands that win the game. 1 by default.
-        leftover_points (LeftoverPoints | Unset):
-        opening_card (str | Unset): The 7 that opens. `7D` by default.
-        voluntary_passes (int | Unset): How often in a hand a seat may pass although it could play. 0 by default.
+        hands_to_win (int | None | Unset): Hands that win the game. 1 by default.
+        leftover_points (LeftoverPoints | None | Unset): What a seat scores for the cards that it is left with. `none`
+            by default.
+        opening_card (None | str | Unset): The 7 that opens. `7D` by default.
+        voluntary_passes (int | None | Unset): How often in a hand a seat may pass although it could play. 0 by default.
         hands_to_play (int | None | Unset): Makes it a match on points, which ends after this many hands. Needs leftover
             points. Null by default.
         points_limit (int | None | Unset): Makes it a match on points, which ends when a seat has this many, or after 50
             hands. Needs leftover points. Null by default.
     """
 
-    hands_to_win: int | Unset = UNSET
-    leftover_points: LeftoverPoints | Unset = UNSET
-    opening_card: str | Unset = UNSET
-    voluntary_passes: int | Unset = UNSET
+    hands_to_win: int | None | Unset = UNSET
+    leftover_points: LeftoverPoints | None | Unset = UNSET
+    opening_card: None | str | Unset = UNSET
+    voluntary_passes: int | None | Unset = UNSET
     hands_to_play: int | None | Unset = UNSET
     points_limit: int | None | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
-        hands_to_win = self.hands_to_win
+        hands_to_win: int | None | Unset
+        if isinstance(self.hands_to_win, Unset):
+            hands_to_win = UNSET
+        else:
+            hands_to_win = self.hands_to_win
 
-        leftover_points: str | Unset = UNSET
-        if not isinstance(self.leftover_points, Unset):
+        leftover_points: None | str | Unset
+        if isinstance(self.leftover_points, Unset):
+            leftover_points = UNSET
+        elif isinstance(self.leftover_points, str):
+            leftover_points = self.leftover_points
+        else:
             leftover_points = self.leftover_points
 
-        opening_card = self.opening_card
+        opening_card: None | str | Unset
+        if isinstance(self.opening_card, Unset):
+            opening_card = UNSET
+        else:
+            opening_card = self.opening_card
 
-        voluntary_passes = self.voluntary_passes
+        voluntary_passes: int | None | Unset
+        if isinstance(self.voluntary_passes, Unset):
+            voluntary_passes = UNSET
+        else:
+            voluntary_passes = self.voluntary_passes
 
         hands_to_play: int | None | Unset
         if isinstance(self.hands_to_play, Unset):
@@ -76,18 +93,50 @@ class HouseRules:
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         d = dict(src_dict)
-        hands_to_win = d.pop("hands_to_win", UNSET)
 
-        _leftover_points = d.pop("leftover_points", UNSET)
-        leftover_points: LeftoverPoints | Unset
-        if isinstance(_leftover_points, Unset):
-            leftover_points = UNSET
-        else:
-            leftover_points = check_leftover_points(_leftover_points)
+        def _parse_hands_to_win(data: object) -> int | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(int | None | Unset, data)
 
-        opening_card = d.pop("opening_card", UNSET)
+        hands_to_win = _parse_hands_to_win(d.pop("hands_to_win", UNSET))
 
-        voluntary_passes = d.pop("voluntary_passes", UNSET)
+        def _parse_leftover_points(data: object) -> LeftoverPoints | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, str):
+                    raise TypeError()
+                leftover_points_type_0 = check_leftover_points(data)
+
+                return leftover_points_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(LeftoverPoints | None | Unset, data)
+
+        leftover_points = _parse_leftover_points(d.pop("leftover_points", UNSET))
+
+        def _parse_opening_card(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        opening_card = _parse_opening_card(d.pop("opening_card", UNSET))
+
+        def _parse_voluntary_passes(data: object) -> int | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(int | None | Unset, data)
+
+        voluntary_passes = _parse_voluntary_passes(d.pop("voluntary_passes", UNSET))
 
         def _parse_hands_to_play(data: object) -> int | None | Unset:
             if data is None:

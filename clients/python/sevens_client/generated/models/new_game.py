@@ -21,50 +21,66 @@ T = TypeVar("T", bound="NewGame")
 class NewGame:
     """
     Attributes:
-        players (int | Unset): 4 by default, or the length of `seats`.
-        seats (list[NewSeat] | Unset): By default, all are the creator's.
-        rules (HouseRules | Unset):
-        seed (int | None | str | Unset): Decides every deal. Random by default. One that can be guessed gives the deals
-            away.
+        players (int | None | Unset): 4 by default, or the length of `seats`.
+        seats (list[NewSeat] | None | Unset): By default, all are the creator's.
+        rules (HouseRules | None | Unset):
+        seed (int | None | str | Unset): Decides every deal. Random if unset or empty. One that can be guessed gives
+            them away.
         dealer (int | None | Unset): The first dealer's seat. Cut for by default.
-        auto_deal (bool | Unset): Deal as soon as no seat is open, and again after each hand.
-        auto_pass (bool | Unset): Pass for a seat that has nothing to play. Not with `voluntary_passes`.
+        auto_deal (bool | None | Unset): Deal as soon as no seat is open, and again after each hand.
+        auto_pass (bool | None | Unset): Pass for a seat that has nothing to play. Not with `voluntary_passes`.
         turn_seconds (int | None | Unset): The turn clock. A turn that runs out is played as `heuristic` would play it.
         patience_seconds (int | None | Unset): After waiting this long, any seat may mark the seat on turn away, or deal
             with `open_seats`.
         start_after_seconds (int | None | Unset): Deal the first hand this long after creation, with whoever came.
         open_seats (None | OpenSeats | Unset): What that start does with the seats still open. `drop` by default.
         tag (None | str | Unset): Your own text, to list games by. Shown to the host and the app alone.
-        metadata (NewGameMetadata | Unset): Your own ids, shown to the host alone: 2 KiB in all.
+        metadata (NewGameMetadata | None | Unset): Your own ids, shown to the host alone: 2 KiB in all.
     """
 
-    players: int | Unset = UNSET
-    seats: list[NewSeat] | Unset = UNSET
-    rules: HouseRules | Unset = UNSET
+    players: int | None | Unset = UNSET
+    seats: list[NewSeat] | None | Unset = UNSET
+    rules: HouseRules | None | Unset = UNSET
     seed: int | None | str | Unset = UNSET
     dealer: int | None | Unset = UNSET
-    auto_deal: bool | Unset = UNSET
-    auto_pass: bool | Unset = UNSET
+    auto_deal: bool | None | Unset = UNSET
+    auto_pass: bool | None | Unset = UNSET
     turn_seconds: int | None | Unset = UNSET
     patience_seconds: int | None | Unset = UNSET
     start_after_seconds: int | None | Unset = UNSET
     open_seats: None | OpenSeats | Unset = UNSET
     tag: None | str | Unset = UNSET
-    metadata: NewGameMetadata | Unset = UNSET
+    metadata: NewGameMetadata | None | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
-        players = self.players
+        from ..models.house_rules import HouseRules  # noqa: PLC0415
+        from ..models.new_game_metadata import NewGameMetadata  # noqa: PLC0415
 
-        seats: list[dict[str, Any]] | Unset = UNSET
-        if not isinstance(self.seats, Unset):
+        players: int | None | Unset
+        if isinstance(self.players, Unset):
+            players = UNSET
+        else:
+            players = self.players
+
+        seats: list[dict[str, Any]] | None | Unset
+        if isinstance(self.seats, Unset):
+            seats = UNSET
+        elif isinstance(self.seats, list):
             seats = []
-            for seats_item_data in self.seats:
-                seats_item = seats_item_data.to_dict()
-                seats.append(seats_item)
+            for seats_type_0_item_data in self.seats:
+                seats_type_0_item = seats_type_0_item_data.to_dict()
+                seats.append(seats_type_0_item)
 
-        rules: dict[str, Any] | Unset = UNSET
-        if not isinstance(self.rules, Unset):
+        else:
+            seats = self.seats
+
+        rules: dict[str, Any] | None | Unset
+        if isinstance(self.rules, Unset):
+            rules = UNSET
+        elif isinstance(self.rules, HouseRules):
             rules = self.rules.to_dict()
+        else:
+            rules = self.rules
 
         seed: int | None | str | Unset
         if isinstance(self.seed, Unset):
@@ -78,9 +94,17 @@ class NewGame:
         else:
             dealer = self.dealer
 
-        auto_deal = self.auto_deal
+        auto_deal: bool | None | Unset
+        if isinstance(self.auto_deal, Unset):
+            auto_deal = UNSET
+        else:
+            auto_deal = self.auto_deal
 
-        auto_pass = self.auto_pass
+        auto_pass: bool | None | Unset
+        if isinstance(self.auto_pass, Unset):
+            auto_pass = UNSET
+        else:
+            auto_pass = self.auto_pass
 
         turn_seconds: int | None | Unset
         if isinstance(self.turn_seconds, Unset):
@@ -114,9 +138,13 @@ class NewGame:
         else:
             tag = self.tag
 
-        metadata: dict[str, Any] | Unset = UNSET
-        if not isinstance(self.metadata, Unset):
+        metadata: dict[str, Any] | None | Unset
+        if isinstance(self.metadata, Unset):
+            metadata = UNSET
+        elif isinstance(self.metadata, NewGameMetadata):
             metadata = self.metadata.to_dict()
+        else:
+            metadata = self.metadata
 
         field_dict: dict[str, Any] = {}
 
@@ -157,23 +185,54 @@ class NewGame:
         from ..models.new_seat import NewSeat  # noqa: PLC0415
 
         d = dict(src_dict)
-        players = d.pop("players", UNSET)
 
-        _seats = d.pop("seats", UNSET)
-        seats: list[NewSeat] | Unset = UNSET
-        if _seats is not UNSET:
-            seats = []
-            for seats_item_data in _seats:
-                seats_item = NewSeat.from_dict(seats_item_data)
+        def _parse_players(data: object) -> int | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(int | None | Unset, data)
 
-                seats.append(seats_item)
+        players = _parse_players(d.pop("players", UNSET))
 
-        _rules = d.pop("rules", UNSET)
-        rules: HouseRules | Unset
-        if isinstance(_rules, Unset):
-            rules = UNSET
-        else:
-            rules = HouseRules.from_dict(_rules)
+        def _parse_seats(data: object) -> list[NewSeat] | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, list):
+                    raise TypeError()
+                seats_type_0 = []
+                _seats_type_0 = data
+                for seats_type_0_item_data in _seats_type_0:
+                    seats_type_0_item = NewSeat.from_dict(seats_type_0_item_data)
+
+                    seats_type_0.append(seats_type_0_item)
+
+                return seats_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(list[NewSeat] | None | Unset, data)
+
+        seats = _parse_seats(d.pop("seats", UNSET))
+
+        def _parse_rules(data: object) -> HouseRules | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                rules_type_0 = HouseRules.from_dict(data)
+
+                return rules_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(HouseRules | None | Unset, data)
+
+        rules = _parse_rules(d.pop("rules", UNSET))
 
         def _parse_seed(data: object) -> int | None | str | Unset:
             if data is None:
@@ -193,9 +252,23 @@ class NewGame:
 
         dealer = _parse_dealer(d.pop("dealer", UNSET))
 
-        auto_deal = d.pop("auto_deal", UNSET)
+        def _parse_auto_deal(data: object) -> bool | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | None | Unset, data)
 
-        auto_pass = d.pop("auto_pass", UNSET)
+        auto_deal = _parse_auto_deal(d.pop("auto_deal", UNSET))
+
+        def _parse_auto_pass(data: object) -> bool | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | None | Unset, data)
+
+        auto_pass = _parse_auto_pass(d.pop("auto_pass", UNSET))
 
         def _parse_turn_seconds(data: object) -> int | None | Unset:
             if data is None:
@@ -250,12 +323,22 @@ class NewGame:
 
         tag = _parse_tag(d.pop("tag", UNSET))
 
-        _metadata = d.pop("metadata", UNSET)
-        metadata: NewGameMetadata | Unset
-        if isinstance(_metadata, Unset):
-            metadata = UNSET
-        else:
-            metadata = NewGameMetadata.from_dict(_metadata)
+        def _parse_metadata(data: object) -> NewGameMetadata | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                metadata_type_0 = NewGameMetadata.from_dict(data)
+
+                return metadata_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(NewGameMetadata | None | Unset, data)
+
+        metadata = _parse_metadata(d.pop("metadata", UNSET))
 
         new_game = cls(
             players=players,

@@ -17,13 +17,13 @@ class NewSeat:
     Attributes:
         name (None | str | Unset): What others see.
         bot (BotName | None | Unset): A built-in bot to play this seat.
-        open_ (bool | Unset): Whether anyone may join in this seat. Not with `bot`.
+        open_ (bool | None | Unset): Whether anyone may join in this seat. Not with `bot`.
         user_id (None | str | Unset): Your own id for the person. Set by the host, and shown to it and the app.
     """
 
     name: None | str | Unset = UNSET
     bot: BotName | None | Unset = UNSET
-    open_: bool | Unset = UNSET
+    open_: bool | None | Unset = UNSET
     user_id: None | str | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
@@ -41,7 +41,11 @@ class NewSeat:
         else:
             bot = self.bot
 
-        open_ = self.open_
+        open_: bool | None | Unset
+        if isinstance(self.open_, Unset):
+            open_ = UNSET
+        else:
+            open_ = self.open_
 
         user_id: None | str | Unset
         if isinstance(self.user_id, Unset):
@@ -93,7 +97,14 @@ class NewSeat:
 
         bot = _parse_bot(d.pop("bot", UNSET))
 
-        open_ = d.pop("open", UNSET)
+        def _parse_open_(data: object) -> bool | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | None | Unset, data)
+
+        open_ = _parse_open_(d.pop("open", UNSET))
 
         def _parse_user_id(data: object) -> None | str | Unset:
             if data is None:

@@ -22,8 +22,8 @@ class QuickMatchRequest:
         queue (None | str | Unset): Only callers with the same queue meet. It is the game's `tag`.
         name (None | str | Unset): What others see.
         user_id (None | str | Unset): For an app: a user who is still waiting gets the same seat again.
-        players (int | Unset): 4 by default.
-        rules (HouseRules | Unset):
+        players (int | None | Unset): 4 by default.
+        rules (HouseRules | None | Unset):
         turn_seconds (int | None | Unset): The turn clock. A turn that runs out is played as `heuristic` would play it.
         patience_seconds (int | None | Unset): As on creation, but 60 by default.
         start_after_seconds (int | None | Unset): As on creation, but 60 by default.
@@ -33,14 +33,16 @@ class QuickMatchRequest:
     queue: None | str | Unset = UNSET
     name: None | str | Unset = UNSET
     user_id: None | str | Unset = UNSET
-    players: int | Unset = UNSET
-    rules: HouseRules | Unset = UNSET
+    players: int | None | Unset = UNSET
+    rules: HouseRules | None | Unset = UNSET
     turn_seconds: int | None | Unset = UNSET
     patience_seconds: int | None | Unset = UNSET
     start_after_seconds: int | None | Unset = UNSET
     open_seats: None | OpenSeats | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
+        from ..models.house_rules import HouseRules  # noqa: PLC0415
+
         queue: None | str | Unset
         if isinstance(self.queue, Unset):
             queue = UNSET
@@ -59,11 +61,19 @@ class QuickMatchRequest:
         else:
             user_id = self.user_id
 
-        players = self.players
+        players: int | None | Unset
+        if isinstance(self.players, Unset):
+            players = UNSET
+        else:
+            players = self.players
 
-        rules: dict[str, Any] | Unset = UNSET
-        if not isinstance(self.rules, Unset):
+        rules: dict[str, Any] | None | Unset
+        if isinstance(self.rules, Unset):
+            rules = UNSET
+        elif isinstance(self.rules, HouseRules):
             rules = self.rules.to_dict()
+        else:
+            rules = self.rules
 
         turn_seconds: int | None | Unset
         if isinstance(self.turn_seconds, Unset):
@@ -148,14 +158,31 @@ class QuickMatchRequest:
 
         user_id = _parse_user_id(d.pop("user_id", UNSET))
 
-        players = d.pop("players", UNSET)
+        def _parse_players(data: object) -> int | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(int | None | Unset, data)
 
-        _rules = d.pop("rules", UNSET)
-        rules: HouseRules | Unset
-        if isinstance(_rules, Unset):
-            rules = UNSET
-        else:
-            rules = HouseRules.from_dict(_rules)
+        players = _parse_players(d.pop("players", UNSET))
+
+        def _parse_rules(data: object) -> HouseRules | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                rules_type_0 = HouseRules.from_dict(data)
+
+                return rules_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(HouseRules | None | Unset, data)
+
+        rules = _parse_rules(d.pop("rules", UNSET))
 
         def _parse_turn_seconds(data: object) -> int | None | Unset:
             if data is None:

@@ -19,19 +19,19 @@ class SeatChange:
             `stale_version`.
         name (None | str | Unset): What others see.
         bot (BotName | None | Unset): Hands the seat to a bot, or with null, back to a person.
-        open_ (bool | Unset): Lets anyone join in this seat. Not during a hand, and not with `bot`.
+        open_ (bool | None | Unset): Lets anyone join in this seat. Not during a hand, and not with `bot`.
         user_id (None | str | Unset): Your own id for the person. Set by the host, and shown to it and the app.
-        away (bool | Unset): While true, `heuristic` plays the seat's turns at once. The token stays good.
-        new_token (bool | Unset): Revokes the seat's token and returns a new one. For the host alone.
+        away (bool | None | Unset): While true, `heuristic` plays the seat's turns at once. The token stays good.
+        new_token (bool | None | Unset): Revokes the seat's token and returns a new one. For the host alone.
     """
 
     expected_version: int | None | Unset = UNSET
     name: None | str | Unset = UNSET
     bot: BotName | None | Unset = UNSET
-    open_: bool | Unset = UNSET
+    open_: bool | None | Unset = UNSET
     user_id: None | str | Unset = UNSET
-    away: bool | Unset = UNSET
-    new_token: bool | Unset = UNSET
+    away: bool | None | Unset = UNSET
+    new_token: bool | None | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         expected_version: int | None | Unset
@@ -54,7 +54,11 @@ class SeatChange:
         else:
             bot = self.bot
 
-        open_ = self.open_
+        open_: bool | None | Unset
+        if isinstance(self.open_, Unset):
+            open_ = UNSET
+        else:
+            open_ = self.open_
 
         user_id: None | str | Unset
         if isinstance(self.user_id, Unset):
@@ -62,9 +66,17 @@ class SeatChange:
         else:
             user_id = self.user_id
 
-        away = self.away
+        away: bool | None | Unset
+        if isinstance(self.away, Unset):
+            away = UNSET
+        else:
+            away = self.away
 
-        new_token = self.new_token
+        new_token: bool | None | Unset
+        if isinstance(self.new_token, Unset):
+            new_token = UNSET
+        else:
+            new_token = self.new_token
 
         field_dict: dict[str, Any] = {}
 
@@ -125,7 +137,14 @@ class SeatChange:
 
         bot = _parse_bot(d.pop("bot", UNSET))
 
-        open_ = d.pop("open", UNSET)
+        def _parse_open_(data: object) -> bool | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | None | Unset, data)
+
+        open_ = _parse_open_(d.pop("open", UNSET))
 
         def _parse_user_id(data: object) -> None | str | Unset:
             if data is None:
@@ -136,9 +155,23 @@ class SeatChange:
 
         user_id = _parse_user_id(d.pop("user_id", UNSET))
 
-        away = d.pop("away", UNSET)
+        def _parse_away(data: object) -> bool | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | None | Unset, data)
 
-        new_token = d.pop("new_token", UNSET)
+        away = _parse_away(d.pop("away", UNSET))
+
+        def _parse_new_token(data: object) -> bool | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | None | Unset, data)
+
+        new_token = _parse_new_token(d.pop("new_token", UNSET))
 
         seat_change = cls(
             expected_version=expected_version,

@@ -15,7 +15,7 @@ class SocketHello:
     """
     Attributes:
         type_ (Literal['hello']):
-        token (None | str | Unset): The host's or a seat's. With none, you are a spectator.
+        token (None | str | Unset): The host's or a seat's. If unset or empty, you are a spectator.
         after (int | None | Unset): Also send the events past this version.
     """
 
