@@ -48,6 +48,12 @@ def stored_format(redis, host):
     return redis.client.get(f"sevens:{{{host.id}}}")[0]
 
 
+def test_a_creation_with_an_empty_seed_is_still_repeated(old, new):
+    key, body = str(uuid4()), {"seed": "", "seats": [{"name": ""}, {"bot": None}], "dealer": None}
+    first, again = old.create(key, **body), new.create(key, **body)
+    assert (again.id, again.token, again.view()["seed"]) == (first.id, first.token, "")
+
+
 def test_the_release_refuses_a_game_in_a_newer_format_and_leaves_it_untouched(redis, old, new):
     key = str(uuid4())
     host = old.create(key, **OPTIONS)
