@@ -9,7 +9,10 @@ from pathlib import Path
 import httpx
 import schemathesis
 from schemathesis.auths import AuthContext, set_on_case
+from schemathesis.core.failures import AcceptedNegativeData
 from schemathesis.openapi.checks import IgnoredAuth, RejectedPositiveData
+
+from tests.fuzz.other_ways import is_written_another_way
 
 host_tokens = {}
 successes = Path(os.environ["SUCCESSES_FILE"])
@@ -45,6 +48,8 @@ EXCEPTIONS = [
 
 @schemathesis.hook
 def filter_failure(context, failure, case, response):
+    if isinstance(failure, AcceptedNegativeData) and is_written_another_way(case):
+        return False
     return not any(
         operation_of(case) == operation
         and isinstance(failure, kind)

@@ -1,0 +1,35 @@
+"""The other ways to write a body, which the spec gives in words: generators mangle such unions."""
+
+import jsonschema_rs
+
+from tests.harness.api import SPEC
+
+
+def is_written_another_way(case):
+    """Whether a body that its schema refuses is one that the spec's description allows."""
+    if "requestBody" not in (operation := case.operation.definition.raw):
+        return False
+    schema = operation["requestBody"]["content"]["application/json"]["schema"]
+    schema = schema | {"components": {"schemas": SPEC["components"]["schemas"]}}
+    try:
+        return not jsonschema_rs.is_valid(schema, case.body) and jsonschema_rs.is_valid(
+            _widened(schema), {} if case.body is None else case.body
+        )
+    except ValueError:  # It is not JSON at all.
+        return False
+
+
+def _widened(part):
+    if isinstance(part, list):
+        return [_widened(item) for item in part]
+    if not isinstance(part, dict):
+        return part
+    wider = {key: _widened(value) for key, value in part.items()}
+    kinds = part.get("type", ())
+    if "object" in kinds and not part.get("required"):
+        return {"anyOf": [wider, {"const": []}]}
+    if "array" in kinds and not part.get("minItems"):
+        return {"anyOf": [wider, {"const": {}}]}
+    if "enum" in part or "CDHS" in part.get("pattern", ""):
+        return {"anyOf": [wider, {"const": ""}]}
+    return wider
