@@ -45,6 +45,10 @@ class Event:
     """The numbers that the dropped seats had."""
     seq: int = 0
     """Its place in the log, from 1, once it is there."""
+    replaced: Sequence[Occupant] | None = None
+    """Who was in the changed seat, or in each dropped one: kept for forks, and never shown."""
+    old_dealer: int | None = None
+    """The dealer before seats were dropped, likewise."""
 
 
 class EventView(TypedDict):

@@ -109,6 +109,11 @@ class Match:
         return self.new(self.players, rules=self.rules, dealer=(self.dealer + 1) % self.players)
 
     @property
+    def first_dealer(self) -> int:
+        """The seat that dealt the first hand, or will deal it."""
+        return (self.dealer - max(self.hand_number - 1, 0)) % self.players
+
+    @property
     def turn(self) -> int | None:
         """The seat to move, while a hand is in play."""
         return self.hand.turn if self.hand and self.status == "playing" else None

@@ -59,16 +59,18 @@ class Seating:
         self, seat: int, occupant: Occupant, now: Millis, person: Person | None = None
     ) -> None:
         """Change who is in a seat."""
-        self.occupants[seat] = occupant
+        replaced, self.occupants[seat] = [self.occupants[seat]], occupant
         self.people[seat] = person or self.people[seat]
-        self.log(Event("seat_changed", now, seat=seat, occupant=occupant))
+        self.log(Event("seat_changed", now, seat=seat, occupant=occupant, replaced=replaced))
 
     def close_open_seats(self, open_seats: str, now: Millis) -> None:
         """Drop the open seats, or put a bot in each."""
         empty = self.open_seats()
         if open_seats == DROP:
+            event = Event("seats_dropped", now, dropped=empty, old_dealer=self.match.dealer)
+            event.replaced = [self.occupants[seat] for seat in empty]
             self.keep_seats([seat for seat in range(self.match.players) if seat not in empty])
-            self.log(Event("seats_dropped", now, dropped=empty))
+            self.log(event)
             return
         for seat in empty:
             self.change_seat(seat, Occupant(self.occupants[seat].name, open_seats), now)

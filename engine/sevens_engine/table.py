@@ -104,8 +104,8 @@ class Table(Seating):
     def record(self, viewer: Viewer, log: Iterable[Event], game_id: str = LOCAL) -> Record:
         """The finished hands, rebuilt from all of the table's events."""
         match = self.match
-        first_dealer = (match.dealer - max(match.hand_number - 1, 0)) % match.players
-        again = Match.new(match.players, rules=match.rules, seed=match.seed, dealer=first_dealer)
+        dealer = match.first_dealer
+        again = Match.new(match.players, rules=match.rules, seed=match.seed, dealer=dealer)
         again.seed_is_random = match.seed_is_random
         for event in log:
             if event.type == "dealt":

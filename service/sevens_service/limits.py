@@ -25,6 +25,11 @@ EVENTS_PER_PAGE = 1000
 GAMES_PER_PAGE = 200
 WAIT_SECONDS = 30
 BATCH_MOVES = 500
+BULK_GAMES = 500
+SETUP_MOVES = 1000
+"""More than any hand can have."""
+SHARED_CPU_RATE = 0.5
+"""The part of a worker's time that hints and bulk requests may use between them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,4 +55,6 @@ class Timeouts:
     webhook: float = 15
     """For an app to answer a webhook."""
     batch_cpu: float = 5
-    """The CPU time that one batch may use."""
+    """The CPU time that one batch or bulk request may use."""
+    shared_cpu: float = 5
+    """The CPU time that hints and bulk requests may use in a burst, above `SHARED_CPU_RATE`."""

@@ -6,7 +6,10 @@ from typing import Self
 from sevens_service.background import Background
 from sevens_service.clock import Clock, system_clock
 from sevens_service.concurrency import wait_for
+from sevens_service.games.cpu_budget import CpuBudget
 from sevens_service.games.creation import Creation
+from sevens_service.games.forks import Forks
+from sevens_service.games.hints import Hints
 from sevens_service.games.listing import Listing
 from sevens_service.games.quick_match import QuickMatch
 from sevens_service.games.repository import Repository
@@ -30,6 +33,9 @@ class Service:
     listing: Listing
     quick_match: QuickMatch
     background: Background
+    forks: Forks
+    hints: Hints
+    cpu_budget: CpuBudget
 
     @classmethod
     def open(
@@ -40,6 +46,7 @@ class Service:
         games = Repository(store, settings, metrics, clock)
         creation = Creation(games, settings.rate_limit, {app.name for app in settings.apps})
         listing = Listing(games, store.indexes)
+        cpu_budget = CpuBudget(settings.timeouts, clock)
         return cls(
             settings,
             log,
@@ -50,6 +57,9 @@ class Service:
             listing,
             QuickMatch(games, creation, listing, store.indexes, settings.game_ttl),
             Background(games, store.indexes, settings, metrics, log),
+            Forks(games, creation),
+            Hints(cpu_budget),
+            cpu_budget,
         )
 
     def close(self) -> None:

@@ -7,7 +7,18 @@ from typing import Any
 from flask import Flask, Request
 from werkzeug.routing import MapAdapter
 
-from sevens_service.api import apps, events, games, health, moves, pages, seats, socket
+from sevens_service.api import (
+    apps,
+    bulk,
+    events,
+    games,
+    health,
+    moves,
+    pages,
+    positions,
+    seats,
+    socket,
+)
 from sevens_service.api.spec import SevensApi
 from sevens_service.concurrency import wait_for
 
@@ -37,7 +48,7 @@ def build_api() -> Flask:
     app = _Flask()
     app.url_map.strict_slashes = app.url_map.merge_slashes = app.url_map.redirect_defaults = False
     api = SevensApi(app)
-    for resource in (games, moves, events, seats, apps, health):
+    for resource in (games, moves, events, seats, positions, bulk, apps, health):
         api.register_blueprint(resource.blp)
     app.register_blueprint(socket.blp)
     app.register_blueprint(pages.blp)

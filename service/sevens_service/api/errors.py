@@ -1,5 +1,6 @@
 """Turns whatever a request raised into `application/problem+json`."""
 
+from collections.abc import Sequence
 from wsgiref.types import WSGIEnvironment
 
 from flask import Response, request
@@ -25,6 +26,13 @@ def error_response(error: Exception, environ: WSGIEnvironment) -> Response:
     if isinstance(error, MethodNotAllowed):
         response.allow.update(sorted(error.valid_methods or ()))
     return response
+
+
+def raise_if_store_failed(results: Sequence[object]) -> None:
+    """Fail a request of many entries as a whole, if the store has failed every one."""
+    failures = [each for each in results if isinstance(each, StoreUnavailable | StoreFull)]
+    if failures and len(failures) == len(results):
+        raise failures[0]
 
 
 def log_fields(error: Exception, problem: Problem) -> dict[str, str]:

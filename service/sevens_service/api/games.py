@@ -11,7 +11,7 @@ from sevens_service.api.responses import game_response, json_response, no_conten
 from sevens_service.api.schemas import examples, requests, responses
 from sevens_service.api.smorest import Blueprint, Json
 from sevens_service.games.commands import Deal, Read, ReadAsHost, ReadAsSeat
-from sevens_service.games.creation import NewGame
+from sevens_service.games.creation import NewGame, Setup
 from sevens_service.games.game import Game
 from sevens_service.games.requests import Outcome
 from sevens_service.games.tokens import FIRST_HOLDER
@@ -41,9 +41,7 @@ async def create_game(body: Json) -> Response:
     """
     who = caller()
     outcome = await who.service.creation.create(new_game(body), who.creator, who.idempotency_key)
-    response = json_response(created_view(outcome.game), 201, replayed=outcome.replayed)
-    response.headers["Location"] = url_for(".getGame", game_id=outcome.game.id)
-    return response
+    return created_response(outcome)
 
 
 @blp.route("/<game_id>")
@@ -131,8 +129,9 @@ def new_game(body: Json) -> NewGame:
     """The game that a creation's body asks for."""
     seats = body.get("seats") or [{}] * body.get("players", 4)
     user_ids = [seat.get("user_id") for seat in seats]
+    setup = body.get("setup")
     return NewGame(
-        [Occupant(seat.get("name"), seat.get("bot"), seat.get("open", False)) for seat in seats],
+        occupants(seats),
         HouseRules(**body.get("rules", {})),
         body.get("seed"),
         body.get("dealer"),
@@ -141,7 +140,20 @@ def new_game(body: Json) -> NewGame:
         body.get("tag"),
         body.get("start_after_seconds"),
         body.get("open_seats") or DROP,
+        None if setup is None else Setup(setup.get("hands"), setup.get("moves") or ()),
     )
+
+
+def occupants(seats: list[Json]) -> list[Occupant]:
+    """Whom a body's `seats` put at the table."""
+    return [Occupant(seat.get("name"), seat.get("bot"), seat.get("open", False)) for seat in seats]
+
+
+def created_response(outcome: Outcome) -> Response:
+    """The answer to a creation or a fork."""
+    response = json_response(created_view(outcome.game), 201, replayed=outcome.replayed)
+    response.headers["Location"] = url_for("games.getGame", game_id=outcome.game.id)
+    return response
 
 
 def created_view(game: Game) -> Json:

@@ -6,14 +6,14 @@ from msgspec import Raw
 from sevens_engine.cards import PASS, Move
 from sevens_engine.views import legal_moves_view
 from sevens_service.api.context import caller
-from sevens_service.api.errors import as_problem
+from sevens_service.api.errors import as_problem, raise_if_store_failed
 from sevens_service.api.responses import json_response, to_json
 from sevens_service.api.schemas import examples, requests, responses
 from sevens_service.api.smorest import Blueprint, Json
 from sevens_service.games.commands import MakeMove, ReadAsPlayer
 from sevens_service.games.requests import Failure, GameRequest, Outcome
 from sevens_service.live.waiters import TooManyWaiters
-from sevens_service.storage import StoreFull, StoreUnavailable
+from sevens_service.storage import StoreUnavailable
 
 blp = Blueprint("moves", __name__, url_prefix="/v1", description="Play and pass.")
 
@@ -83,8 +83,7 @@ async def make_moves(body: Json) -> Response:
         for each in body["moves"]
     ]
     results = await caller().service.games.execute_many(moves)
-    if results and all(isinstance(result, StoreUnavailable | StoreFull) for result in results):
-        raise results[0]  # type: ignore[misc]
+    raise_if_store_failed(results)
     # Each view is encoded as it is made, while it is still in the processor's cache.
     return json_response({"results": [Raw(to_json(_result_view(result))) for result in results]})
 

@@ -142,7 +142,8 @@ def _document_operation(doc: Json, declared: Json, *, method: str, **_: Any) -> 
     responses.pop(422, None)  # flask-smorest's own, which ours replaces.
     for credential in declared.get("credentials", ()):
         security, errors = _CREDENTIALS[credential]
-        doc["security"] += security
+        # A view that accepts several credentials needs one alternative of each.
+        doc["security"] = [held | each for held in doc["security"] or [{}] for each in security]
         codes += errors
     if declared["versioned"]:
         codes += "invalid_request", "storage_unavailable"

@@ -87,6 +87,8 @@ class StoredEvent(_Stored):
     occupant: Fields | None = None
     result: Fields | None = None
     dropped: list[int] | None = None
+    replaced: list[Fields] | None = None
+    old_dealer: int | None = None
 
 
 _pack = msgspec.msgpack.Encoder().encode
@@ -178,6 +180,8 @@ def encode_event(game: Game, event: Event) -> bytes:
         stored.occupant = changed_fields(event.occupant) if event.occupant else None
         stored.result = event.result._asdict() if event.result else None
         stored.dropped = list(event.dropped) if event.dropped else None
+        stored.replaced = [*map(changed_fields, event.replaced)] if event.replaced else None
+        stored.old_dealer = event.old_dealer
         body = _pack(stored)
     return body + _entry_checksum(body, event.seq)
 
@@ -262,7 +266,8 @@ def _match_from(stored: StoredGame) -> Match:
 
 def _event_from(stored: StoredEvent) -> Event:
     event = Event(stored.type, stored.at, stored.hand, stored.seat, stack=stored.stack)
-    event.dropped = stored.dropped
+    event.dropped, event.old_dealer = stored.dropped, stored.old_dealer
+    event.replaced = [Occupant(**seat) for seat in stored.replaced] if stored.replaced else None
     event.occupant = None if stored.occupant is None else Occupant(**stored.occupant)
     event.result = HandResult(**stored.result) if stored.result else None
     return event

@@ -1,9 +1,10 @@
 """Creating games and rematches, under the rate limit."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from typing import NamedTuple
 
-from sevens_engine import HOST, HouseRules, Match, Occupant
+from sevens_engine import HOST, HouseRules, Illegal, Match, Occupant
+from sevens_engine.cards import Move
 from sevens_engine.seating import DROP
 from sevens_engine.table import Options, Start
 from sevens_engine.views import Person, Viewer
@@ -16,8 +17,28 @@ from sevens_service.games.repository import Repository
 from sevens_service.games.requests import GameRequest, Outcome
 from sevens_service.games.seat_commands import ComeBack
 from sevens_service.games.tokens import FIRST_HOLDER, SeatGrant
-from sevens_service.problems import Problem
+from sevens_service.problems import Problem, invalid
 from sevens_service.settings import Rate
+
+
+class Setup(NamedTuple):
+    """A position to start from: the first hand, stacked if `hands` is given, and moves in it."""
+
+    hands: Sequence[Sequence[str]] | None
+    moves: Sequence[Move]
+
+    def apply(self, game: Game) -> None:
+        """Deal and move in a new game. Raises `invalid_request` for what the rules forbid."""
+        field = "setup.hands"
+        try:
+            game.deal(self.hands, game.created_at)
+            for place, move in enumerate(self.moves):
+                field = f"setup.moves.{place}"
+                if game.match.status != "playing":
+                    raise invalid(field, "The hand is over before this move.")
+                game.move(move, game.created_at)
+        except Illegal as illegal:
+            raise invalid(field, illegal.message) from None
 
 
 class NewGame(NamedTuple):
@@ -33,6 +54,7 @@ class NewGame(NamedTuple):
     tag: str | None = None
     start_after_seconds: int | None = None
     open_seats: str = DROP
+    setup: Setup | None = None
 
     def identity(self) -> tuple[object, ...]:
         """What must be equal for two requests under one idempotency key to be the same."""
@@ -83,17 +105,28 @@ class Creation:
 
     async def create(self, wanted: NewGame, creator: Creator, key: str | None) -> Outcome:
         """A new game, or the one that this idempotency key has already made."""
-        # An id that follows from the key lets a repeat find its game, on any shard.
-        bits = tokens.key_digest(creator.owner, key, 16) if key else tokens.new_secret()
-        game_id, identity = tokens.game_id(bits), wanted.identity()
-        digest = tokens.key_digest(f"create:{creator.owner}", key) if key else None
+
+        async def build(game_id: str) -> Game:
+            return self.build(wanted, creator, game_id)
+
+        return await self.create_once(build, wanted.identity(), creator, key)
+
+    async def create_once(
+        self,
+        build: Callable[[str], Awaitable[Game]],
+        identity: object,
+        creator: Creator,
+        key: str | None,
+    ) -> Outcome:
+        """Count and store the game that `build` makes for an id, unless the key has made it."""
+        game_id, digest = id_and_digest(creator, key)
         while True:
             if digest and (stored := await self._games.find(game_id, digest)):
                 read_receipt(stored.receipt or b"", identity)
                 seen = await self._games.execute(GameRequest(game_id, None))
                 return Outcome(seen.game, HOST, replayed=True)
+            game = await build(game_id)
             await self.count(creator.counter)
-            game = self.build(wanted, creator, game_id)
             if await self._games.add(game, (digest, write_receipt(identity)) if digest else None):
                 return Outcome(game, HOST)
 
@@ -117,18 +150,25 @@ class Creation:
         if wanted.start_after_seconds:
             game.start = Start(now + 1000 * wanted.start_after_seconds, wanted.open_seats)
         game.start_clocks(now)
+        if wanted.setup:
+            wanted.setup.apply(game)
         return game
 
     async def count(self, counter: bytes, games: int = 1) -> None:
         """Count new games, or with 0, only look. Raises `rate_limited` if there is no room."""
+        room, refusal = await self.reserve(counter, games)
+        if room < max(games, 1):
+            raise refusal
+
+    async def reserve(self, counter: bytes, games: int) -> tuple[int, Problem]:
+        """Count new games. Returns the room that there was, and the refusal of any past it."""
         allowed, seconds = self._rate_limit
         count, seconds_left = await self._games.count_creation(counter, seconds, games)
-        if count + (not games) > allowed:
-            raise Problem(
-                "rate_limited",
-                f"You may start {allowed} games in {seconds} s. Try again in {seconds_left} s.",
-                retry_after=seconds_left,
-            )
+        return max(allowed - (count - games), 0), Problem(
+            "rate_limited",
+            f"You may start {allowed} games in {seconds} s. Try again in {seconds_left} s.",
+            retry_after=seconds_left,
+        )
 
     async def rematch(self, game_id: str, token: str | None) -> tuple[str, Outcome]:
         """The one game that follows a finished one, and the caller's token for it."""
@@ -195,6 +235,15 @@ class Creation:
         )
         rematch.start_clocks(rematch.created_at)
         return rematch
+
+
+def id_and_digest(creator: Creator, key: str | None) -> tuple[str, bytes | None]:
+    """A new game's id, and the digest under which its receipt is kept, if there is a key."""
+    if not key:
+        return tokens.game_id(tokens.new_secret()), None
+    # An id that follows from the key lets a repeat find its game, on any shard.
+    game_id = tokens.game_id(tokens.key_digest(creator.owner, key, 16))
+    return game_id, tokens.key_digest(f"create:{creator.owner}", key)
 
 
 def _secret_of_rematch(game: Game, next_game_id: str) -> bytes:

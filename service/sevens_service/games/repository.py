@@ -7,7 +7,7 @@ import asyncio
 import math
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from sevens_engine.events import Event, Millis
@@ -104,15 +104,31 @@ class Repository:
 
     async def add(self, game: Game, receipt: tuple[bytes, bytes] | None = None) -> bool:
         """Store a new game, unless its id is taken. Its bots move first."""
-        await self._stepper.advance(game, game.created_at)
-        await self._commit(
-            [write := self._write_for(game, None, NOT_INDEXED, receipt, self.clock())]
-        )
-        added = write.result
+        await self.start(game)
+        [added] = await self.add_many([(game, receipt)])
         if isinstance(added, StoreError):
             raise added
-        self._metrics.games_started.inc(added)
         return added
+
+    async def start(self, game: Game, on_search: Callable[[float], None] | None = None) -> None:
+        """Take a new game's automatic steps. `on_search` is as for `Stepper.advance`."""
+        await self._stepper.advance(game, game.created_at, on_search)
+
+    async def add_many(
+        self, started: Sequence[tuple[Game, tuple[bytes, bytes] | None]]
+    ) -> list[bool | StoreError]:
+        """Store new games after `start`, each with its receipt. False for an id that is taken."""
+        now = self.clock()
+        writes = [self._write_for(game, None, NOT_INDEXED, each, now) for game, each in started]
+        await self._commit(writes)
+        self._metrics.games_started.inc(sum(write.result is True for write in writes))
+        return [write.result for write in writes]
+
+    async def find_many(
+        self, lookups: Sequence[tuple[str, bytes | None]]
+    ) -> Sequence[Stored | StoreError | None]:
+        """`find` for many ids and keys. A failure is returned, and not raised."""
+        return await self._store.load(lookups)
 
     async def find(self, game_id: str, key_digest: bytes | None = None) -> Stored | None:
         """A game's stored state, if it exists, with the receipt for an idempotency key."""

@@ -2,8 +2,10 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
+from sevens_engine import Match
 from sevens_engine.events import Millis
 from sevens_engine.table import Table
 
@@ -19,13 +21,21 @@ class Stepper:
         self._turn = asyncio.Lock()
         self._threads = ThreadPoolExecutor(SEARCH_THREADS, "search")
 
-    async def advance(self, table: Table, now: Millis) -> float:
-        """Take every step that is due. Returns the CPU seconds that they took."""
+    async def advance(
+        self, table: Table, now: Millis, on_search: Callable[[float], None] | None = None
+    ) -> float:
+        """Take every step that is due. Returns the CPU seconds that they took.
+
+        `on_search` hears of the seconds that are spent on other threads.
+        """
         spent = 0.0
         while table.is_due(now):
             if _searches(table):
                 loop = asyncio.get_running_loop()
-                spent += await loop.run_in_executor(self._threads, _run_slice, table, now)
+                searched = await loop.run_in_executor(self._threads, _run_slice, table, now)
+                spent += searched
+                if on_search:
+                    on_search(searched)
                 continue
             async with self._turn:
                 spent += _run_slice(table, now)
@@ -43,9 +53,13 @@ def _run_slice(table: Table, now: Millis) -> float:
 
 
 def _searches(table: Table) -> bool:
-    """Whether the next step is a search by the two-player `expert`, which can take seconds."""
-    match = table.match
-    if match.players != 2 or match.turn is None or table.occupants[match.turn].bot != "expert":
+    turn = table.match.turn
+    return turn is not None and needs_search(table.occupants[turn].bot, table.match)
+
+
+def needs_search(bot: str | None, match: Match) -> bool:
+    """Whether a bot's move now is a search by the two-player `expert`, which can take seconds."""
+    if match.players != 2 or bot != "expert":
         return False
     legal, _ = match.hand_in_play().options()
     return legal.bit_count() > 1

@@ -98,6 +98,29 @@ class HouseRules(TypedDict):
     """
 
 
+HandItem: TypeAlias = str
+
+
+Hand: TypeAlias = list[HandItem]
+
+
+Move: TypeAlias = str
+"""
+A card, or `pass`.
+"""
+
+
+class Setup(TypedDict):
+    hands: NotRequired[list[Hand] | None]
+    """
+    Stacks the deal: one list a seat, the whole pack once, in sizes within one of each other.
+    """
+    moves: NotRequired[list[Move] | None]
+    """
+    The hand's first moves, by every seat, from the opening card.
+    """
+
+
 class NewGame(TypedDict):
     players: NotRequired[int | None]
     """
@@ -147,6 +170,10 @@ class NewGame(TypedDict):
     metadata: NotRequired[dict[str, str]]
     """
     Your own ids, shown to the host alone: 2 KiB in all.
+    """
+    setup: NotRequired[Setup | None]
+    """
+    Deal the first hand, and make these moves. No seat may be open.
     """
 
 
@@ -419,10 +446,10 @@ class CreatedGame(TypedDict):
     """
 
 
-HandItem: TypeAlias = str
+Hand1Item: TypeAlias = str
 
 
-Hand: TypeAlias = list[HandItem]
+Hand1: TypeAlias = list[Hand1Item]
 
 
 class DealRequest(TypedDict):
@@ -430,7 +457,7 @@ class DealRequest(TypedDict):
     """
     The game's `version` as you last saw it. If it has moved on: `stale_version`.
     """
-    hands: NotRequired[list[Hand] | None]
+    hands: NotRequired[list[Hand1] | None]
     """
     Stacks the deal, for the host alone: one list a seat, the whole pack once, in sizes within one of each other.
     """
@@ -786,6 +813,101 @@ class SeatChange(TypedDict):
     """
 
 
+class ForkSeat(TypedDict):
+    name: NotRequired[str | None]
+    """
+    What others see.
+    """
+    bot: NotRequired[BotName | None]
+    """
+    A built-in bot to play this seat.
+    """
+    open: NotRequired[bool]
+    """
+    Whether anyone may join in this seat. Not with `bot`.
+    """
+
+
+class ForkRequest(TypedDict):
+    at_version: NotRequired[int | None]
+    """
+    The version to fork at. The latest by default.
+    """
+    seats: NotRequired[list[ForkSeat] | None]
+    """
+    Replaces the occupants, one for each seat. None may be open during a hand.
+    """
+
+
+class Hint(TypedDict):
+    version: int
+    """
+    The game's version, to send as `expected_version`.
+    """
+    move: str
+    """
+    A card, or `pass`.
+    """
+
+
+class BulkGames(TypedDict):
+    games: list[NewGame]
+    """
+    Each as for `createGame`.
+    """
+
+
+class CreationResult(TypedDict):
+    game: Game | None
+    """
+    As the host sees it.
+    """
+    host_token: str | None
+    """
+    Sees every hand, and moves for any seat.
+    """
+    seat_tokens: list[str | None] | None
+    """
+    Null for a bot or an open seat.
+    """
+    error: Problem | None
+    """
+    Why the game was not made. The rest is then null.
+    """
+
+
+class CreationResults(TypedDict):
+    results: list[CreationResult]
+    """
+    In the order of `games`.
+    """
+
+
+class BulkRecords(TypedDict):
+    game_ids: list[str]
+    """
+    All different.
+    """
+
+
+class RecordResult(TypedDict):
+    record: Record | None
+    """
+    As a spectator sees it.
+    """
+    error: Problem | None
+    """
+    Why there is no record.
+    """
+
+
+class RecordResults(TypedDict):
+    results: list[RecordResult]
+    """
+    In the order of `game_ids`.
+    """
+
+
 class GamePage(TypedDict):
     games: list[Game]
     """
@@ -899,10 +1021,10 @@ class SocketPass(TypedDict):
     type: Literal["pass"]
 
 
-Hand1Item: TypeAlias = str
+Hand2Item: TypeAlias = str
 
 
-Hand1: TypeAlias = list[Hand1Item]
+Hand2: TypeAlias = list[Hand2Item]
 
 
 class SocketDeal(TypedDict):
@@ -910,7 +1032,7 @@ class SocketDeal(TypedDict):
     """
     The game's `version` as you last saw it. If it has moved on: `stale_version`.
     """
-    hands: NotRequired[list[Hand1] | None]
+    hands: NotRequired[list[Hand2] | None]
     """
     Stacks the deal, for the host alone: one list a seat, the whole pack once, in sizes within one of each other.
     """

@@ -2,7 +2,7 @@
 
 import { client } from './client.gen.js';
 import type { Client, Options as Options2, TDataShape } from './client/index.js';
-import type { CreateGameData, CreateGameErrors, CreateGameResponses, DealData, DealErrors, DealResponses, DeleteGameData, DeleteGameErrors, DeleteGameResponses, GetGameData, GetGameErrors, GetGameResponses, GetHealthData, GetHealthErrors, GetHealthResponses, GetLegalMovesData, GetLegalMovesErrors, GetLegalMovesResponses, GetMetricsData, GetMetricsErrors, GetMetricsResponses, GetReadinessData, GetReadinessErrors, GetReadinessResponses, GetRecordData, GetRecordErrors, GetRecordResponses, GetTokensData, GetTokensErrors, GetTokensResponses, JoinGameData, JoinGameErrors, JoinGameResponses, ListEventsData, ListEventsErrors, ListEventsResponses, ListGamesData, ListGamesErrors, ListGamesResponses, MakeMovesData, MakeMovesErrors, MakeMovesResponses, PassTurnData, PassTurnErrors, PassTurnResponses, PlayCardData, PlayCardErrors, PlayCardResponses, QuickMatchData, QuickMatchErrors, QuickMatchResponses, RematchData, RematchErrors, RematchResponses, StreamEventsData, StreamEventsErrors, StreamEventsResponse, StreamEventsResponses, UpdateSeatData, UpdateSeatErrors, UpdateSeatResponses } from './types.gen.js';
+import type { CreateGameData, CreateGameErrors, CreateGameResponses, CreateGamesData, CreateGamesErrors, CreateGamesResponses, DealData, DealErrors, DealResponses, DeleteGameData, DeleteGameErrors, DeleteGameResponses, ForkGameData, ForkGameErrors, ForkGameResponses, GetGameData, GetGameErrors, GetGameResponses, GetHealthData, GetHealthErrors, GetHealthResponses, GetHintData, GetHintErrors, GetHintResponses, GetLegalMovesData, GetLegalMovesErrors, GetLegalMovesResponses, GetMetricsData, GetMetricsErrors, GetMetricsResponses, GetReadinessData, GetReadinessErrors, GetReadinessResponses, GetRecordData, GetRecordErrors, GetRecordResponses, GetRecordsData, GetRecordsErrors, GetRecordsResponses, GetTokensData, GetTokensErrors, GetTokensResponses, JoinGameData, JoinGameErrors, JoinGameResponses, ListEventsData, ListEventsErrors, ListEventsResponses, ListGamesData, ListGamesErrors, ListGamesResponses, MakeMovesData, MakeMovesErrors, MakeMovesResponses, PassTurnData, PassTurnErrors, PassTurnResponses, PlayCardData, PlayCardErrors, PlayCardResponses, QuickMatchData, QuickMatchErrors, QuickMatchResponses, RematchData, RematchErrors, RematchResponses, StreamEventsData, StreamEventsErrors, StreamEventsResponse, StreamEventsResponses, UpdateSeatData, UpdateSeatErrors, UpdateSeatResponses } from './types.gen.js';
 
 export type Options<TData extends TDataShape = TDataShape, ThrowOnError extends boolean = boolean, TResponse = unknown> = Options2<TData, ThrowOnError, TResponse> & {
     /**
@@ -215,6 +215,67 @@ export const joinGame = <ThrowOnError extends boolean = false>(options: Options<
 export const updateSeat = <ThrowOnError extends boolean = false>(options: Options<UpdateSeatData, ThrowOnError>) => (options.client ?? client).patch<UpdateSeatResponses, UpdateSeatErrors, ThrowOnError>({
     security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
     url: '/v1/games/{game_id}/seats/{seat}',
+    ...options,
+    headers: {
+        'Content-Type': 'application/json',
+        ...options.headers
+    }
+});
+
+/**
+ * Fork a game.
+ *
+ * For the host. Makes a new game as this one was at a version, with a new seed and new tokens.
+ * Once its hand is over, anyone with the fork's id can see the cards of the original's hand.
+ */
+export const forkGame = <ThrowOnError extends boolean = false>(options: Options<ForkGameData, ThrowOnError>) => (options.client ?? client).post<ForkGameResponses, ForkGameErrors, ThrowOnError>({
+    security: [
+        { scheme: 'bearer', type: 'http' },
+        { name: 'X-API-Key', type: 'apiKey' },
+        { name: 'X-Sevens-Token', type: 'apiKey' }
+    ],
+    url: '/v1/games/{game_id}/fork',
+    ...options,
+    headers: {
+        'Content-Type': 'application/json',
+        ...options.headers
+    }
+});
+
+/**
+ * Ask a bot what it would play.
+ *
+ * For the seat on turn, and the host. The bot sees only what that seat sees, and nothing changes.
+ */
+export const getHint = <ThrowOnError extends boolean = false>(options: Options<GetHintData, ThrowOnError>) => (options.client ?? client).get<GetHintResponses, GetHintErrors, ThrowOnError>({
+    security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
+    url: '/v1/games/{game_id}/hint',
+    ...options
+});
+
+/**
+ * Create many games.
+ *
+ * Each succeeds or fails alone, and counts against the rate limit. A repeat with the same
+ * `Idempotency-Key` returns those that were made, and tries the rest again.
+ */
+export const createGames = <ThrowOnError extends boolean = false>(options: Options<CreateGamesData, ThrowOnError>) => (options.client ?? client).post<CreateGamesResponses, CreateGamesErrors, ThrowOnError>({
+    security: [{ name: 'X-API-Key', type: 'apiKey' }],
+    url: '/v1/bulk/games',
+    ...options,
+    headers: {
+        'Content-Type': 'application/json',
+        ...options.headers
+    }
+});
+
+/**
+ * Get many games' records.
+ *
+ * Each is as a spectator sees it. A game that is missing does not stop the others.
+ */
+export const getRecords = <ThrowOnError extends boolean = false>(options: Options<GetRecordsData, ThrowOnError>) => (options.client ?? client).post<GetRecordsResponses, GetRecordsErrors, ThrowOnError>({
+    url: '/v1/bulk/records',
     ...options,
     headers: {
         'Content-Type': 'application/json',

@@ -16,6 +16,7 @@ NEW_GAMES = {
             "auto_deal": True,
         }
     },
+    "From a position": {"value": {"seed": 42, "setup": {"moves": ["7D"]}}},
     "A match for strangers": {
         "value": {
             "seats": [{"open": True}, {"open": True}],
@@ -29,6 +30,9 @@ PLAYS = {"Open the hand": {"value": {"card": "7D"}}}
 PASSES: dict[str, Any] = {"Pass": {"value": {}}}
 _BATCH_MOVE = {"game_id": "the id", "token": "its token", "move": "7D", "expected_version": 1}
 BATCHES = {"Open one game": {"value": {"moves": [_BATCH_MOVE]}}}
+FORKS: dict[str, Any] = {"Now": {"value": {}}, "Back to the deal": {"value": {"at_version": 1}}}
+BULK_GAMES = {"Two games, dealt": {"value": {"games": [{"auto_deal": True}] * 2}}}
+BULK_RECORDS = {"One record": {"value": {"game_ids": ["the id"]}}}
 JOINS = {"Any open seat": {"value": {"name": "East"}}}
 QUICK_MATCHES = {
     "Four, or bots after 20 s": {"value": {"start_after_seconds": 20, "open_seats": "expert"}}
@@ -47,10 +51,10 @@ def _links(game_id: str, *operation_ids: str) -> dict[str, Any]:
 
 
 _PLAY = "getLegalMoves", "deal", "playCard", "passTurn"
-_READ = "getGame", "listEvents", "getRecord", "streamEvents"
+_READ = "getGame", "listEvents", "getRecord", "streamEvents", "getHint"
 LINKS_FROM_A_GAME = _links("/id", *_PLAY)
 LINKS_FROM_CREATION = _links(
-    "/game/id", *_PLAY, *_READ, "joinGame", "updateSeat", "rematch", "deleteGame"
+    "/game/id", *_PLAY, *_READ, "joinGame", "updateSeat", "rematch", "forkGame", "deleteGame"
 )
 
 

@@ -339,13 +339,24 @@ class BoundedList(fields.List[T]):
         self.low, self.high = low, high
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> list[T | None]:
-        value = [] if value == {} else value
-        if not isinstance(value, list) or not self.low <= len(value) <= self.high:
-            raise ValidationError(f"Must be a list of {self.low} to {self.high} entries.")
+        value = self._as_list(value)
         if isinstance(self.inner, fields.Nested):
             with suppress(ValidationError):  # marshmallow's own path names the entries at fault.
                 return [*map(self.inner.schema.load, value)]
         return super()._deserialize(value, attr, data, **kwargs)
+
+    def _as_list(self, value: Any) -> list[Any]:
+        value = [] if value == {} else value
+        if not isinstance(value, list) or not self.low <= len(value) <= self.high:
+            raise ValidationError(f"Must be a list of {self.low} to {self.high} entries.")
+        return value
+
+
+class SeparateEntries(BoundedList[Any]):
+    """A list whose entries are left for the view to load, so that each can fail alone."""
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> list[Any]:
+        return self._as_list(value)
 
 
 def lower_case(value: Any) -> str:

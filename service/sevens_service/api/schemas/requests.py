@@ -120,6 +120,29 @@ def _user_id() -> fields.Label:
     return fields.Label("Your own id for the person. Set by the host, and shown to it and the app.")
 
 
+def _hands(whose: str) -> BoundedList[Any]:
+    # Loose enough that any honest mistake is a misdeal, which says what is wrong with it.
+    return BoundedList(
+        BoundedList(fields.card_name(), None, 0, 104),
+        f"Stacks the deal{whose}: one list a seat, the whole pack once, in sizes"
+        " within one of each other.",
+        0,
+        52,
+        allow_none=True,
+    )
+
+
+class SetupSchema(RequestSchema):
+    hands = _hands("")
+    moves = BoundedList(
+        fields.move("A card, or `pass`."),
+        "The hand's first moves, by every seat, from the opening card.",
+        0,
+        limits.SETUP_MOVES,
+        allow_none=True,
+    )
+
+
 class NewSeatSchema(RequestSchema):
     name = Name("What others see.")
     bot = Choice("A built-in bot to play this seat.", "BotName", allow_none=True)
@@ -159,6 +182,11 @@ class NewGameSchema(RequestSchema):
     open_seats = _open_seats("What that start does with the seats still open. `drop` by default.")
     tag = fields.Label("Your own text, to list games by. Shown to the host and the app alone.")
     metadata = fields.Metadata("Your own ids, shown to the host alone: 2 KiB in all.")
+    setup = Nested(
+        SetupSchema,
+        allow_none=True,
+        metadata={"description": "Deal the first hand, and make these moves. No seat may be open."},
+    )
 
     @validates_schema
     def _consistent(self, game: dict[str, Any], **_: Any) -> None:
@@ -175,6 +203,11 @@ class NewGameSchema(RequestSchema):
         for seat, user_id in enumerate(user_ids):
             if user_id and user_id in user_ids[:seat]:
                 errors[f"seats.{seat}.user_id"] = ["Another seat of this game has it."]
+        if game.get("setup") is not None:
+            for seat, each in enumerate(game.get("seats", ())):
+                if each.get("open"):
+                    errors["setup"] = ["No seat may be open, since it deals."]
+                    errors[f"seats.{seat}.open"] = ["Not with `setup`."]
         if errors:
             raise ValidationError(errors)
 
@@ -187,15 +220,7 @@ class VersionedSchema(RequestSchema):
 
 
 class DealRequestSchema(VersionedSchema):
-    # Loose enough that any honest mistake is a misdeal, which says what is wrong with it.
-    hands = BoundedList(
-        BoundedList(fields.card_name(), None, 0, 104),
-        "Stacks the deal, for the host alone: one list a seat, the whole pack once, in sizes"
-        " within one of each other.",
-        0,
-        52,
-        allow_none=True,
-    )
+    hands = _hands(", for the host alone")
     open_seats = _open_seats(
         "Drop the open seats, or put this bot in them. For the host, and after `patience_deadline`"
         " for any seat."

@@ -4,18 +4,25 @@ from .batch import Batch
 from .batch_move import BatchMove
 from .batch_results import BatchResults
 from .bot_name import BotName
+from .bulk_games import BulkGames
+from .bulk_records import BulkRecords
 from .created_game import CreatedGame
+from .creation_result import CreationResult
+from .creation_results import CreationResults
 from .current_turn import CurrentTurn
 from .deal_request import DealRequest
 from .event import Event
 from .event_page import EventPage
 from .field_error import FieldError
+from .fork_request import ForkRequest
+from .fork_seat import ForkSeat
 from .game import Game
 from .game_metadata_type_0 import GameMetadataType0
 from .game_page import GamePage
 from .hand_record import HandRecord
 from .hand_result import HandResult
 from .health import Health
+from .hint import Hint
 from .house_rules import HouseRules
 from .join_request import JoinRequest
 from .layout import Layout
@@ -32,6 +39,8 @@ from .play_request import PlayRequest
 from .problem import Problem
 from .quick_match_request import QuickMatchRequest
 from .record import Record
+from .record_result import RecordResult
+from .record_results import RecordResults
 from .record_rules import RecordRules
 from .record_seat import RecordSeat
 from .rematch import Rematch
@@ -39,6 +48,7 @@ from .rules import Rules
 from .seat import Seat
 from .seat_change import SeatChange
 from .seating import Seating
+from .setup import Setup
 from .socket_deal import SocketDeal
 from .socket_error import SocketError
 from .socket_game import SocketGame
@@ -54,18 +64,25 @@ __all__ = (
     "BatchMove",
     "BatchResults",
     "BotName",
+    "BulkGames",
+    "BulkRecords",
     "CreatedGame",
+    "CreationResult",
+    "CreationResults",
     "CurrentTurn",
     "DealRequest",
     "Event",
     "EventPage",
     "FieldError",
+    "ForkRequest",
+    "ForkSeat",
     "Game",
     "GameMetadataType0",
     "GamePage",
     "HandRecord",
     "HandResult",
     "Health",
+    "Hint",
     "HouseRules",
     "JoinRequest",
     "Layout",
@@ -82,6 +99,8 @@ __all__ = (
     "Problem",
     "QuickMatchRequest",
     "Record",
+    "RecordResult",
+    "RecordResults",
     "RecordRules",
     "RecordSeat",
     "Rematch",
@@ -89,6 +108,7 @@ __all__ = (
     "Seat",
     "SeatChange",
     "Seating",
+    "Setup",
     "SocketDeal",
     "SocketError",
     "SocketGame",
