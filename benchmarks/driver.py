@@ -115,6 +115,30 @@ async def hundred_games(connection: Connection) -> int:
     return sum(len(table.view["moves"]) for table in tables)
 
 
+async def hundred_games_in_bulk(connection: Connection) -> int:
+    """The same, with one request to create the hundred."""
+    created = await connection.post("/v1/bulk/games", {"games": [{"auto_deal": True}] * 100})
+    if refusal := next((each["error"] for each in created["results"] if each["error"]), None):
+        raise RuntimeError(f"The server refused: {refusal}")
+    tables = [*map(Table, created["results"])]
+    while playing := [table for table in tables if table.view["status"] == "playing"]:
+        moves = [
+            {
+                "game_id": table.view["id"],
+                "token": table.token,
+                "move": table.any_move(),
+                "expected_version": table.view["version"],
+            }
+            for table in playing
+        ]
+        results = (await connection.post("/v1/moves", {"moves": moves}))["results"]
+        for table, result in zip(playing, results, strict=True):
+            if result["error"]:
+                raise RuntimeError(f"The server refused: {result['error']}")
+            table.view = result["game"]
+    return sum(len(table.view["moves"]) for table in tables)
+
+
 async def empty_requests(connection: Connection) -> int:
     """Requests the size of a move, for a route that does nothing."""
     for _ in range(50):

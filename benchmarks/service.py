@@ -24,6 +24,7 @@ from benchmarks.driver import (
     drive,
     empty_requests,
     hundred_games,
+    hundred_games_in_bulk,
     one_game,
 )
 from tests.harness.processes import Redis, Server, free_port
@@ -75,6 +76,9 @@ def speed(seconds: float, rounds: int) -> None:
             "boardgame.io": lambda: peer(seconds),
             "one a request": lambda: ours.moves_a_cpu_second(one_game, TABLES, seconds),
             "in batches of 100": lambda: ours.moves_a_cpu_second(hundred_games, TABLES, seconds),
+            "batches, bulk creation": lambda: ours.moves_a_cpu_second(
+                hundred_games_in_bulk, TABLES, seconds
+            ),
             "an empty Flask route": lambda: empty.moves_a_cpu_second(
                 empty_requests, TABLES, seconds
             ),

@@ -1,30 +1,37 @@
-// Play 300 games at once at SEVENS_URL, with one request for a move in all of them.
+// Play 200 games at once at SEVENS_URL: one request makes them all, and one moves in them all.
 // Copy it into a project that has the client (see docs/clients.md), and run: npx tsx many-games.mts
 
-import { type Game, type GameView, Sevens } from "sevens-client";
+import { type Game, type GameView, type NewGame, Sevens } from "sevens-client";
 
-const GAMES = 300;
+const GAMES = 200;
 
 const choose = (view: GameView) => view.legal_moves.cards[0] ?? "pass";
 
 const sevens = new Sevens();
+const table: NewGame = {
+  seats: [{}, { bot: "random" }, { bot: "random" }, { bot: "random" }],
+  auto_deal: true,
+  auto_pass: true,
+};
+const wanted = Array.from({ length: GAMES }, (_, seed) => ({ ...table, seed }));
 const views = new Map<Game, GameView>();
-for (let seed = 0; seed < GAMES; seed++) {
-  const game = await sevens.createGame({ seats: [{}, { bot: "random" }], seed, auto_deal: true });
-  const seat = game.seat(0);
-  views.set(seat, await seat.view());
+for (const { game, error } of await sevens.createGames(wanted)) {
+  if (!game?.lastView) throw error;
+  views.set(game, game.lastView);
 }
 
 // The server's bots move inside each request, so a game is either our turn or over.
 const onTurn = () => [...views].filter(([, view]) => view.turn === 0);
 let batches = 0;
 for (; onTurn().length > 0; batches++) {
-  const results = await sevens.makeMoves(onTurn().map(([seat, view]) => [seat, choose(view)]));
-  for (const [seat, { view, error }] of results) {
+  const results = await sevens.makeMoves(onTurn().map(([game, view]) => [game, choose(view)]));
+  for (const [game, { view, error }] of results) {
     if (error || !view) throw error;
-    views.set(seat, view);
+    views.set(game, view);
   }
 }
 
-const wins = [...views.values()].filter((view) => view.winner === 0).length;
-console.log(`Won ${wins} of ${GAMES} games, in ${batches} batches.`);
+const results = await sevens.getRecords([...views.keys()].map((game) => game.id));
+const records = results.flatMap(({ record }) => record ?? []);
+const wins = records.filter((record) => record.winner === 0).length;
+console.log(`Won ${wins} of ${records.length} games, in ${batches} batches.`);

@@ -1,8 +1,8 @@
-"""Play 300 games at once at SEVENS_URL, with one request for a move in all of them."""
+"""Play 200 games at once at SEVENS_URL: one request makes them all, and one moves in them all."""
 
-from sevens_client import GameView, Sevens
+from sevens_client import Game, GameView, Sevens
 
-GAMES = 300
+GAMES = 200
 
 
 def choose(view: GameView) -> str:
@@ -10,19 +10,30 @@ def choose(view: GameView) -> str:
 
 
 with Sevens() as sevens:
-    seats = [
-        sevens.create_game(seats=[{}, {"bot": "random"}], seed=seed, auto_deal=True).seat(0)
+    views: dict[Game, GameView] = {}
+    for game, error in sevens.create_games(
+        {
+            "seats": [{}, {"bot": "random"}, {"bot": "random"}, {"bot": "random"}],
+            "seed": seed,
+            "auto_deal": True,
+            "auto_pass": True,
+        }
         for seed in range(GAMES)
-    ]
-    views = {seat: seat.view() for seat in seats}
+    ):
+        if not game or not game.last_view:
+            raise SystemExit(f"A game was refused: {error}")
+        views[game] = game.last_view
+
     batches = 0
     # The server's bots move inside each request, so a game is either our turn or over.
-    while moves := {seat: choose(view) for seat, view in views.items() if view["turn"] == 0}:
+    while moves := {game: choose(view) for game, view in views.items() if view["turn"] == 0}:
         batches += 1
-        for seat, (view, error) in sevens.make_moves(moves).items():
+        for game, (view, error) in sevens.make_moves(moves).items():
             if error or not view:
-                raise SystemExit(f"Game {seat.id}: {error}")
-            views[seat] = view
+                raise SystemExit(f"Game {game.id}: {error}")
+            views[game] = view
 
-wins = sum(view["winner"] == 0 for view in views.values())
-print(f"Won {wins} of {GAMES} games, in {batches} batches.")
+    records = [record for record, _ in sevens.get_records(game.id for game in views) if record]
+
+wins = sum(record["winner"] == 0 for record in records)
+print(f"Won {wins} of {len(records)} games, in {batches} batches.")

@@ -78,6 +78,7 @@ def test_a_setup_that_cannot_be_made_names_its_fault_and_uses_no_key(api, body, 
     assert code(reused) == "idempotency_key_reused"
 
 
+@pytest.mark.slow
 def test_a_fork_at_any_version_is_the_game_as_it_was(api):
     rules = {"hands_to_play": 2, "leftover_points": "pips", "voluntary_passes": 1}
     host = api.create(seed="the original's", rules=rules, metadata={"a": "b"})
@@ -226,7 +227,8 @@ def test_a_hint_does_not_depend_on_the_seed(api, other_api):
         setup = {"hands": SUITS, "moves": moves}
         one, other = (each.create(setup=setup) for each in (api, other_api))
         for bot in ("heuristic", "random"):
-            assert (hint := ok(one.get("/hint", bot=bot))) == ok(other.get("/hint", bot=bot))
+            hint = ok(one.get("/hint", bot=bot))
+            assert ok(other.get("/hint", bot=bot)) == hint
         moves.append(hint["move"])
 
 

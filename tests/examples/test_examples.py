@@ -55,13 +55,18 @@ def test_the_python_bot_needs_no_server():
 
 def test_both_clients_play_the_same_hundreds_of_games(server):
     in_python = run_example("many_games.py", server.url)
-    assert re.fullmatch(r"Won 1\d\d of 300 games, in [23]\d batches\.\n", in_python)
+    assert re.fullmatch(r"Won \d\d of 200 games, in 13 batches\.\n", in_python)
     assert run_example("many-games.mts", server.url) == in_python
 
 
 @pytest.mark.parametrize("number", range(len(code_blocks(PAGE, "python"))))
 def test_the_python_in_the_docs_runs(number, server):
     code = code_blocks(PAGE, "python")[number]
+    check_printed(code, run(python_with_client(), "-I", "-c", code, url=server.url))
+
+
+def test_the_python_on_the_page_of_positions_runs(server):
+    [code] = code_blocks("docs/positions.md", "python")
     check_printed(code, run(python_with_client(), "-I", "-c", code, url=server.url))
 
 

@@ -12,6 +12,7 @@ from schemathesis.auths import AuthContext, set_on_case
 from schemathesis.core.failures import AcceptedNegativeData
 from schemathesis.openapi.checks import IgnoredAuth, RejectedPositiveData
 
+from tests.fuzz.conftest import APP_KEY
 from tests.fuzz.other_ways import is_written_another_way
 
 host_tokens = {}
@@ -19,7 +20,13 @@ successes = Path(os.environ["SUCCESSES_FILE"])
 
 # With this seed a bot opens, and seat 1 may then play the 6 of diamonds or pass.
 PLAYABLE = {"seats": [{"bot": "random"}, {}], "seed": "2", "rules": {"voluntary_passes": 10}}
-LEGAL_BODIES = {"deal": {}, "playCard": {"card": "6D"}, "passTurn": {}}
+LEGAL_BODIES = {
+    "deal": {},
+    "playCard": {"card": "6D"},
+    "passTurn": {},
+    "forkGame": {},
+    "getHint": None,
+}
 calls = Counter()
 
 # Every default check runs on every operation. Each exception is for one operation and one refusal.
@@ -32,15 +39,33 @@ EXCEPTIONS = [
         "the length of `seats`|dealer: Must be a seat|open or a bot's|every bluff|bytes of UTF-8",
     ),
     ("createGame", RejectedPositiveData, "makes a match on points, so"),
+    ("quickMatch", RejectedPositiveData, "makes a match on points, so"),
+    ("createGame", RejectedPositiveData, "user_id: Only for a person's seat"),
+    ("createGame", RejectedPositiveData, "setup: No seat may be open"),
+    # Only the rules of the game can say whether a deal or a move is possible.
+    ("createGame", RejectedPositiveData, r'"field":"setup\.(hands|moves\.\d+)"'),
     # A schema cannot limit a whole number's digits, nor refuse 1e300, which has lost them.
     ("createGame", RejectedPositiveData, "seed: Must be text of at most"),
     # As on creation, a seat cannot be both.
     ("updateSeat", RejectedPositiveData, "open or a bot's"),
+    ("forkGame", RejectedPositiveData, "open or a bot's"),
+    # Who is in each seat depends on the game.
+    ("updateSeat", RejectedPositiveData, "(away|user_id): Only for a person's seat"),
+    ("updateSeat", RejectedPositiveData, "user_id: Another seat of this game has it"),
+    # So do its versions, its number of seats, and whether a hand is in play.
+    ("forkGame", RejectedPositiveData, "at_version: This game has versions"),
+    ("forkGame", RejectedPositiveData, "seats: Must have an entry for each"),
+    ("forkGame", RejectedPositiveData, "open: No seat may be open during a hand"),
     # Which seats exist depends on the game, which the schema cannot know.
     ("getGame", RejectedPositiveData, "as_seat: This game has seats"),
     ("joinGame", RejectedPositiveData, "seat: This game has seats"),
     # JSON Schema cannot ask for one field to be unique across a list.
     ("makeMoves", RejectedPositiveData, "Send one move a game"),
+    ("createGame", RejectedPositiveData, "user_id: Another seat of this game has it"),
+    # With `uniqueItems`, generators would make the list a set, and lose the order of the results.
+    ("getRecords", RejectedPositiveData, "Send each id once"),
+    # Each game fails alone, so an invalid one is refused inside a 200.
+    ("createGames", AcceptedNegativeData, '"error":{[^{]*"code":"invalid_request"'),
     # The check repeats a successful request with no token, and by then the game is deleted.
     ("deleteGame", IgnoredAuth, "got `404 Not Found`"),
 ]
@@ -81,7 +106,7 @@ class HostToken:
 def after_call(context, case, response):
     if response.status_code in (200, 201) and response.request.method != "OPTIONS":
         operation = operation_of(case)
-        if operation == "createGame":
+        if operation in ("createGame", "forkGame"):
             host_tokens[response.json()["game"]["id"]] = response.json()["host_token"]
         with successes.open("a") as file:
             print(case.meta.phase.name.value if case.meta else "probe", operation, file=file)
@@ -132,13 +157,13 @@ def steer(case):
     if calls[operation] % 3 != 1:
         return
     with httpx.Client(base_url=case.operation.base_url, trust_env=False, verify=False) as client:
-        created = client.post(
-            "/v1/games", json=PLAYABLE | {"auto_deal": operation != "deal"}
-        ).json()
+        body = PLAYABLE | {"auto_deal": operation != "deal"}
+        created = client.post("/v1/games", json=body, headers={"X-API-Key": APP_KEY}).json()
     game_id = case.path_parameters["game_id"] = created["game"]["id"]
     host_tokens[game_id] = created["host_token"]
     set_on_case(case, AuthContext(case.operation, app=None), auth_storage=None)
-    case.body, case.media_type = dict(LEGAL_BODIES[operation]), "application/json"
+    if (body := LEGAL_BODIES[operation]) is not None:
+        case.body, case.media_type = dict(body), "application/json"
 
 
 def finish(url, token):

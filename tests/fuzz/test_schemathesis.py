@@ -9,18 +9,20 @@ from operator import getitem
 
 import pytest
 
+from tests.fuzz.conftest import APP_KEY
 from tests.harness.api import SPEC, first_legal, ok
 from tests.harness.processes import ROOT
 
 LONG_SECONDS = 150
 PLAYING = "^(createGame|deal|playCard|passTurn)$"
+POSITIONS = "^(createGame|forkGame|getHint|getTokens)$"
 
 
 @pytest.fixture
-def fuzz(server, tmp_path, pytestconfig):
+def fuzz(tmp_path, pytestconfig):
     """Run Schemathesis, and count its successful requests by phase and operation."""
 
-    def run(*options, steer_moves=False):
+    def run(server, *options, steer_moves=False):
         successes = tmp_path / "successes"
         if pytestconfig.option.long:
             options += ("--max-time", str(LONG_SECONDS))
@@ -51,17 +53,25 @@ def fuzz(server, tmp_path, pytestconfig):
     return run
 
 
-def test_every_operation_keeps_to_the_spec(fuzz):
-    successes = fuzz("--max-examples", "40")
-    assert successes["fuzzing createGame"] > 0
+def test_every_operation_keeps_to_the_spec(fuzz, app_server):
+    successes = fuzz(app_server, "--max-examples", "40", "--header", f"X-API-Key: {APP_KEY}")
+    for operation in ("createGame", "createGames", "getRecords", "listGames", "quickMatch"):
+        assert successes[f"fuzzing {operation}"] > 0
     assert successes["stateful createGame"] > 0
 
 
-def test_a_random_walk_keeps_to_the_spec_inside_games(fuzz):
+def test_a_random_walk_keeps_to_the_spec_inside_games(fuzz, server):
     """Chance seldom finds a legal move, so the hooks make some of each kind legal."""
     only = "--phases", "stateful", "--mode", "positive", "--include-operation-id-regex", PLAYING
-    successes = fuzz(*only, "--max-examples", "600", steer_moves=True)
+    successes = fuzz(server, *only, "--max-examples", "600", steer_moves=True)
     assert {"stateful deal", "stateful playCard", "stateful passTurn"} <= successes.keys()
+
+
+def test_a_walk_from_an_apps_game_reaches_its_forks_hints_and_tokens(fuzz, app_server):
+    only = "--phases", "stateful", "--mode", "positive", "--include-operation-id-regex", POSITIONS
+    key = "--header", f"X-API-Key: {APP_KEY}"
+    successes = fuzz(app_server, *only, *key, "--max-examples", "150", steer_moves=True)
+    assert {"stateful forkGame", "stateful getHint", "stateful getTokens"} <= successes.keys()
 
 
 def test_following_links_plays_a_whole_match(api):

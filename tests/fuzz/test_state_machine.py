@@ -1,9 +1,8 @@
 """Legal and illegal commands from every kind of caller, compared with the naive referee."""
 
-import time
+from copy import deepcopy
 from uuid import uuid4
 
-from hypothesis import seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -11,15 +10,12 @@ from hypothesis.stateful import (
     invariant,
     precondition,
     rule,
-    run_state_machine_as_test,
 )
 
 from sevens_engine import replay
 from tests.harness.api import batch_entry, code, ok
 from tests.harness.house_rules import SHORT_MATCH, house_rules
 from tests.referee import PACK, Referee
-
-LONG_SECONDS = 300
 
 callers = st.sampled_from(["host", "on turn", "spectator", "impostor", *range(6)])
 seats = st.integers(0, 5)
@@ -43,6 +39,7 @@ class Table(RuleBasedStateMachine):
         self.dead_token = self.api.create().token
         self.version = 0
         self.applied = []
+        self.positions = {}
 
     def caller(self, who):
         """A caller, its seat, and the code that refuses it whatever it asks."""
@@ -179,19 +176,39 @@ class Table(RuleBasedStateMachine):
             self.referee.check(caller.view(), sees=range(6) if who == "host" else {seat} - {None})
             assert replay(caller.record()).hands_won == self.referee.hands_won
 
+    @rule(who=callers, bot=st.sampled_from(["random", "heuristic"]))
+    def hint(self, who, bot):
+        caller, seat, turned_away = self.caller(who)
+        answer = caller.get("/hint", bot=bot)
+        if refusal := (
+            turned_away
+            or (self.referee.status != "playing" and "no_hand_in_play")
+            or (seat not in (None, self.referee.turn) and "not_your_turn")
+        ):
+            assert code(answer) == refusal
+        else:
+            assert ok(answer)["version"] == self.version
+            assert ok(answer)["move"] in self.referee.legal_moves()
+
+    @rule(who=callers, which=st.integers(0, 99))
+    def fork(self, who, which):
+        caller, seat, turned_away = self.caller(who)
+        version = [*self.positions][which % len(self.positions)]
+        answer = caller.send("/fork", at_version=version)
+        if refusal := turned_away or (seat is not None and "forbidden"):
+            assert code(answer) == refusal
+        else:
+            then = self.positions[version]
+            then.check(ok(answer)["game"], sees=range(6))
+            assert replay(self.api.host_of(ok(answer)).record()).hands_won == then.hands_won
+
     @invariant()
     def the_host_sees_what_the_referee_does(self):
         view = self.host.view()
         assert view["version"] == self.version
         self.referee.check(view, sees=range(6))
+        self.positions[self.version] = deepcopy(self.referee)
 
 
-def test_the_api_agrees_with_the_referee(api, pytestconfig):
-    stop = time.monotonic() + LONG_SECONDS * pytestconfig.option.long
-    for round_seed in range(pytestconfig.option.seed, pytestconfig.option.seed + 10**6):
-        machine = seed(round_seed)(lambda: Table(api))
-        run_state_machine_as_test(
-            machine, settings=settings(max_examples=40, stateful_step_count=50)
-        )
-        if time.monotonic() > stop:
-            break
+def test_the_api_agrees_with_the_referee(api, run_machine):
+    run_machine(lambda: Table(api), examples=40)

@@ -23,7 +23,16 @@ from sevens_client.errors import (
 from sevens_client.generated.sync.game import Game
 from sevens_client.generated.sync.sevens import Sevens
 from sevens_client.generated.sync.socket import GameSocket
-from sevens_client.shapes import AsyncBot, Bot, GameEvent, GameRecord, GameView, MoveResult
+from sevens_client.shapes import (
+    AsyncBot,
+    Bot,
+    CreationResult,
+    GameEvent,
+    GameRecord,
+    GameView,
+    MoveResult,
+    RecordResult,
+)
 
 __all__ = [
     "AsyncBot",
@@ -33,6 +42,7 @@ __all__ = [
     "Bot",
     "Conflict",
     "ConnectionFailed",
+    "CreationResult",
     "Forbidden",
     "Game",
     "GameEvent",
@@ -43,6 +53,7 @@ __all__ = [
     "MoveResult",
     "NotFound",
     "RateLimited",
+    "RecordResult",
     "Sevens",
     "SevensError",
     "Unauthorized",

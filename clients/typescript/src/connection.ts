@@ -21,7 +21,7 @@ export interface Writing extends Cancellable {
 }
 
 export interface Sending extends Cancellable {
-  /** The token, or the API key on a route that takes one. */
+  /** The token. The API key goes by itself to the routes that take one. */
   auth?: string | null;
   /** The seconds for which the server is asked to hold its answer. */
   wait?: number;
@@ -48,6 +48,7 @@ export interface WebSocketLike {
 }
 
 export interface ConnectionSettings {
+  apiKey: string | null;
   timeout: number;
   retries: number;
   reconnectSeconds: number;
@@ -175,7 +176,11 @@ export class Connection {
     onSuccess?: (status: number) => void,
   ): OperationConfig {
     // A proxy's password takes `Authorization`, and only then does a token use the other header.
-    const unused = this.#login ? "Authorization" : "X-Sevens-Token";
+    const tokenHeader = this.#login ? "X-Sevens-Token" : "Authorization";
+    const secrets: Record<string, Sending["auth"]> = {
+      [tokenHeader]: auth,
+      "X-API-Key": this.#settings.apiKey,
+    };
     const checkedFetch: typeof fetch = async (request) => {
       const response = await (this.#settings.fetch ?? fetch)(request, { signal });
       const asExpected = response.ok && response.headers.get("Content-Type")?.startsWith(mediaType);
@@ -185,7 +190,7 @@ export class Connection {
     };
     return {
       client: this.#client,
-      auth: ({ name = "Authorization" }) => (name === unused ? undefined : (auth ?? undefined)),
+      auth: ({ name = "Authorization" }) => secrets[name] ?? undefined,
       fetch: checkedFetch,
       throwOnError: true,
     };

@@ -227,6 +227,29 @@ export class Game {
     return view;
   }
 
+  // Positions
+
+  /** The `move` that a built-in bot would make at this `version`, for the seat on turn. */
+  async hint({ bot, signal }: { bot?: api.BotName } & Cancellable = {}): Promise<api.Hint> {
+    this.ownToken();
+    const request = { path: this.#path, query: { bot } };
+    return this.#noteVersion(
+      await this.#send((via) => api.getHint({ ...via, ...request }), signal),
+    );
+  }
+
+  /** A new game as this one was at a version, or is now, as its host. For the host. */
+  async fork(options: api.ForkRequest & Writing = {}): Promise<Game> {
+    const { signal, idempotencyKey, ...body } = options;
+    const request = { path: this.#path, headers: keyHeader({ idempotencyKey }), body };
+    this.ownToken();
+    const { game, host_token, seat_tokens } = await this.#send(
+      (via) => api.forkGame({ ...via, ...request }),
+      signal,
+    );
+    return Game.from(this.#connection, game, host_token, seat_tokens);
+  }
+
   // Seats, rematch and deletion
 
   /**

@@ -24,7 +24,9 @@ export {
 export { type Bot, type DealOptions, Game, type MoveOptions } from "./game.js";
 export type {
   Event as GameEvent,
+  ForkRequest,
   Game as GameView,
+  Hint,
   NewGame,
   QuickMatchRequest,
   Record as GameRecord,
@@ -32,5 +34,11 @@ export type {
   Tokens,
   Webhook,
 } from "./generated/index.js";
-export { type ListOptions, Sevens, type SevensOptions } from "./sevens.js";
+export {
+  type CreationResult,
+  type ListOptions,
+  type RecordResult,
+  Sevens,
+  type SevensOptions,
+} from "./sevens.js";
 export { GameSocket } from "./socket.js";

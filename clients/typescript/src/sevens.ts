@@ -1,6 +1,7 @@
 /** The client's entry point: it creates, opens and joins games on one server. */
 
 import { BATCH_SIZE, type MoveResult, sendBatch } from "./batch.js";
+import { sendBulk } from "./bulk.js";
 import { secret, serverUrl } from "./checks.js";
 import {
   type Cancellable,
@@ -9,7 +10,7 @@ import {
   type Writing,
   keyHeader,
 } from "./connection.js";
-import { hasCode } from "./errors.js";
+import { SevensError, hasCode } from "./errors.js";
 import { Game } from "./game.js";
 import * as api from "./generated/index.js";
 import { RECONNECT_SECONDS, RETRIES } from "./retries.js";
@@ -39,10 +40,21 @@ export interface ListOptions extends Cancellable {
   pageSize?: number;
 }
 
+/** What became of one game in `createGames`: its host's handle, or else an error. */
+export interface CreationResult {
+  game: Game | null;
+  error: SevensError | null;
+}
+
+/** One game's record in `getRecords`, or else an error. */
+export interface RecordResult {
+  record: api.Record | null;
+  error: SevensError | null;
+}
+
 /** A Sevens server: the one at `url`, or else at `SEVENS_URL`, or else on this machine. */
 export class Sevens {
   readonly url: string;
-  readonly #apiKey: string | null;
   readonly #connection: Connection;
 
   constructor(url?: string, options: SevensOptions = {}) {
@@ -50,8 +62,11 @@ export class Sevens {
     const { apiKey = env?.SEVENS_API_KEY, timeout = 10, retries = RETRIES, ...rest } = options;
     const reconnectSeconds = rest.reconnectSeconds ?? (retries < RETRIES ? 0 : RECONNECT_SECONDS);
     const address = serverUrl(url || env?.SEVENS_URL || LOCAL_URL);
-    this.#apiKey = secret("API key", apiKey || null);
-    this.#connection = new Connection(address, { ...rest, timeout, retries, reconnectSeconds });
+    const settings = { ...rest, timeout, retries, reconnectSeconds };
+    this.#connection = new Connection(address, {
+      ...settings,
+      apiKey: secret("API key", apiKey || null),
+    });
     this.url = this.#connection.url;
   }
 
@@ -60,9 +75,49 @@ export class Sevens {
     const request = { headers: keyHeader(writing), body: options };
     const { game, host_token, seat_tokens } = await this.#connection.send(
       (via) => api.createGame({ ...via, ...request }),
-      { auth: this.#apiKey, signal: writing.signal },
+      { signal: writing.signal },
     );
     return Game.from(this.#connection, game, host_token, seat_tokens);
+  }
+
+  /** Many new games, in order, up to 500 to a request. A refused game throws nothing. */
+  async createGames(
+    games: Iterable<api.NewGame>,
+    writing: Writing = {},
+  ): Promise<CreationResult[]> {
+    const key = keyHeader(writing)["Idempotency-Key"];
+    const results = await sendBulk(
+      this.#connection,
+      [...games],
+      (entries, start) => (via) => {
+        const headers = keyHeader({ idempotencyKey: start ? `${key}-${start}` : key });
+        return api.createGames({ ...via, headers, body: { games: entries } });
+      },
+      { signal: writing.signal, isKeyed: true },
+    );
+    return results.map((result) => {
+      if (result instanceof SevensError) return { game: null, error: result };
+      const { game, host_token, seat_tokens } = result;
+      return { game: Game.from(this.#connection, game!, host_token, seat_tokens!), error: null };
+    });
+  }
+
+  /** Many games' records, in order, as a spectator sees them. A missing one throws nothing. */
+  async getRecords(
+    gameIds: Iterable<string>,
+    { signal }: Cancellable = {},
+  ): Promise<RecordResult[]> {
+    const results = await sendBulk(
+      this.#connection,
+      [...gameIds],
+      (entries) => (via) => api.getRecords({ ...via, body: { game_ids: entries } }),
+      { signal, isKeyed: false },
+    );
+    return results.map((result) =>
+      result instanceof SevensError
+        ? { record: null, error: result }
+        : { record: result.record, error: null },
+    );
   }
 
   /** The same as `game`, with no request. It knows nothing of the game until its first. */
@@ -88,7 +143,7 @@ export class Sevens {
     const request = { headers: keyHeader({ idempotencyKey }), body };
     const { game, token } = await this.#connection.send(
       (via) => api.quickMatch({ ...via, ...request }),
-      { auth: this.#apiKey, signal },
+      { signal },
     );
     return Game.from(this.#connection, game, token);
   }
@@ -98,7 +153,6 @@ export class Sevens {
     const query: api.ListGamesData["query"] = { ...filter, limit: pageSize };
     while (true) {
       const page = await this.#connection.send((via) => api.listGames({ ...via, query }), {
-        auth: this.#apiKey,
         signal,
       });
       yield* page.games;
@@ -110,10 +164,7 @@ export class Sevens {
   /** The `host_token` and `seat_tokens` of one of the app's games, as they are now. */
   getTokens(gameId: string, { signal }: Cancellable = {}): Promise<api.Tokens> {
     const path = { game_id: gameId };
-    return this.#connection.send((via) => api.getTokens({ ...via, path }), {
-      auth: this.#apiKey,
-      signal,
-    });
+    return this.#connection.send((via) => api.getTokens({ ...via, path }), { signal });
   }
 
   /** The host's handle on one of the app's games, with every seat's token. */

@@ -15,9 +15,19 @@ from sevens_client.errors import Conflict, NotFound, Unauthorized, Unavailable
 from sevens_client.generated.api.events import get_record
 from sevens_client.generated.api.games import deal, delete_game, get_game, rematch
 from sevens_client.generated.api.moves import get_legal_moves, pass_turn, play_card
+from sevens_client.generated.api.positions import fork_game, get_hint
 from sevens_client.generated.api.seats import join_game, update_seat
 from sevens_client.generated.models import DealRequest, JoinRequest, PassRequest, PlayRequest
-from sevens_client.generated.shapes import OpenSeats, Rematch, SeatChange, Seating, Turn
+from sevens_client.generated.shapes import (
+    BotName,
+    ForkSeat,
+    Hint,
+    OpenSeats,
+    Rematch,
+    SeatChange,
+    Seating,
+    Turn,
+)
 from sevens_client.generated.types import UNSET
 from sevens_client.retries import PAUSE, is_waiter_limit
 from sevens_client.shapes import AsyncBot, GameEvent, GameRecord, GameView
@@ -188,6 +198,29 @@ class AsyncGame(AsyncHandle):
                     raise
                 view = await game.view()
         return view
+
+    # Positions
+
+    async def hint(self, bot: BotName = "expert") -> Hint:
+        """The `move` that a built-in bot would make at this `version`, for the seat on turn."""
+        request = get_hint._get_kwargs(self.id, bot=bot)
+        hint: Hint = await self._connection.send(request, self._own_token())
+        self._note_version(hint["version"])
+        return hint
+
+    async def fork(
+        self,
+        *,
+        at_version: int | None = None,
+        seats: Sequence[ForkSeat] | None = None,
+        idempotency_key: str | None = None,
+    ) -> "AsyncGame":
+        """A new game as this one was at a version, or is now, as its host. For the host."""
+        request = fork_game._get_kwargs(self.id, idempotency_key=key_or_new(idempotency_key))
+        body = {"at_version": at_version, "seats": None if seats is None else [*seats]}
+        request = self._connection.with_key(request | {"json": body})
+        created = await self._connection.send(request, self._own_token())
+        return self._of_creator(self._connection, created)
 
     # Seats, rematch and deletion
 

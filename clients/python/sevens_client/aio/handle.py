@@ -7,7 +7,7 @@ from typing import Any, Self
 from sevens_client.aio.connection import AsyncConnection, Request
 from sevens_client.generated.api.events import list_events
 from sevens_client.generated.api.games import get_game
-from sevens_client.generated.shapes import EventPage
+from sevens_client.generated.shapes import CreatedGame, EventPage
 from sevens_client.shapes import GameEvent, GameView
 from sevens_client.state import HandleState
 
@@ -33,6 +33,10 @@ class AsyncHandle:
         self._was_given_tokens = bool(seat_tokens)
         if not isinstance(view, str):
             self._state.note_view(view)
+
+    @classmethod
+    def _of_creator(cls, connection: AsyncConnection, created: CreatedGame) -> Self:
+        return cls(connection, created["game"], created["host_token"], created["seat_tokens"])
 
     def __repr__(self) -> str:
         role = "spectator" if not self.token else "host" if self.last_view else "a token's holder"

@@ -1,7 +1,7 @@
 """The client's entry point: it creates, opens and joins games on one server."""
 
 import os
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, Self, Unpack
 
@@ -9,14 +9,15 @@ import httpx
 
 from sevens_client import checks
 from sevens_client.aio.batch import BATCH_SIZE, send_batch
-from sevens_client.aio.connection import AsyncConnection
+from sevens_client.aio.bulk import send_bulk
+from sevens_client.aio.connection import AsyncConnection, Request
 from sevens_client.aio.game import AsyncGame
-from sevens_client.errors import NotFound, Unauthorized
+from sevens_client.errors import NotFound, SevensError, Unauthorized
 from sevens_client.generated.api.apps import get_tokens, list_games, quick_match
+from sevens_client.generated.api.bulk import create_games, get_records
 from sevens_client.generated.api.games import create_game
-from sevens_client.generated.models import BatchMove
+from sevens_client.generated.models import BatchMove, BulkGames, BulkRecords
 from sevens_client.generated.shapes import (
-    CreatedGame,
     GamePage,
     NewGame,
     QuickMatchRequest,
@@ -25,7 +26,7 @@ from sevens_client.generated.shapes import (
 )
 from sevens_client.proxies import proxy_for
 from sevens_client.retries import RECONNECT_SECONDS, RETRIES
-from sevens_client.shapes import GameView, MoveResult
+from sevens_client.shapes import CreationResult, GameView, MoveResult, RecordResult
 
 LOCAL_URL = "http://127.0.0.1:8000"
 
@@ -87,10 +88,39 @@ class AsyncSevens:
         request = create_game._get_kwargs(idempotency_key=checks.key_or_new(idempotency_key))
         # As given, since the generated model would drop a misspelt option without a word.
         request = self._connection.with_key(request | {"json": options})
-        created: CreatedGame = await self._connection.send(request)
-        return AsyncGame(
-            self._connection, created["game"], created["host_token"], created["seat_tokens"]
-        )
+        return AsyncGame._of_creator(self._connection, await self._connection.send(request))
+
+    async def create_games(
+        self, games: Iterable[NewGame], *, idempotency_key: str | None = None
+    ) -> list[CreationResult[AsyncGame]]:
+        """Many new games, in order, up to 500 to a request. A refused game raises nothing."""
+        key = checks.key_or_new(idempotency_key)
+
+        def request_for(entries: list[NewGame], start: int) -> Request:
+            own_key = f"{key}-{start}" if start else key
+            request = create_games._get_kwargs(body=BulkGames([]), idempotency_key=own_key)
+            return self._connection.with_key(request | {"json": {"games": entries}})
+
+        return [
+            CreationResult(None, result)
+            if isinstance(result, SevensError)
+            else CreationResult(AsyncGame._of_creator(self._connection, result), None)
+            for result in await send_bulk(self._connection, [*games], request_for, is_keyed=True)
+        ]
+
+    async def get_records(self, game_ids: Iterable[str]) -> list[RecordResult]:
+        """Many games' records, in order, as a spectator sees them. A missing one raises nothing."""
+
+        def request_for(entries: list[str], start: int) -> Request:
+            return get_records._get_kwargs(body=BulkRecords(entries))
+
+        results = await send_bulk(self._connection, [*game_ids], request_for, is_keyed=False)
+        return [
+            RecordResult(None, result)
+            if isinstance(result, SevensError)
+            else RecordResult(result["record"], None)
+            for result in results
+        ]
 
     def handle(self, game_id: str, token: str | None = None) -> AsyncGame:
         """The same as `game`, with no request. It knows nothing of the game until its first."""

@@ -51,7 +51,7 @@ def _links(game_id: str, *operation_ids: str) -> dict[str, Any]:
 
 
 _PLAY = "getLegalMoves", "deal", "playCard", "passTurn"
-_READ = "getGame", "listEvents", "getRecord", "streamEvents", "getHint"
+_READ = "getGame", "listEvents", "getRecord", "streamEvents", "getHint", "getTokens"
 LINKS_FROM_A_GAME = _links("/id", *_PLAY)
 LINKS_FROM_CREATION = _links(
     "/game/id", *_PLAY, *_READ, "joinGame", "updateSeat", "rematch", "forkGame", "deleteGame"

@@ -60,7 +60,11 @@ function after(event, before, latest) {
       seat.hands_won++;
       for (const each of game.seats) each.points += event.result.points[each.seat];
       game.last_hand = event.result;
-      game.status = seat.hands_won < game.rules.hands_to_win ? "hand_over" : "finished";
+      // The server says when a game is over, since hands won need not decide it.
+      game.status = "hand_over";
+      if (latest.status === "finished" && event.hand_number === latest.hand_number) {
+        Object.assign(game, { status: "finished", winner: latest.winner });
+      }
       break;
   }
   return game;
@@ -84,4 +88,5 @@ function takeBackMoves(game, before) {
   game.moves = [];
   game.layout = { clubs: [], diamonds: [], hearts: [], spades: [] };
   game.last_hand = before.last_hand;
+  game.winner = null;
 }

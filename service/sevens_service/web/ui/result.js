@@ -17,9 +17,12 @@ import { cardName, seatName, subject } from "./words.js";
  */
 export function drawResult(game, result, visit) {
   const finished = game.status === "finished";
-  const youWon = result.winner === game.you;
+  // On points, the game need not go to the winner of its last hand.
+  const winner = game.winner ?? result.winner;
+  const youWon = winner === game.you;
   const prize = finished ? "the game" : `hand ${result.hand_number}`;
-  const headline = `${subject(game, result.winner)} ${youWon ? "win" : "wins"} ${prize}`;
+  const headline = `${subject(game, winner)} ${youWon ? "win" : "wins"} ${prize}`;
+  const out = winner === result.winner ? "Out" : `${subject(game, result.winner)} went out`;
   return html(
     "section",
     { class: `sheet result ${finished && youWon ? "triumph" : ""}`, "aria-label": "Result" },
@@ -28,7 +31,7 @@ export function drawResult(game, result, visit) {
       {},
       drawCard(result.last_card),
       html("h2", {}, headline),
-      html("p", {}, `Out with the ${cardName(result.last_card)}.`),
+      html("p", {}, `${out} with the ${cardName(result.last_card)}.`),
     ),
     drawScores(game, result),
     html("footer", {}, ...(finished ? afterTheGame(game, visit) : afterTheHand(game, visit))),
