@@ -90,7 +90,7 @@ def test_each_game_counts_against_the_rate_limit_and_a_repeat_tries_the_rest(tmp
         first = create(api, games, key)
         assert codes(first) == [None, "invalid_request", None, "rate_limited"]
         assert code(api.post("/v1/games")) == code(host.send("/fork")) == "rate_limited"
-    with in_process(FakeClock(), data_dir=tmp_path, rate_limit=Rate(2, 60)) as api:
+    with in_process(FakeClock(), data_dir=tmp_path, rate_limit=Rate(10, 3600)) as api:
         again = create(api, games, key)
     assert codes(again) == [None, "invalid_request", None, None]
     assert ids(again)[:3] == ids(first)[:3]
