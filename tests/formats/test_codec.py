@@ -135,19 +135,25 @@ games = st.integers(2, 6).flatmap(games_for)
 
 
 def events_of(kind, **details):
-    unused = dict.fromkeys(("stack", "occupant", "result", "dropped"), st.none())
+    optional = "stack", "occupant", "result", "dropped", "replaced", "old_dealer"
+    unused = dict.fromkeys(optional, st.none())
     unused |= {"move": st.just(PASS), "timed_out": st.just(False)}
     common = {"at": times, "hand_number": st.none() | small, "seat": st.none() | small}
     return built(Event, type=st.just(kind), seq=small, **common, **unused | details)
 
 
+replaced = st.none() | st.lists(occupants(), min_size=1, max_size=4)
 EVENT_DETAILS = {
     "played": {"move": cards, "timed_out": st.booleans()},
     "passed": {"timed_out": st.booleans()},
     "dealt": {"stack": st.none() | for_each_seat(card_sets, 3)},
     "hand_ended": {"result": results(3)},
-    "seats_dropped": {"dropped": st.lists(small, min_size=1)},
-    "seat_changed": {"occupant": occupants()},
+    "seats_dropped": {
+        "dropped": st.lists(small, min_size=1),
+        "replaced": replaced,
+        "old_dealer": small,
+    },
+    "seat_changed": {"occupant": occupants(), "replaced": replaced},
 }
 events = st.from_type(Event.__annotations__["type"]).flatmap(
     lambda kind: events_of(kind, **EVENT_DETAILS.get(kind, {}))
