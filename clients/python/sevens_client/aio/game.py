@@ -20,8 +20,8 @@ from sevens_client.generated.api.seats import join_game, update_seat
 from sevens_client.generated.models import DealRequest, JoinRequest, PassRequest, PlayRequest
 from sevens_client.generated.shapes import (
     BotName,
-    ForkSeat,
     Hint,
+    NewOccupant,
     OpenSeats,
     Rematch,
     SeatChange,
@@ -212,7 +212,7 @@ class AsyncGame(AsyncHandle):
         self,
         *,
         at_version: int | None = None,
-        seats: Sequence[ForkSeat] | None = None,
+        seats: Sequence[NewOccupant] | None = None,
         idempotency_key: str | None = None,
     ) -> "AsyncGame":
         """A new game as this one was at a version, or is now, as its host. For the host."""

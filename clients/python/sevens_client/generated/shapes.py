@@ -151,6 +151,10 @@ class NewGame(TypedDict):
     """
     The turn clock. A turn that runs out is played as `heuristic` would play it.
     """
+    metadata: NotRequired[dict[str, str]]
+    """
+    Your own ids, shown to the host alone: 2 KiB in all.
+    """
     patience_seconds: NotRequired[int | None]
     """
     After waiting this long, any seat may mark the seat on turn away, or deal with `open_seats`.
@@ -166,10 +170,6 @@ class NewGame(TypedDict):
     tag: NotRequired[str | None]
     """
     Your own text, to list games by. Shown to the host and the app alone.
-    """
-    metadata: NotRequired[dict[str, str]]
-    """
-    Your own ids, shown to the host alone: 2 KiB in all.
     """
     setup: NotRequired[Setup | None]
     """
@@ -799,21 +799,21 @@ class SeatChange(TypedDict):
     """
     Lets anyone join in this seat. Not during a hand, and not with `bot`.
     """
-    user_id: NotRequired[str | None]
+    new_token: NotRequired[bool | None]
     """
-    Your own id for the person. Set by the host, and shown to it and the app.
+    Revokes the seat's token and returns a new one. For the host alone.
     """
     away: NotRequired[bool | None]
     """
     While true, `heuristic` plays the seat's turns at once. The token stays good.
     """
-    new_token: NotRequired[bool | None]
+    user_id: NotRequired[str | None]
     """
-    Revokes the seat's token and returns a new one. For the host alone.
+    Your own id for the person. Set by the host, and shown to it and the app.
     """
 
 
-class ForkSeat(TypedDict):
+class NewOccupant(TypedDict):
     name: NotRequired[str | None]
     """
     What others see.
@@ -822,7 +822,7 @@ class ForkSeat(TypedDict):
     """
     A built-in bot to play this seat.
     """
-    open: NotRequired[bool]
+    open: NotRequired[bool | None]
     """
     Whether anyone may join in this seat. Not with `bot`.
     """
@@ -833,7 +833,7 @@ class ForkRequest(TypedDict):
     """
     The version to fork at. The latest by default.
     """
-    seats: NotRequired[list[ForkSeat] | None]
+    seats: NotRequired[list[NewOccupant] | None]
     """
     Replaces the occupants, one for each seat. None may be open during a hand.
     """

@@ -92,6 +92,17 @@ export type HouseRules = {
     points_limit?: number | null;
 };
 
+export type Setup = {
+    /**
+     * Stacks the deal: one list a seat, the whole pack once, in sizes within one of each other.
+     */
+    hands?: Array<Array<string>> | null;
+    /**
+     * The hand's first moves, by every seat, from the opening card.
+     */
+    moves?: Array<string> | null;
+};
+
 export type NewGame = {
     /**
      * 4 by default, or the length of `seats`.
@@ -123,6 +134,12 @@ export type NewGame = {
      */
     turn_seconds?: number | null;
     /**
+     * Your own ids, shown to the host alone: 2 KiB in all.
+     */
+    metadata?: {
+        [key: string]: string;
+    } | null;
+    /**
      * After waiting this long, any seat may mark the seat on turn away, or deal with `open_seats`.
      */
     patience_seconds?: number | null;
@@ -139,11 +156,9 @@ export type NewGame = {
      */
     tag?: string | null;
     /**
-     * Your own ids, shown to the host alone: 2 KiB in all.
+     * Deal the first hand, and make these moves. No seat may be open.
      */
-    metadata?: {
-        [key: string]: string;
-    } | null;
+    setup?: Setup | null;
 };
 
 export type Rules = {
@@ -765,17 +780,112 @@ export type SeatChange = {
      */
     open?: boolean | null;
     /**
-     * Your own id for the person. Set by the host, and shown to it and the app.
+     * Revokes the seat's token and returns a new one. For the host alone.
      */
-    user_id?: string | null;
+    new_token?: boolean | null;
     /**
      * While true, `heuristic` plays the seat's turns at once. The token stays good.
      */
     away?: boolean | null;
     /**
-     * Revokes the seat's token and returns a new one. For the host alone.
+     * Your own id for the person. Set by the host, and shown to it and the app.
      */
-    new_token?: boolean | null;
+    user_id?: string | null;
+};
+
+export type NewOccupant = {
+    /**
+     * What others see.
+     */
+    name?: string | null;
+    /**
+     * A built-in bot to play this seat.
+     */
+    bot?: BotName | null;
+    /**
+     * Whether anyone may join in this seat. Not with `bot`.
+     */
+    open?: boolean | null;
+};
+
+export type ForkRequest = {
+    /**
+     * The version to fork at. The latest by default.
+     */
+    at_version?: number | null;
+    /**
+     * Replaces the occupants, one for each seat. None may be open during a hand.
+     */
+    seats?: Array<NewOccupant> | null;
+};
+
+export type Hint = {
+    /**
+     * The game's version, to send as `expected_version`.
+     */
+    version: number;
+    /**
+     * A card, or `pass`.
+     */
+    move: string;
+};
+
+export type BulkGames = {
+    /**
+     * Each as for `createGame`.
+     */
+    games: Array<NewGame>;
+};
+
+export type CreationResult = {
+    /**
+     * As the host sees it.
+     */
+    game: Game | null;
+    /**
+     * Sees every hand, and moves for any seat.
+     */
+    host_token: string | null;
+    /**
+     * Null for a bot or an open seat.
+     */
+    seat_tokens: Array<string | null> | null;
+    /**
+     * Why the game was not made. The rest is then null.
+     */
+    error: Problem | null;
+};
+
+export type CreationResults = {
+    /**
+     * In the order of `games`.
+     */
+    results: Array<CreationResult>;
+};
+
+export type BulkRecords = {
+    /**
+     * All different.
+     */
+    game_ids: Array<string>;
+};
+
+export type RecordResult = {
+    /**
+     * As a spectator sees it.
+     */
+    record: Record | null;
+    /**
+     * Why there is no record.
+     */
+    error: Problem | null;
+};
+
+export type RecordResults = {
+    /**
+     * In the order of `game_ids`.
+     */
+    results: Array<RecordResult>;
 };
 
 export type GamePage = {
@@ -1888,6 +1998,253 @@ export type UpdateSeatResponses = {
 };
 
 export type UpdateSeatResponse = UpdateSeatResponses[keyof UpdateSeatResponses];
+
+export type ForkGameData = {
+    body?: ForkRequest;
+    headers?: {
+        /**
+         * A random UUID. The same request sent again with it changes nothing, and succeeds again with the game as it is now. A repeat returns the tokens again, so keep it secret.
+         */
+        'Idempotency-Key'?: string;
+    };
+    path: {
+        /**
+         * The game's `id`.
+         */
+        game_id: string;
+    };
+    query?: never;
+    url: '/v1/games/{game_id}/fork';
+};
+
+export type ForkGameErrors = {
+    /**
+     * `malformed_json`: The body is not JSON.
+     */
+    400: Problem;
+    /**
+     * `token_required`: A token is required. `invalid_token`: The token is not valid. `invalid_api_key`: The API key is missing or wrong.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: This token may not do that.
+     */
+    403: Problem;
+    /**
+     * `game_not_found`: No such game. `not_found`: Not found.
+     */
+    404: Problem;
+    /**
+     * `body_too_slow`: The body took too long to arrive.
+     */
+    408: Problem;
+    /**
+     * `idempotency_key_reused`: The idempotency key was used for another request.
+     */
+    409: Problem;
+    /**
+     * `body_too_large`: The body is too large.
+     */
+    413: Problem;
+    /**
+     * `invalid_request`: The request is not valid.
+     */
+    422: Problem;
+    /**
+     * `rate_limited`: Rate limit reached.
+     */
+    429: Problem;
+    /**
+     * `internal_error`: Internal error. `game_unreadable`: The stored game cannot be read.
+     */
+    500: Problem;
+    /**
+     * `storage_unavailable`: Storage is unavailable. `storage_full`: Storage is full.
+     */
+    503: Problem;
+};
+
+export type ForkGameError = ForkGameErrors[keyof ForkGameErrors];
+
+export type ForkGameResponses = {
+    /**
+     * The fork as the host sees it, and its tokens.
+     */
+    201: CreatedGame;
+};
+
+export type ForkGameResponse = ForkGameResponses[keyof ForkGameResponses];
+
+export type GetHintData = {
+    body?: never;
+    path: {
+        /**
+         * The game's `id`.
+         */
+        game_id: string;
+    };
+    query?: {
+        /**
+         * The bot to ask. `expert` by default.
+         */
+        bot?: BotName;
+    };
+    url: '/v1/games/{game_id}/hint';
+};
+
+export type GetHintErrors = {
+    /**
+     * `token_required`: A token is required. `invalid_token`: The token is not valid.
+     */
+    401: Problem;
+    /**
+     * `game_not_found`: No such game. `not_found`: Not found.
+     */
+    404: Problem;
+    /**
+     * `no_hand_in_play`: No hand is in play. `not_your_turn`: Not your turn.
+     */
+    409: Problem;
+    /**
+     * `invalid_request`: The request is not valid.
+     */
+    422: Problem;
+    /**
+     * `rate_limited`: Rate limit reached.
+     */
+    429: Problem;
+    /**
+     * `internal_error`: Internal error. `game_unreadable`: The stored game cannot be read.
+     */
+    500: Problem;
+    /**
+     * `storage_unavailable`: Storage is unavailable.
+     */
+    503: Problem;
+};
+
+export type GetHintError = GetHintErrors[keyof GetHintErrors];
+
+export type GetHintResponses = {
+    /**
+     * The bot's move.
+     */
+    200: Hint;
+};
+
+export type GetHintResponse = GetHintResponses[keyof GetHintResponses];
+
+export type CreateGamesData = {
+    body: BulkGames;
+    headers?: {
+        /**
+         * A random UUID. The same request sent again with it changes nothing, and succeeds again with the game as it is now. A repeat returns the tokens again, so keep it secret.
+         */
+        'Idempotency-Key'?: string;
+    };
+    path?: never;
+    query?: never;
+    url: '/v1/bulk/games';
+};
+
+export type CreateGamesErrors = {
+    /**
+     * `malformed_json`: The body is not JSON.
+     */
+    400: Problem;
+    /**
+     * `invalid_api_key`: The API key is missing or wrong.
+     */
+    401: Problem;
+    /**
+     * `body_too_slow`: The body took too long to arrive.
+     */
+    408: Problem;
+    /**
+     * `idempotency_key_reused`: The idempotency key was used for another request.
+     */
+    409: Problem;
+    /**
+     * `body_too_large`: The body is too large.
+     */
+    413: Problem;
+    /**
+     * `invalid_request`: The request is not valid.
+     */
+    422: Problem;
+    /**
+     * `rate_limited`: Rate limit reached.
+     */
+    429: Problem;
+    /**
+     * `internal_error`: Internal error.
+     */
+    500: Problem;
+    /**
+     * `storage_unavailable`: Storage is unavailable. `storage_full`: Storage is full.
+     */
+    503: Problem;
+};
+
+export type CreateGamesError = CreateGamesErrors[keyof CreateGamesErrors];
+
+export type CreateGamesResponses = {
+    /**
+     * A result for each game, in order.
+     */
+    200: CreationResults;
+};
+
+export type CreateGamesResponse = CreateGamesResponses[keyof CreateGamesResponses];
+
+export type GetRecordsData = {
+    body: BulkRecords;
+    path?: never;
+    query?: never;
+    url: '/v1/bulk/records';
+};
+
+export type GetRecordsErrors = {
+    /**
+     * `malformed_json`: The body is not JSON.
+     */
+    400: Problem;
+    /**
+     * `body_too_slow`: The body took too long to arrive.
+     */
+    408: Problem;
+    /**
+     * `body_too_large`: The body is too large.
+     */
+    413: Problem;
+    /**
+     * `invalid_request`: The request is not valid.
+     */
+    422: Problem;
+    /**
+     * `rate_limited`: Rate limit reached.
+     */
+    429: Problem;
+    /**
+     * `internal_error`: Internal error.
+     */
+    500: Problem;
+    /**
+     * `storage_unavailable`: Storage is unavailable. `storage_full`: Storage is full.
+     */
+    503: Problem;
+};
+
+export type GetRecordsError = GetRecordsErrors[keyof GetRecordsErrors];
+
+export type GetRecordsResponses = {
+    /**
+     * A result for each game, in order.
+     */
+    200: RecordResults;
+};
+
+export type GetRecordsResponse = GetRecordsResponses[keyof GetRecordsResponses];
 
 export type GetTokensData = {
     body?: never;

@@ -8,7 +8,7 @@ from marshmallow.fields import Integer, List, Nested, String
 from sevens_engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from sevens_service import limits
 from sevens_service.api.schemas.fields import BoundedList, Choice, Opaque, SeparateEntries, Whole
-from sevens_service.api.schemas.requests import NewGameSchema, NewSeatSchema, RequestSchema
+from sevens_service.api.schemas.requests import NewGameSchema, NewOccupantSchema, RequestSchema
 from sevens_service.api.schemas.responses import (
     GameSchema,
     ProblemSchema,
@@ -19,15 +19,10 @@ from sevens_service.api.schemas.responses import (
 )
 
 
-class ForkSeatSchema(NewSeatSchema):
-    class Meta:
-        exclude = ("user_id",)
-
-
 class ForkRequestSchema(RequestSchema):
     at_version = Whole("The version to fork at. The latest by default.", allow_none=True)
     seats = BoundedList(
-        Nested(ForkSeatSchema),
+        Nested(NewOccupantSchema),
         "Replaces the occupants, one for each seat. None may be open during a hand.",
         MIN_PLAYERS,
         MAX_PLAYERS,

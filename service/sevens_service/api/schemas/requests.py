@@ -143,11 +143,10 @@ class SetupSchema(RequestSchema):
     )
 
 
-class NewSeatSchema(RequestSchema):
+class NewOccupantSchema(RequestSchema):
     name = Name("What others see.")
     bot = Choice("A built-in bot to play this seat.", "BotName", allow_none=True)
     open = Flag("Whether anyone may join in this seat. Not with `bot`.")
-    user_id = _user_id()
 
     @validates_schema
     def _one_holder(self, seat: dict[str, Any], **_: Any) -> None:
@@ -159,7 +158,12 @@ class NewSeatSchema(RequestSchema):
             )
 
 
+class NewSeatSchema(NewOccupantSchema):
+    user_id = _user_id()
+
+
 class NewGameSchema(RequestSchema):
+    # A new field goes last, since generated models also take their arguments by position.
     players = Whole("4 by default, or the length of `seats`.", MIN_PLAYERS, MAX_PLAYERS)
     seats = BoundedList(
         Nested(NewSeatSchema), "By default, all are the creator's.", MIN_PLAYERS, MAX_PLAYERS
@@ -172,6 +176,7 @@ class NewGameSchema(RequestSchema):
     auto_deal = Flag("Deal as soon as no seat is open, and again after each hand.")
     auto_pass = Flag("Pass for a seat that has nothing to play. Not with `voluntary_passes`.")
     turn_seconds = _turn_seconds()
+    metadata = fields.Metadata("Your own ids, shown to the host alone: 2 KiB in all.")
     patience_seconds = _seconds(
         "After waiting this long, any seat may mark the seat on turn away, or deal with"
         " `open_seats`."
@@ -181,7 +186,6 @@ class NewGameSchema(RequestSchema):
     )
     open_seats = _open_seats("What that start does with the seats still open. `drop` by default.")
     tag = fields.Label("Your own text, to list games by. Shown to the host and the app alone.")
-    metadata = fields.Metadata("Your own ids, shown to the host alone: 2 KiB in all.")
     setup = Nested(
         SetupSchema,
         allow_none=True,
@@ -276,13 +280,14 @@ class QuickMatchRequestSchema(RequestSchema):
     open_seats = _open_seats("What that start does with the seats still open. `drop` by default.")
 
 
-class SeatChangeSchema(NewSeatSchema, VersionedSchema):
+class SeatChangeSchema(NewOccupantSchema, VersionedSchema):
     bot = Choice(
         "Hands the seat to a bot, or with null, back to a person.", "BotName", allow_none=True
     )
     open = Flag("Lets anyone join in this seat. Not during a hand, and not with `bot`.")
-    away = Flag("While true, `heuristic` plays the seat's turns at once. The token stays good.")
     new_token = Flag("Revokes the seat's token and returns a new one. For the host alone.")
+    away = Flag("While true, `heuristic` plays the seat's turns at once. The token stays good.")
+    user_id = _user_id()
 
 
 class WaitQuerySchema(FlatSchema):

@@ -15,7 +15,6 @@ from .event import Event
 from .event_page import EventPage
 from .field_error import FieldError
 from .fork_request import ForkRequest
-from .fork_seat import ForkSeat
 from .game import Game
 from .game_metadata_type_0 import GameMetadataType0
 from .game_page import GamePage
@@ -31,6 +30,7 @@ from .legal_moves import LegalMoves
 from .move_result import MoveResult
 from .new_game import NewGame
 from .new_game_metadata import NewGameMetadata
+from .new_occupant import NewOccupant
 from .new_seat import NewSeat
 from .occupant import Occupant
 from .open_seats import OpenSeats
@@ -75,7 +75,6 @@ __all__ = (
     "EventPage",
     "FieldError",
     "ForkRequest",
-    "ForkSeat",
     "Game",
     "GameMetadataType0",
     "GamePage",
@@ -91,6 +90,7 @@ __all__ = (
     "MoveResult",
     "NewGame",
     "NewGameMetadata",
+    "NewOccupant",
     "NewSeat",
     "Occupant",
     "OpenSeats",

@@ -8,7 +8,7 @@ from attrs import define as _attrs_define
 from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
-    from ..models.fork_seat import ForkSeat
+    from ..models.new_occupant import NewOccupant
 
 
 T = TypeVar("T", bound="ForkRequest")
@@ -19,12 +19,12 @@ class ForkRequest:
     """
     Attributes:
         at_version (int | None | Unset): The version to fork at. The latest by default.
-        seats (list[ForkSeat] | None | Unset): Replaces the occupants, one for each seat. None may be open during a
+        seats (list[NewOccupant] | None | Unset): Replaces the occupants, one for each seat. None may be open during a
             hand.
     """
 
     at_version: int | None | Unset = UNSET
-    seats: list[ForkSeat] | None | Unset = UNSET
+    seats: list[NewOccupant] | None | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         at_version: int | None | Unset
@@ -57,7 +57,7 @@ class ForkRequest:
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
-        from ..models.fork_seat import ForkSeat  # noqa: PLC0415
+        from ..models.new_occupant import NewOccupant  # noqa: PLC0415
 
         d = dict(src_dict)
 
@@ -70,7 +70,7 @@ class ForkRequest:
 
         at_version = _parse_at_version(d.pop("at_version", UNSET))
 
-        def _parse_seats(data: object) -> list[ForkSeat] | None | Unset:
+        def _parse_seats(data: object) -> list[NewOccupant] | None | Unset:
             if data is None:
                 return data
             if isinstance(data, Unset):
@@ -81,14 +81,14 @@ class ForkRequest:
                 seats_type_0 = []
                 _seats_type_0 = data
                 for seats_type_0_item_data in _seats_type_0:
-                    seats_type_0_item = ForkSeat.from_dict(seats_type_0_item_data)
+                    seats_type_0_item = NewOccupant.from_dict(seats_type_0_item_data)
 
                     seats_type_0.append(seats_type_0_item)
 
                 return seats_type_0
             except (TypeError, ValueError, AttributeError, KeyError):
                 pass
-            return cast(list[ForkSeat] | None | Unset, data)
+            return cast(list[NewOccupant] | None | Unset, data)
 
         seats = _parse_seats(d.pop("seats", UNSET))
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ..models.house_rules import HouseRules
     from ..models.new_game_metadata import NewGameMetadata
     from ..models.new_seat import NewSeat
+    from ..models.setup import Setup
 
 
 T = TypeVar("T", bound="NewGame")
@@ -30,12 +31,13 @@ class NewGame:
         auto_deal (bool | None | Unset): Deal as soon as no seat is open, and again after each hand.
         auto_pass (bool | None | Unset): Pass for a seat that has nothing to play. Not with `voluntary_passes`.
         turn_seconds (int | None | Unset): The turn clock. A turn that runs out is played as `heuristic` would play it.
+        metadata (NewGameMetadata | None | Unset): Your own ids, shown to the host alone: 2 KiB in all.
         patience_seconds (int | None | Unset): After waiting this long, any seat may mark the seat on turn away, or deal
             with `open_seats`.
         start_after_seconds (int | None | Unset): Deal the first hand this long after creation, with whoever came.
         open_seats (None | OpenSeats | Unset): What that start does with the seats still open. `drop` by default.
         tag (None | str | Unset): Your own text, to list games by. Shown to the host and the app alone.
-        metadata (NewGameMetadata | None | Unset): Your own ids, shown to the host alone: 2 KiB in all.
+        setup (None | Setup | Unset): Deal the first hand, and make these moves. No seat may be open.
     """
 
     players: int | None | Unset = UNSET
@@ -46,15 +48,17 @@ class NewGame:
     auto_deal: bool | None | Unset = UNSET
     auto_pass: bool | None | Unset = UNSET
     turn_seconds: int | None | Unset = UNSET
+    metadata: NewGameMetadata | None | Unset = UNSET
     patience_seconds: int | None | Unset = UNSET
     start_after_seconds: int | None | Unset = UNSET
     open_seats: None | OpenSeats | Unset = UNSET
     tag: None | str | Unset = UNSET
-    metadata: NewGameMetadata | None | Unset = UNSET
+    setup: None | Setup | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         from ..models.house_rules import HouseRules  # noqa: PLC0415
         from ..models.new_game_metadata import NewGameMetadata  # noqa: PLC0415
+        from ..models.setup import Setup  # noqa: PLC0415
 
         players: int | None | Unset
         if isinstance(self.players, Unset):
@@ -112,6 +116,14 @@ class NewGame:
         else:
             turn_seconds = self.turn_seconds
 
+        metadata: dict[str, Any] | None | Unset
+        if isinstance(self.metadata, Unset):
+            metadata = UNSET
+        elif isinstance(self.metadata, NewGameMetadata):
+            metadata = self.metadata.to_dict()
+        else:
+            metadata = self.metadata
+
         patience_seconds: int | None | Unset
         if isinstance(self.patience_seconds, Unset):
             patience_seconds = UNSET
@@ -138,13 +150,13 @@ class NewGame:
         else:
             tag = self.tag
 
-        metadata: dict[str, Any] | None | Unset
-        if isinstance(self.metadata, Unset):
-            metadata = UNSET
-        elif isinstance(self.metadata, NewGameMetadata):
-            metadata = self.metadata.to_dict()
+        setup: dict[str, Any] | None | Unset
+        if isinstance(self.setup, Unset):
+            setup = UNSET
+        elif isinstance(self.setup, Setup):
+            setup = self.setup.to_dict()
         else:
-            metadata = self.metadata
+            setup = self.setup
 
         field_dict: dict[str, Any] = {}
 
@@ -165,6 +177,8 @@ class NewGame:
             field_dict["auto_pass"] = auto_pass
         if turn_seconds is not UNSET:
             field_dict["turn_seconds"] = turn_seconds
+        if metadata is not UNSET:
+            field_dict["metadata"] = metadata
         if patience_seconds is not UNSET:
             field_dict["patience_seconds"] = patience_seconds
         if start_after_seconds is not UNSET:
@@ -173,8 +187,8 @@ class NewGame:
             field_dict["open_seats"] = open_seats
         if tag is not UNSET:
             field_dict["tag"] = tag
-        if metadata is not UNSET:
-            field_dict["metadata"] = metadata
+        if setup is not UNSET:
+            field_dict["setup"] = setup
 
         return field_dict
 
@@ -183,6 +197,7 @@ class NewGame:
         from ..models.house_rules import HouseRules  # noqa: PLC0415
         from ..models.new_game_metadata import NewGameMetadata  # noqa: PLC0415
         from ..models.new_seat import NewSeat  # noqa: PLC0415
+        from ..models.setup import Setup  # noqa: PLC0415
 
         d = dict(src_dict)
 
@@ -279,6 +294,23 @@ class NewGame:
 
         turn_seconds = _parse_turn_seconds(d.pop("turn_seconds", UNSET))
 
+        def _parse_metadata(data: object) -> NewGameMetadata | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                metadata_type_0 = NewGameMetadata.from_dict(data)
+
+                return metadata_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(NewGameMetadata | None | Unset, data)
+
+        metadata = _parse_metadata(d.pop("metadata", UNSET))
+
         def _parse_patience_seconds(data: object) -> int | None | Unset:
             if data is None:
                 return data
@@ -323,7 +355,7 @@ class NewGame:
 
         tag = _parse_tag(d.pop("tag", UNSET))
 
-        def _parse_metadata(data: object) -> NewGameMetadata | None | Unset:
+        def _parse_setup(data: object) -> None | Setup | Unset:
             if data is None:
                 return data
             if isinstance(data, Unset):
@@ -331,14 +363,14 @@ class NewGame:
             try:
                 if not isinstance(data, dict):
                     raise TypeError()
-                metadata_type_0 = NewGameMetadata.from_dict(data)
+                setup_type_0 = Setup.from_dict(data)
 
-                return metadata_type_0
+                return setup_type_0
             except (TypeError, ValueError, AttributeError, KeyError):
                 pass
-            return cast(NewGameMetadata | None | Unset, data)
+            return cast(None | Setup | Unset, data)
 
-        metadata = _parse_metadata(d.pop("metadata", UNSET))
+        setup = _parse_setup(d.pop("setup", UNSET))
 
         new_game = cls(
             players=players,
@@ -349,11 +381,12 @@ class NewGame:
             auto_deal=auto_deal,
             auto_pass=auto_pass,
             turn_seconds=turn_seconds,
+            metadata=metadata,
             patience_seconds=patience_seconds,
             start_after_seconds=start_after_seconds,
             open_seats=open_seats,
             tag=tag,
-            metadata=metadata,
+            setup=setup,
         )
 
         return new_game

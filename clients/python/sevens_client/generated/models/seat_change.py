@@ -20,18 +20,18 @@ class SeatChange:
         name (None | str | Unset): What others see.
         bot (BotName | None | Unset): Hands the seat to a bot, or with null, back to a person.
         open_ (bool | None | Unset): Lets anyone join in this seat. Not during a hand, and not with `bot`.
-        user_id (None | str | Unset): Your own id for the person. Set by the host, and shown to it and the app.
-        away (bool | None | Unset): While true, `heuristic` plays the seat's turns at once. The token stays good.
         new_token (bool | None | Unset): Revokes the seat's token and returns a new one. For the host alone.
+        away (bool | None | Unset): While true, `heuristic` plays the seat's turns at once. The token stays good.
+        user_id (None | str | Unset): Your own id for the person. Set by the host, and shown to it and the app.
     """
 
     expected_version: int | None | Unset = UNSET
     name: None | str | Unset = UNSET
     bot: BotName | None | Unset = UNSET
     open_: bool | None | Unset = UNSET
-    user_id: None | str | Unset = UNSET
-    away: bool | None | Unset = UNSET
     new_token: bool | None | Unset = UNSET
+    away: bool | None | Unset = UNSET
+    user_id: None | str | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         expected_version: int | None | Unset
@@ -60,11 +60,11 @@ class SeatChange:
         else:
             open_ = self.open_
 
-        user_id: None | str | Unset
-        if isinstance(self.user_id, Unset):
-            user_id = UNSET
+        new_token: bool | None | Unset
+        if isinstance(self.new_token, Unset):
+            new_token = UNSET
         else:
-            user_id = self.user_id
+            new_token = self.new_token
 
         away: bool | None | Unset
         if isinstance(self.away, Unset):
@@ -72,11 +72,11 @@ class SeatChange:
         else:
             away = self.away
 
-        new_token: bool | None | Unset
-        if isinstance(self.new_token, Unset):
-            new_token = UNSET
+        user_id: None | str | Unset
+        if isinstance(self.user_id, Unset):
+            user_id = UNSET
         else:
-            new_token = self.new_token
+            user_id = self.user_id
 
         field_dict: dict[str, Any] = {}
 
@@ -89,12 +89,12 @@ class SeatChange:
             field_dict["bot"] = bot
         if open_ is not UNSET:
             field_dict["open"] = open_
-        if user_id is not UNSET:
-            field_dict["user_id"] = user_id
-        if away is not UNSET:
-            field_dict["away"] = away
         if new_token is not UNSET:
             field_dict["new_token"] = new_token
+        if away is not UNSET:
+            field_dict["away"] = away
+        if user_id is not UNSET:
+            field_dict["user_id"] = user_id
 
         return field_dict
 
@@ -146,14 +146,14 @@ class SeatChange:
 
         open_ = _parse_open_(d.pop("open", UNSET))
 
-        def _parse_user_id(data: object) -> None | str | Unset:
+        def _parse_new_token(data: object) -> bool | None | Unset:
             if data is None:
                 return data
             if isinstance(data, Unset):
                 return data
-            return cast(None | str | Unset, data)
+            return cast(bool | None | Unset, data)
 
-        user_id = _parse_user_id(d.pop("user_id", UNSET))
+        new_token = _parse_new_token(d.pop("new_token", UNSET))
 
         def _parse_away(data: object) -> bool | None | Unset:
             if data is None:
@@ -164,23 +164,23 @@ class SeatChange:
 
         away = _parse_away(d.pop("away", UNSET))
 
-        def _parse_new_token(data: object) -> bool | None | Unset:
+        def _parse_user_id(data: object) -> None | str | Unset:
             if data is None:
                 return data
             if isinstance(data, Unset):
                 return data
-            return cast(bool | None | Unset, data)
+            return cast(None | str | Unset, data)
 
-        new_token = _parse_new_token(d.pop("new_token", UNSET))
+        user_id = _parse_user_id(d.pop("user_id", UNSET))
 
         seat_change = cls(
             expected_version=expected_version,
             name=name,
             bot=bot,
             open_=open_,
-            user_id=user_id,
-            away=away,
             new_token=new_token,
+            away=away,
+            user_id=user_id,
         )
 
         return seat_change

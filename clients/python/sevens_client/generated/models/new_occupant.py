@@ -8,21 +8,21 @@ from attrs import define as _attrs_define
 from ..models.bot_name import BotName, check_bot_name
 from ..types import UNSET, Unset
 
-T = TypeVar("T", bound="ForkSeat")
+T = TypeVar("T", bound="NewOccupant")
 
 
 @_attrs_define
-class ForkSeat:
+class NewOccupant:
     """
     Attributes:
         name (None | str | Unset): What others see.
         bot (BotName | None | Unset): A built-in bot to play this seat.
-        open_ (bool | Unset): Whether anyone may join in this seat. Not with `bot`.
+        open_ (bool | None | Unset): Whether anyone may join in this seat. Not with `bot`.
     """
 
     name: None | str | Unset = UNSET
     bot: BotName | None | Unset = UNSET
-    open_: bool | Unset = UNSET
+    open_: bool | None | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         name: None | str | Unset
@@ -39,7 +39,11 @@ class ForkSeat:
         else:
             bot = self.bot
 
-        open_ = self.open_
+        open_: bool | None | Unset
+        if isinstance(self.open_, Unset):
+            open_ = UNSET
+        else:
+            open_ = self.open_
 
         field_dict: dict[str, Any] = {}
 
@@ -83,12 +87,19 @@ class ForkSeat:
 
         bot = _parse_bot(d.pop("bot", UNSET))
 
-        open_ = d.pop("open", UNSET)
+        def _parse_open_(data: object) -> bool | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | None | Unset, data)
 
-        fork_seat = cls(
+        open_ = _parse_open_(d.pop("open", UNSET))
+
+        new_occupant = cls(
             name=name,
             bot=bot,
             open_=open_,
         )
 
-        return fork_seat
+        return new_occupant
