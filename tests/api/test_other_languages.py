@@ -78,6 +78,15 @@ def test_an_empty_table_is_an_object_or_a_list(api):
     assert ok(api.post("/v1/moves", json={"moves": {}})) == {"results": []}
 
 
+def test_positions_and_bulk_requests_are_read_in_the_same_ways(api):
+    host = api.create(setup={"hands": None, "moves": {}})
+    assert ok(host.get("/hint", bot="Heuristic"))["move"] == "7D"
+    assert ok(host.send("/fork", at_version=None, seats=None))["game"]["status"] == "playing"
+    assert ok(api.post("/v1/bulk/games", json={"games": {}})) == {"results": []}
+    results = ok(api.post("/v1/bulk/games", json={"games": [[], {"seed": ""}]}))["results"]
+    assert all(result["game"]["seed"] for result in results)
+
+
 def test_a_whole_number_in_a_url_is_read_as_in_a_body(api):
     host = api.create(auto_deal=True)
     assert host.view(as_seat="1.0", after="0.0")["you"] == 1
