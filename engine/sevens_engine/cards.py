@@ -130,7 +130,7 @@ def from_byte(byte: int) -> Move:
 
 def move_names(history: bytes) -> list[str]:
     """The names of the moves in a hand's history."""
-    return [_NAMES_BY_BYTE[byte] for byte in history]
+    return [*map(_NAMES_BY_BYTE.__getitem__, history)]
 
 
 def pips(cards: CardSet) -> int:

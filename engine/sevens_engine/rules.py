@@ -5,6 +5,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, NotRequired, Self, TypeAlias, TypedDict, get_args
 
 from sevens_engine.cards import (
@@ -112,7 +113,7 @@ class RecordRules(Format1Rules):
     points_limit: NotRequired[int]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class HouseRules:
     """The variations on the rules that a match is played with. The defaults are the plain game."""
 
@@ -170,8 +171,22 @@ class HouseRules:
 
     def changed(self) -> dict[str, Any]:
         """The rules that differ from their defaults, by name."""
+        return self._changed.copy()
+
+    def by_name(self) -> dict[str, Any]:
+        """Every rule, by name."""
+        return self._by_name.copy()
+
+    # Every view and every stored move needs these.
+
+    @cached_property
+    def _changed(self) -> dict[str, Any]:
         values = ((each, getattr(self, each.name)) for each in fields(self))
         return {each.name: value for each, value in values if value != each.default}
+
+    @cached_property
+    def _by_name(self) -> dict[str, Any]:
+        return {label: getattr(self, label) for label in HOUSE_RULES}
 
     def match_is_over(self, hands_won: Sequence[int], points: Sequence[int]) -> bool:
         """Whether a match ends at this score. Each has an entry a seat."""

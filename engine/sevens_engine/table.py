@@ -179,9 +179,10 @@ class Table(Seating):
 
     def start_clocks(self, now: Millis) -> None:
         """Begin to wait for the seat on turn, or at a new table for its open seats."""
-        self.deadline = self._turn_deadline(now)
-        self.patience_deadline = self._patience_deadline(now)
-        self.turn_restarted = False
+        if self.options.turn_seconds or self.options.patience_seconds:
+            self.deadline = self._turn_deadline(now)
+            self.patience_deadline = self._patience_deadline(now)
+            self.turn_restarted = False
 
     def _turn_deadline(self, now: Millis) -> Millis | None:
         seconds = self.options.turn_seconds
@@ -219,7 +220,7 @@ class Table(Seating):
             return not self.is_paused()
         elif self.occupants[turn].bot or (self.options.auto_pass and self._can_only_pass()):
             return True
-        timer = self.next_timer()
+        timer = self.next_timer() if self.start else self.deadline
         return timer is not None and timer <= now
 
     def step(self, now: Millis) -> None:

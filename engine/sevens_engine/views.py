@@ -5,15 +5,14 @@ It shares nothing with the match, so changing it does no harm.
 """
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from reprlib import repr as brief
-from typing import Final, Literal, NamedTuple, TypeAlias, cast
+from typing import Final, Literal, NamedTuple, TypeAlias
 
 from sevens_engine.cards import move_names, name, names, names_by_suit
 from sevens_engine.checks import plain_int
 from sevens_engine.errors import Malformed
 from sevens_engine.match import HandResult, Match
-from sevens_engine.rules import HOUSE_RULES, HouseRules, RulesView
+from sevens_engine.rules import HouseRules, RulesView
 from sevens_engine.shapes import GameView, HandResultView, LegalMovesView, OccupantView, SeatView
 from sevens_engine.shuffle import digest
 
@@ -119,6 +118,19 @@ def view_of(match: Match, viewer: Viewer, table: ViewContext = _NO_SERVER) -> Ga
     }
 
 
+def seat_view(public: GameView, match: Match, seat: int) -> GameView:
+    """A seat's view, made by adding to the spectator's. The two share their other parts."""
+    view, hand = public.copy(), match.hand
+    own = public["seats"][seat].copy()
+    own["cards"] = names(hand.held[seat]) if hand else []
+    own["passes_left"] = hand.passes_left[seat] if hand else match.rules.voluntary_passes
+    view["you"], view["seats"] = seat, public["seats"].copy()
+    view["seats"][seat] = own
+    if seat == public["turn"]:
+        view["legal_moves"] = legal_moves_view(match, seat)
+    return view
+
+
 def checked_viewer(match: Match, viewer: Viewer) -> Viewer:
     """The viewer, with a seat as an `int`. Raises `Malformed` if the match has no such viewer."""
     if not isinstance(match, Match):
@@ -154,12 +166,7 @@ def visible_seed(match: Match, viewer: Viewer) -> str | None:
 
 def rules_view(rules: HouseRules) -> RulesView:
     """The house rules, which everyone may see."""
-    return _rules_by_name(rules).copy()
-
-
-@lru_cache(maxsize=1024)
-def _rules_by_name(rules: HouseRules) -> RulesView:
-    return cast(RulesView, {rule: getattr(rules, rule) for rule in HOUSE_RULES})
+    return rules.by_name()  # type: ignore[return-value]
 
 
 def occupant_view(occupant: Occupant) -> OccupantView:

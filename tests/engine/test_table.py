@@ -2,9 +2,10 @@
 
 import pytest
 
-from sevens_engine import HOST, HouseRules, Illegal, Match, Occupant, record_of
+from sevens_engine import HOST, SPECTATOR, HouseRules, Illegal, Match, Occupant, record_of
 from sevens_engine.cards import parse_card
 from sevens_engine.table import Options, Table
+from sevens_engine.views import seat_view
 
 
 def timed_table(bot=None, auto_deal=True):
@@ -98,3 +99,18 @@ def test_a_turn_found_late_starts_again_once():
         (True, False, 200_000),
     ]
     assert sum(person.missed_turns for person in table.people) == 2
+
+
+def test_a_seats_view_is_the_spectators_with_its_own_cards_added():
+    table = Table(
+        Match.new(3, rules=HouseRules(2, voluntary_passes=1)), [Occupant(bot="random")] * 3
+    )
+    table.options = Options(auto_deal=True, metadata={"for": "the host"})
+    while True:
+        public = table.view(SPECTATOR)
+        for seat in range(3):
+            assert seat_view(public, table.match, seat) == table.view(seat)
+        assert public == table.view(SPECTATOR)
+        if not table.is_due(0):
+            break
+        table.step(0)

@@ -12,6 +12,8 @@ from sevens_service.wiring import Service
 
 LOG_ENTRY = "sevens.log"
 """Where a request's log line is kept in the WSGI environment."""
+SERVICE = "sevens.service"
+"""Where the `Service` is."""
 
 _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
 
@@ -70,7 +72,7 @@ class Middleware:
         if not (request_id and _REQUEST_ID.fullmatch(request_id)):
             request_id = f"{getrandbits(64):016x}"
         entry = {"message": "request", "request_id": request_id, "route": "other"}
-        environ[LOG_ENTRY] = entry
+        environ[LOG_ENTRY], environ[SERVICE] = entry, self._service
 
         def start(status: str, headers: list[tuple[str, str]], exc_info: Any = None) -> Any:
             headers = [*headers, ("X-Request-ID", request_id), _NO_SNIFFING, *self._cors(environ)]

@@ -1,5 +1,6 @@
 """flask-smorest's blueprint, with our parser and with decorators for credentials and errors."""
 
+import inspect
 from collections.abc import Callable
 from functools import partial, wraps
 from itertools import groupby
@@ -11,7 +12,7 @@ from flask import current_app, request
 from sevens_service import limits
 from sevens_service.api import auth, parsing
 from sevens_service.api.context import DISCONNECTED, Caller, current_caller
-from sevens_service.api.middleware import note_for_log
+from sevens_service.api.middleware import LOG_ENTRY, SERVICE
 from sevens_service.api.schemas.fields import KEY_PATTERN
 from sevens_service.api.schemas.requests import EmptySchema
 from sevens_service.api.schemas.responses import ProblemSchema
@@ -106,13 +107,15 @@ def _guarded(operation_id: str, versioned: bool, view: View) -> View:
     declared = {each["in"] for each in doc.get("arguments", {}).get("parameters", ())}
     credentials, shortest_key = doc.get("credentials", ()), doc.get("shortest_key")
     takes_token = "token" in credentials or "optional_token" in credentials
+    is_async = inspect.iscoroutinefunction(view)
     identify = next((_KEY_CHECKS[each] for each in credentials if each in _KEY_CHECKS), None)
 
     @_declare(operation_id=operation_id, versioned=versioned)
     @wraps(view)
     def guarded(*args: Any, **kwargs: Any) -> Any:
-        environ, service = request.environ, current_app.extensions["sevens"]
-        note_for_log(environ, route=operation_id)
+        environ = request.environ
+        service = environ[SERVICE]
+        environ[LOG_ENTRY]["route"] = operation_id
         caller = Caller(
             service,
             identify(environ, service.settings) if identify else _NOBODY,
@@ -127,7 +130,7 @@ def _guarded(operation_id: str, versioned: bool, view: View) -> View:
             parsing.read_body(environ, _EMPTY)
         reset = current_caller.set(caller)
         try:
-            return current_app.ensure_sync(view)(*args, **kwargs)
+            return (current_app.ensure_sync(view) if is_async else view)(*args, **kwargs)
         finally:
             current_caller.reset(reset)
 

@@ -3,11 +3,11 @@
 from typing import Any
 from urllib.parse import urlsplit
 
-from flask import Blueprint, Response, current_app, request
+from flask import Blueprint, Response, request
 
 from sevens_service.api import parsing
 from sevens_service.api.context import DISCONNECTED
-from sevens_service.api.middleware import LOG_ENTRY, note_for_log
+from sevens_service.api.middleware import LOG_ENTRY, SERVICE, note_for_log
 from sevens_service.api.responses import CompleteResponse
 from sevens_service.api.schemas.requests import EmptySchema
 from sevens_service.api.socket_session import SocketSession
@@ -27,7 +27,7 @@ _EMPTY = EmptySchema()
 @blp.get("/v1/games/<game_id>/socket")
 def open_socket(game_id: str) -> Response:
     """Accept a WebSocket. Its first message says who is calling."""
-    environ, service = request.environ, current_app.extensions["sevens"]
+    environ, service = request.environ, request.environ[SERVICE]
     note_for_log(environ, route="openSocket")
     if not _is_allowed(environ, service.settings.cors_origins):
         raise Problem("forbidden", "This page's origin is not in SEVENS_CORS_ORIGINS.")

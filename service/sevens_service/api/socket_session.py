@@ -191,7 +191,7 @@ class SocketSession:
     async def _send_game(self, request_id: str | None = None) -> None:
         """Send the follower's view, once for each page of events. The last has the request's id."""
         game = self._follower.game
-        view, more = game.view(self._follower.viewer), True
+        view, more = self._follower.view(), True
         while more:
             page = None
             if self._sent_seq is not None:

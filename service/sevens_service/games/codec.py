@@ -95,16 +95,18 @@ _pack = msgspec.msgpack.Encoder().encode
 _unpack = msgspec.msgpack.Decoder().decode
 _unpack_game = msgspec.msgpack.Decoder(StoredGame).decode
 
-_PLAIN_SEAT, _NO_OPTIONS = Occupant(), Options()
+_NO_OPTIONS = Options()
 _TIMED_OUT = 64
 """The bit of a stored move that says that the clock made it."""
 
 
 def changed_fields(value: Any) -> Fields:
     """The fields of a named tuple that have a default, and differ from it."""
-    defaults = value._field_defaults
-    pairs = zip(value._fields, value, strict=True)
-    return {name: own for name, own in pairs if name in defaults and own != defaults[name]}
+    fields: Fields = {}
+    for name, default in value._field_defaults.items():
+        if (own := getattr(value, name)) != default:
+            fields[name] = own
+    return fields
 
 
 def encode_game(game: Game) -> bytes:
@@ -118,14 +120,14 @@ def encode_game(game: Game) -> bytes:
         changed_at=game.changed_at,
         expires_at=game.expires_at,
         version=game.version,
-        seats=[{} if seat == _PLAIN_SEAT else changed_fields(seat) for seat in game.occupants],
+        seats=[*map(_changed_occupant, game.occupants)],
         holders=game.holders,
         seed=match.seed,
         dealer=match.dealer,
         hands_won=match.hands_won,
         points=match.points,
         status=match.status,
-        rules=_changed_rules(match.rules),
+        rules=match.rules.changed(),
         options={} if game.options == _NO_OPTIONS else changed_fields(game.options),
         seed_is_random=match.seed_is_random,
         hand_number=match.hand_number,
@@ -210,13 +212,13 @@ def decode_event(game: Game, seq: int, entry: bytes) -> Event:
 def _game_from(game_id: str, stored: StoredGame) -> Game:
     return Game(
         _match_from(stored),
-        [Occupant(**seat) if seat else _PLAIN_SEAT for seat in stored.seats],
+        [_occupant(**seat) for seat in stored.seats],
         Options(**stored.options) if stored.options else _NO_OPTIONS,
         stored.deadline,
         stored.patience_deadline,
         Start(**stored.start) if stored.start else None,
         stored.turn_restarted,
-        people=[Person(**person) for person in stored.people],
+        people=[Person(**person) for person in stored.people] if stored.people else [],
         version=stored.version,
         id=game_id,
         secret=stored.secret,
@@ -277,6 +279,7 @@ def _entry_checksum(body: bytes, seq: int) -> bytes:
     return crc_hqx(body, seq & 0xFFFF).to_bytes(2)
 
 
-# Checking a set of rules costs more than decoding the rest of a game.
+# These values repeat from move to move, and looking one up is cheaper than making it.
+_occupant = lru_cache(maxsize=4096)(Occupant)
 _house_rules = lru_cache(maxsize=1024)(HouseRules)
-_changed_rules = lru_cache(maxsize=1024)(HouseRules.changed)
+_changed_occupant = lru_cache(maxsize=4096)(changed_fields)

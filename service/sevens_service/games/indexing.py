@@ -56,8 +56,9 @@ class Indexed(NamedTuple):
 
     @classmethod
     def of(cls, game: Game) -> "Indexed":
-        timer = game.next_timer() if game.restarts_late_turns else None
-        return cls(timer, lists_of(game)) if timer or game.app else NOT_INDEXED
+        if not (game.deadline or game.start or game.app):
+            return NOT_INDEXED
+        return cls(game.next_timer() if game.restarts_late_turns else None, lists_of(game))
 
 
 NOT_INDEXED = Indexed()
@@ -83,10 +84,9 @@ class Indexer:
 
     def update_for(self, game: Game, before: Indexed) -> IndexUpdate | None:
         """What must be written before this game is committed, if anything."""
-        timer = game.next_timer()
-        if not timer and not game.app:
+        if not (game.deadline or game.start or game.app):
             return None
-        tasks, lists = {}, lists_of(game)
+        tasks, timer, lists = {}, game.next_timer(), lists_of(game)
         # A timer that moves later needs no write: its task is moved when it fires early.
         if timer and (before.timer is None or timer < before.timer):
             tasks[TIMERS] = timer

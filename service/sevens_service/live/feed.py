@@ -5,7 +5,9 @@ import random
 import time
 from collections.abc import Callable
 
+from sevens_engine import HOST, SPECTATOR, GameView
 from sevens_engine.events import Event, Millis
+from sevens_engine.views import Viewer, seat_view
 from sevens_service import limits
 from sevens_service.games.game import Game
 from sevens_service.games.repository import Repository
@@ -27,6 +29,7 @@ class Feed:
         "_due",
         "_games",
         "_pages",
+        "_public_view",
         "_reading",
         "_stale",
         "_timer",
@@ -48,6 +51,7 @@ class Feed:
         self._games = games
         self._reading: asyncio.Task[None] | None = None
         self._stale = False
+        self._public_view: GameView | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._due: Millis = 0
         self._pages: dict[tuple[int, int], asyncio.Task[list[Event]]] = {}
@@ -74,6 +78,13 @@ class Feed:
     def changed(self) -> None:
         self._read_soon()
 
+    def view(self, game: Game, viewer: Viewer) -> GameView:
+        """A view to send. It shares parts with other viewers', so nobody may change it."""
+        if game is not self.game or viewer == HOST:
+            return game.view(viewer)
+        public = self._public_view = self._public_view or game.view(SPECTATOR)
+        return seat_view(public, game.match, viewer) if isinstance(viewer, int) else public
+
     async def events(self, game: Game, after: int) -> list[Event]:
         """A page of the game's events past `after`. Followers at one place share one read."""
         if (missed := game.version - after) <= len(game.new_events):
@@ -94,7 +105,7 @@ class Feed:
             self._wake_followers()
 
     def _publish(self, game: Game) -> None:
-        self.game = game
+        self.game, self._public_view = game, None
         self._wake_followers()
         if self._next_due() < self._due and not self.outage:
             self._read_when_due()

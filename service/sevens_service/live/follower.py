@@ -2,6 +2,7 @@
 
 import asyncio
 
+from sevens_engine import GameView
 from sevens_engine.events import Event
 from sevens_service.games.requests import Outcome
 from sevens_service.live.feed import Feed
@@ -49,7 +50,7 @@ class Follower:
         self.wake()
 
     def update(self) -> bool:
-        """Move on to the feed's version, and say whether it is newer. The token is checked anew.
+        """Move on to the feed's version, and say whether it is newer.
 
         Raises whatever ended the feed, or the `Problem` of a token that has been revoked.
         """
@@ -58,10 +59,16 @@ class Follower:
         game = self.feed.game
         if game.version <= self.game.version:
             return False
-        if (viewer := game.viewer(self._token)) is None:
-            raise invalid_token()
-        self.game, self.viewer = game, viewer
+        if game.holders != self.game.holders:  # A token was revoked, or seats were dropped.
+            if (viewer := game.viewer(self._token)) is None:
+                raise invalid_token()
+            self.viewer = viewer
+        self.game = game
         return True
+
+    def view(self) -> GameView:
+        """The game as this caller sees it. Nobody may change it."""
+        return self.feed.view(self.game, self.viewer)
 
     async def events(self, after: int) -> list[Event]:
         """A page of the events past `after`, up to this follower's version."""

@@ -159,18 +159,14 @@ def _environ_of(request: web.BaseRequest) -> WSGIEnvironment | None:
     size = len(request.raw_path)
     for name, raw_value in request.raw_headers:
         size += len(name) + len(raw_value) + 4
-        if key := _environ_key(name):
+        if len(name) <= 64 and (key := _environ_key(name)):
             value = raw_value.decode("latin-1").strip(" \t")
             environ[key] = f"{environ[key]},{value}" if key in environ else value
     return environ if size <= limits.HEADER_BYTES else None
 
 
-def _environ_key(header: bytes) -> str:
-    return _short_environ_key(header) if len(header) <= 64 else ""
-
-
 @lru_cache(maxsize=256)
-def _short_environ_key(header: bytes) -> str:
+def _environ_key(header: bytes) -> str:
     if b"_" in header:
         return ""  # It could pose as the header that has hyphens there, past a proxy.
     key = header.decode("latin-1").upper().replace("-", "_")
