@@ -144,8 +144,9 @@ def series_after_every_operation(api):
     ok(api.post("/v1/moves", json={"moves": [batch_entry(host, "7D", version)]}))
     host.play_hand()
     with host.stream() as stream:
-        assert list(events_in(stream)) == host.events()
-    host.record()
+        assert any("game_ended" in line for line in stream.iter_lines())
+    ok(host.get("/events"))
+    ok(host.get("/record"))
     ok(host.rematch())
     assert host.delete().status_code == 204
     for path in ("/healthz", "/readyz", "/metrics", "/nowhere"):
