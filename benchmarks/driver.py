@@ -23,6 +23,7 @@ class Connection:
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer
+        self.api_key = ""
         self.port: int = writer.get_extra_info("peername")[1]
 
     @classmethod
@@ -37,6 +38,8 @@ class Connection:
         head = f"{method} {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(content)}\r\n"
         if body is not None:
             head += f"Content-Type: application/json\r\nIdempotency-Key: {uuid4()}\r\n"
+        if self.api_key:
+            head += f"X-API-Key: {self.api_key}\r\n"
         if token:
             head += f"Authorization: Bearer {token}\r\n"
         self._writer.write(f"{head}\r\n".encode() + content)
@@ -48,6 +51,9 @@ class Connection:
         if not head.startswith(b"http/1.1 2"):
             raise RuntimeError(f"The server refused: {body.decode()}")
         return body
+
+    async def receive_until(self, marker: bytes) -> None:
+        await self._reader.readuntil(marker)
 
     async def post(self, path: str, body: Json, token: str = "") -> Json:
         self.send("POST", path, body, token)
@@ -74,12 +80,15 @@ class Table:
     async def deal(self, connection: Connection) -> None:
         await self._write(connection, "deal", {})
 
+    async def move(self, connection: Connection) -> None:
+        move = self.any_move()
+        await self._write(
+            connection, *(("pass", {}) if move == "pass" else ("play", {"card": move}))
+        )
+
     async def play_hand(self, connection: Connection) -> int:
         while self.view["status"] == "playing":
-            move = self.any_move()
-            await self._write(
-                connection, *(("pass", {}) if move == "pass" else ("play", {"card": move}))
-            )
+            await self.move(connection)
         return len(self.view["moves"])
 
     async def _write(self, connection: Connection, route: str, body: Json) -> None:

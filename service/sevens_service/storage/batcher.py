@@ -7,9 +7,12 @@ from typing import Generic, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+QUIET_TURNS, MAX_TURNS = 2, 8
+"""A batch goes after so many turns of the loop with nothing new, or after so many in all."""
+
 
 class Batcher(Generic[Item, Result]):
-    """Gathers the items submitted in one turn of the event loop, or while every call is busy.
+    """Gathers the items submitted within a few turns of the event loop, or while calls are busy.
 
     `run` returns a result for each item. At most `concurrency` calls of it are in progress.
     """
@@ -41,10 +44,21 @@ class Batcher(Generic[Item, Result]):
             if not future.done():
                 future.set_result([failure] * len(items))
 
+    async def _take_batch(self) -> list[tuple[Sequence[Item], asyncio.Future[Sequence[Result]]]]:
+        """Requests that arrived together submit a few turns apart, so wait while more come."""
+        quiet_turns = 0
+        for _ in range(MAX_TURNS):
+            size = len(self._queue)
+            await asyncio.sleep(0)
+            quiet_turns = quiet_turns + 1 if len(self._queue) == size else 0
+            if quiet_turns == QUIET_TURNS:
+                break
+        batch, self._queue = self._queue, []
+        return batch
+
     async def _work(self) -> None:
         try:
-            while batch := self._queue:
-                self._queue = []
+            while self._queue and (batch := await self._take_batch()):
                 try:
                     results = await self._run([item for items, _ in batch for item in items])
                 except Exception as error:

@@ -85,7 +85,7 @@ class RedisIndexes:
         self, queue: str, game_id: str, due: Millis, version: int, now: Millis, notes: Sequence[str]
     ) -> None:
         arguments = game_id, due, version, now, random.randbytes(6).hex()
-        await self._ask([_on_queue(ENQUEUE, queue, _shard_of(game_id), *arguments, *notes)], True)
+        await self._ask([_on_queue(ENQUEUE, queue, shard_of(game_id), *arguments, *notes)], True)
 
     async def claim(self, queue: str, now: Millis, until: Millis, limit: int) -> list[Task]:
         keys = [_queue_keys(queue, shard)[0] for shard in range(SHARDS)]
@@ -97,23 +97,23 @@ class RedisIndexes:
 
     async def finish(self, task: Task, due: Millis | None, now: Millis) -> None:
         arguments = task.game_id, task.serial, due or "", now, task.done, task.attempts
-        await self._ask([_on_queue(FINISH, task.queue, _shard_of(task.game_id), *arguments)], False)
+        await self._ask([_on_queue(FINISH, task.queue, shard_of(task.game_id), *arguments)], False)
 
     async def queue_size(self, queue: str) -> int:
         keys = [_queue_keys(queue, shard)[0] for shard in range(SHARDS)]
         return sum(await self._ask([Call(key, ("ZCARD", key)) for key in keys], False))
 
     async def add(self, list_name: str, entry: str) -> None:
-        key = _list_key(list_name, _shard_of(entry))
+        key = list_key(list_name, shard_of(entry))
         await self._ask([Call(key, ("ZADD", key, 0, entry))], True)
 
     async def remove(self, list_name: str, entry: str) -> None:
-        key = _list_key(list_name, _shard_of(entry))
+        key = list_key(list_name, shard_of(entry))
         await self._ask([Call(key, ("ZREM", key, entry))], False)
 
     async def page(self, list_name: str, before: str | None, count: int) -> list[str]:
         bounds = f"({before}" if before else "+", "-", "LIMIT", 0, count
-        keys = [_list_key(list_name, shard) for shard in range(SHARDS)]
+        keys = [list_key(list_name, shard) for shard in range(SHARDS)]
         shards = await self._ask(
             [Call(key, ("ZREVRANGEBYLEX", key, *bounds)) for key in keys], False
         )
@@ -131,7 +131,8 @@ class RedisIndexes:
         return [None if isinstance(call.reply, Exception) else call.reply for call in calls]
 
 
-def _shard_of(text: str) -> int:
+def shard_of(text: str) -> int:
+    """The shard of a game's task, or of a list's entry."""
     return crc32(text.encode()) % SHARDS
 
 
@@ -145,5 +146,6 @@ def _on_queue(digest: bytes, queue: str, shard: int, *arguments: str | int) -> C
     return Call(keys[0], ("EVALSHA", digest, 2, *keys, *arguments))
 
 
-def _list_key(list_name: str, shard: int) -> bytes:
+def list_key(list_name: str, shard: int) -> bytes:
+    """The key of one shard of a list."""
     return f"sevens:list:{list_name}:{shard}".encode()
