@@ -21,6 +21,8 @@ def restore_redis(sample, redis_server):
             client.set(key, bytes.fromhex(value))
         elif isinstance(value, list):
             client.rpush(key, *map(bytes.fromhex, value))
+        elif all(isinstance(score, int) for score in value.values()):
+            client.zadd(key, {bytes.fromhex(member): score for member, score in value.items()})
         else:
             client.hset(key, mapping={bytes.fromhex(k): bytes.fromhex(v) for k, v in value.items()})
         client.expire(key, 600)
@@ -54,13 +56,17 @@ def test_games_tokens_keys_and_records_still_work(sample, store, redis_server, t
         if store == "redis"
         else restore_sqlite(sample, tmp_path)
     )
-    with Server(**settings) as server, Api(server.url) as api:
+    settings |= expected.get("settings", {})
+    with Server(**settings) as server, Api(server.url, headers=expected.get("headers")) as api:
         hosts = [Caller(api, game["view"]["id"], game["host_token"]) for game in expected["games"]]
         for host, game in zip(hosts, expected["games"], strict=True):
             assert_holds(host.view(), game["view"])
             assert_holds(host.events(), game["events"])
             assert_holds(host.record(), game["record"])
             assert replay(game["record"]).winner == game["view"]["winner"]
+
+        for query, game_ids in expected.get("lists", {}).items():
+            assert [game["id"] for game in ok(api.get(f"/v1/games?{query}"))["games"]] == game_ids
 
         for repeat in expected["repeats"]:
             headers = hosts[0].holding(repeat["token"]).headers(repeat["key"])
