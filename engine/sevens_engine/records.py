@@ -133,7 +133,7 @@ def _replay_hand(match: Match, hand: object, seeded: bool, where: str) -> None:
 
 
 def _check_claim(where: str, what: str, claimed: object, actual: object) -> None:
-    if claimed != actual:
+    if claimed != actual or isinstance(claimed, bool):  # To Python, true is seat 1.
         raise BadRecord(f"{where} gives {claimed!r:.60} as the {what}, but play gives {actual}.")
 
 

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 from sevens_engine import SPECTATOR, BadRecord, HouseRules, Match, record_of, replay, view_of
@@ -88,7 +88,6 @@ junk = st.recursive(
 @given(field=st.sampled_from(["dealer", "cards", "moves", "winner", "points"]), value=junk)
 def test_junk_in_a_hand_is_a_bad_record_and_no_other_error(field, value):
     record = record_of(finished_match())
-    assume(value != record["hands"][1][field])  # False equals seat 0, and True seat 1.
     record["hands"][1][field] = value
     with pytest.raises(BadRecord):
         replay(record)

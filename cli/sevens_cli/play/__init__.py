@@ -20,6 +20,7 @@ from sevens_engine.bots import BUILT_IN
 from sevens_engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from sevens_engine.table import Table
 from sevens_engine.text import NAME_LENGTH
+from sevens_service.limits import DEADLINE_SECONDS
 
 ALLOWED_WITH_JOIN = {"url", "join", "seat", "name", "record"}
 NEED_URL = {"invite", "turn_seconds"}
@@ -54,7 +55,7 @@ class BotName(click.Choice[str]):
 @click.option("--record", type=OUTPUT_FILE, help="Play one game, and save it for `sevens replay`.")
 @click.option("--url", metavar="URL", help="Play on this server.")
 @int_option("--invite", 1, MAX_PLAYERS - 1, "Keep N seats for people.")
-@int_option("--turn-seconds", 1, 86400, "The turn clock.")
+@int_option("--turn-seconds", 1, DEADLINE_SECONDS, "The turn clock.")
 @click.option("--join", metavar="GAME", help="Take an open seat, by the game's id or its link.")
 @int_option("--seat", 0, MAX_PLAYERS - 1, "Which seat to join.")
 def play(record: Path | None, **flags: Any) -> None:
