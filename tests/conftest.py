@@ -94,6 +94,16 @@ def either_api(request):
     return request.getfixturevalue("api" if request.param == "redis" else "sqlite_api")
 
 
+@pytest.fixture(params=["redis", "sqlite"])
+def own_store(request, tmp_path):
+    """The settings for an empty store of each kind, whose timers no other server takes."""
+    if request.param == "sqlite":
+        yield {"data_dir": tmp_path}
+    else:
+        with Redis() as redis_server:
+            yield {"redis_url": redis_server.url}
+
+
 @pytest.fixture(scope="session")
 def cluster():
     with Cluster() as cluster:

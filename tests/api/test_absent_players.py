@@ -6,9 +6,9 @@ import pytest
 
 from sevens_engine import replay
 from sevens_engine.shuffle import cut
-from tests.harness.api import code, first_legal, ok, parked
+from tests.harness.api import Api, code, first_legal, ok, parked
 from tests.harness.in_process import FakeClock, in_process
-from tests.harness.processes import eventually
+from tests.harness.processes import Server, eventually
 from tests.harness.sockets import Socket
 from tests.harness.vectors import WORKED_DEAL
 
@@ -110,16 +110,17 @@ def test_a_start_that_is_refused_changes_no_seat(api, seats, deal, refusal):
     assert (code(host.deal(**deal)), host.view()["version"]) == (refusal, 0)
 
 
-def test_a_timed_start_happens_with_nobody_looking(either_api):
-    moves = either_api.metric("sevens_moves_total")
-    host = either_api.create(
-        seats=[{}, OPEN], start_after_seconds=1, open_seats="random", seed=1, dealer=0
-    )
-    assert host.view()["start_deadline"]
-    ok(host.change_seat(0, away=True))
-    ok(host.change_seat(0, away=False))
-    eventually(lambda: either_api.metric("sevens_moves_total") > moves)
-    assert (host.view()["status"], host.view()["start_deadline"]) == ("playing", None)
+def test_a_timed_start_happens_with_nobody_looking(own_store):
+    with Server(**own_store) as server, Api(server.url) as api:
+        moves = api.metric("sevens_moves_total")
+        host = api.create(
+            seats=[{}, OPEN], start_after_seconds=1, open_seats="random", seed=1, dealer=0
+        )
+        assert host.view()["start_deadline"]
+        ok(host.change_seat(0, away=True))
+        ok(host.change_seat(0, away=False))
+        eventually(lambda: api.metric("sevens_moves_total") > moves)
+        assert (host.view()["status"], host.view()["start_deadline"]) == ("playing", None)
 
 
 def test_a_timed_start_waits_for_one_more_player(timed_api, clock):

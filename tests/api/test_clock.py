@@ -55,8 +55,8 @@ def test_no_turn_is_played_for_someone_who_could_not_move(store):
         assert replay(host.record()).winner == host.view()["winner"] is not None
 
 
-def test_a_game_that_nobody_reads_plays_on_past_its_time_to_live(store):
-    with Server(game_ttl=1, **store) as server, Api(server.url) as api:
+def test_a_game_that_nobody_reads_plays_on_past_its_time_to_live(own_store):
+    with Server(game_ttl=1, **own_store) as server, Api(server.url) as api:
         moves = api.metric("sevens_moves_total")
         host = api.create(auto_deal=True, turn_seconds=1)
         eventually(lambda: api.metric("sevens_moves_total") >= moves + 3)

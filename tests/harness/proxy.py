@@ -10,6 +10,7 @@ class Proxy:
     def __init__(self, upstream_port):
         self.upstream_port = upstream_port
         self.round_trips = 0
+        """Those that name a game, so not the polls for timers."""
         self.dropped = 0
         self._drops = []
         self._listener = socket.create_server(("127.0.0.1", 0))
@@ -45,7 +46,8 @@ class Proxy:
                 if not (data := ready[0].recv(1 << 20)):
                     return
                 if ready[0] is client:
-                    asked, instead_of_reply = True, instead_of_reply or self._drop_for(data)
+                    asked = asked or b"sevens:{" in data
+                    instead_of_reply = instead_of_reply or self._drop_for(data)
                     upstream.sendall(data)
                 elif instead_of_reply:
                     self.dropped += 1
