@@ -21,10 +21,11 @@ from tests.harness.processes import eventually
 
 
 class Storm:
-    """Three tables for each way to play, while the faults come in seeded rounds."""
+    """Tables for each way to play, while the faults come in seeded rounds."""
 
-    def __init__(self, servers, seed):
+    def __init__(self, servers, seed, long=False):
         self._urls, self._seed = [server.url for server in servers], seed
+        self._tables_a_way, self._batch_size = (3, 24) if long else (1, 3)
         self._is_over = False
         self._struck = 0
         self.tables = None
@@ -48,8 +49,9 @@ class Storm:
 
     async def _run(self, *plan):
         async with aiohttp.ClientSession() as session:
-            self.tables = Tables(session, self._urls, self._seed)
-            players = [self._keep_playing(getattr(self.tables, way)) for way in 3 * Tables.WAYS]
+            self.tables = Tables(session, self._urls, self._seed, self._batch_size)
+            ways = Tables.WAYS * self._tables_a_way
+            players = [self._keep_playing(getattr(self.tables, way)) for way in ways]
             await asyncio.gather(self._strike(*plan), *players)
             await self.tables.check()
 

@@ -18,7 +18,6 @@ from msgspec import json
 from sevens_engine import replay
 from tests.harness.api import Caller, validator
 
-BATCH = 24
 PATIENCE = 60
 STRANDED_AFTER = 20
 """Under the 30 s of a wait, so that a waiter whom nothing woke is caught, and over any outage."""
@@ -67,8 +66,9 @@ class Tables:
 
     WAYS = ("racing", "careless", "batched", "polled", "streamed", "hosted", "seated")
 
-    def __init__(self, session, urls, seed):
+    def __init__(self, session, urls, seed, batch_size):
         self.session, self.urls, self.chance = session, urls, random.Random(seed)
+        self.batch_size = batch_size
         self.histories = []
         self.moves = Counter()
         """Those acknowledged, by how they were sent."""
@@ -113,7 +113,7 @@ class Tables:
                 view = await self.look(history)
 
     async def batched(self):
-        histories = [await self.create() for _ in range(BATCH)]
+        histories = [await self.create() for _ in range(self.batch_size)]
         playing = [(history, await self.look(history)) for history in histories]
         while playing:
             moves = [

@@ -64,11 +64,11 @@ def test_two_instances_on_redis_lose_nothing(pytestconfig):
             partial(cut_connections, "normal", redis),
             partial(drop_replies, proxy, 20),
         ]
-        storm = Storm([one, two], pytestconfig.option.seed)
+        storm = Storm([one, two], pytestconfig.option.seed, pytestconfig.option.long)
         if pytestconfig.option.long:
             run_watching_for_leaks(storm, faults, two)
         else:
-            storm.run(faults, 16, 4800)
+            storm.run(faults, 8, 2400)
 
 
 def test_two_instances_on_a_cluster_in_failover_lose_nothing(pytestconfig):
@@ -77,7 +77,7 @@ def test_two_instances_on_a_cluster_in_failover_lose_nothing(pytestconfig):
         Cluster() as cluster,
         two_instances(redis_url=cluster.url, redis_wait_replicas=1) as (one, two, api),
     ):
-        storm = Storm([one, two], pytestconfig.option.seed)
+        storm = Storm([one, two], pytestconfig.option.seed, pytestconfig.option.long)
 
         def move_the_slots_in_play():
             for history in storm.tables.histories[-6:]:
@@ -119,7 +119,7 @@ def test_one_instance_on_sqlite_loses_nothing(pytestconfig):
             disk.empty()
 
         faults = [partial(crash, server, api), fill_the_disk]
-        storm = Storm([server], pytestconfig.option.seed)
+        storm = Storm([server], pytestconfig.option.seed, pytestconfig.option.long)
         storm.run(faults, *size)
     assert storm.tables.failures.keys() <= {"no answer", "storage_full"}
 
