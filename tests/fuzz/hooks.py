@@ -146,8 +146,8 @@ def before_call(context, case, kwargs):
         if 0.01 < float(case.query["wait"]) <= 30:
             case.query["wait"] = 0.01
     game_id = str((case.path_parameters or {}).get("game_id"))
-    if case.path.endswith("/stream") and game_id in host_tokens:
-        finish(f"{case.operation.base_url}/v1/games/{game_id}", host_tokens[game_id])
+    if case.path.endswith("/stream") and re.fullmatch("[0-9A-Za-z]{22}", game_id):
+        finish(f"{case.operation.base_url}/v1/games/{game_id}")
 
 
 def steer(case):
@@ -166,10 +166,13 @@ def steer(case):
         case.body, case.media_type = dict(body), "application/json"
 
 
-def finish(url, token):
+def finish(url):
     """Give every seat to a bot, and deal until the game is over."""
-    headers = {"Authorization": f"Bearer {token}"}
-    with httpx.Client(headers=headers, trust_env=False, verify=False) as host:
+    with httpx.Client(headers={"X-API-Key": APP_KEY}, trust_env=False, verify=False) as host:
+        # Schemathesis also takes ids from lists and quick matches, which show no host's token.
+        if not (token := host.get(f"{url}/tokens").json().get("host_token")):
+            return
+        host.headers["Authorization"] = f"Bearer {token}"
         for seat in range(len(host.get(url).json().get("seats", ()))):
             host.patch(f"{url}/seats/{seat}", json={"bot": "random"})
         while host.post(f"{url}/deal").is_success:

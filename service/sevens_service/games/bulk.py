@@ -23,6 +23,8 @@ CHUNK_EVENTS = 2500
 """About how many events are encoded or decoded with no turn for other requests."""
 EVENTS_FOR_A_STATE = 20
 """A game's state costs about as much as this many."""
+STORE_SECONDS_AN_EVENT = 6e-6
+"""An estimate of what a store spends on writing one, which no meter sees. SQLite's is the most."""
 
 
 class _Entry(NamedTuple):
@@ -115,6 +117,7 @@ class BulkCreation:
             async with self._meter.budget.long_work:
                 self._meter.check()
                 await self._games.start(game, self._meter.charge)
+        self._meter.charge(STORE_SECONDS_AN_EVENT * game.version)
         return game
 
     async def _count(self, built: dict[int, Game]) -> dict[int, Game]:
