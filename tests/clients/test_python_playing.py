@@ -163,6 +163,7 @@ def test_the_client_reaches_every_route_of_the_api(sevens, game, proxy, app, app
     sevens.make_moves({game: "7D"})
     game.run(first_legal)
     list(game.events()), list(game.stream()), game.record()
+    game.fork(at_version=1).hint(), sevens.create_games([{}]), sevens.get_records([game.id])
     game.update_seat(0, open=True)
     again = game.rematch()
     sevens.join(again.id)
