@@ -5,6 +5,7 @@ It shares nothing with the match, so changing it does no harm.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from reprlib import repr as brief
 from typing import Final, Literal, NamedTuple, TypeAlias
 
@@ -112,7 +113,7 @@ def view_of(match: Match, viewer: Viewer, table: ViewContext = _NO_SERVER) -> Ga
         "winner": match.winner,
         "next_game_id": table.next_game_id,
         "seed": visible_seed(match, viewer),
-        "seed_sha256": digest(match.seed).hex() if is_host or match.seed_is_random else None,
+        "seed_sha256": _seed_sha256(match.seed) if is_host or match.seed_is_random else None,
         "created_at": table.created_at,
         "expires_at": table.expires_at,
     }
@@ -183,6 +184,11 @@ def result_view(result: HandResult) -> HandResultView:
         "cards_left": [names(cards) for cards in result.cards_left],
         "points": list(result.points),
     }
+
+
+@lru_cache(maxsize=4096)
+def _seed_sha256(seed: str) -> str:
+    return digest(seed).hex()
 
 
 def _seats(match: Match, viewer: Viewer, table: ViewContext, is_owner: bool) -> list[SeatView]:

@@ -1,6 +1,10 @@
+from functools import partial
+from itertools import count
+
 import pytest
 
-from tests.harness.api import Api, batch_entry, code, first_legal, ok
+from sevens_engine import replay
+from tests.harness.api import Api, batch_entry, code, first_legal, ok, parked
 from tests.harness.processes import Redis, Server
 from tests.harness.proxy import Proxy
 
@@ -95,3 +99,24 @@ def test_a_batch_shares_its_round_trips_to_redis():
             assert [result["error"] for result in send(api, moves)] == [None] * size
             # A batch commits what it has every 10 ms, which a busy machine makes more often.
             assert round_trips <= proxy.round_trips - before <= round_trips + size // 8
+
+
+def test_games_kept_between_batches_never_differ_from_the_store(api, other_api):
+    """A worker reuses a batch's games. Refusals, followers and other workers must not show it."""
+    host = api.create(seats=[{}, {}, {"bot": "random"}], auto_deal=True, rules={"hands_to_win": 2})
+    view, elsewhere = host.view(), host.through(other_api)
+    for turn in count():
+        entry, waiting = batch_entry(host, first_legal(view), view["version"]), None
+        if turn % 5 == 2:
+            [refused] = send(api, [entry | {"move": view["moves"][0] if view["moves"] else "pass"}])
+            assert (bool(refused["error"]), refused["game"]) == (True, view)
+        if turn % 7 == 3:
+            waiting = parked(api, partial(host.view, wait=30, after=view["version"]))
+        [result] = send(other_api if turn % 11 == 5 else api, [entry])
+        view = result["game"]
+        assert (result["error"], view) == (None, elsewhere.view())
+        assert not waiting or waiting.result(10) == view
+        if view["status"] == "finished":
+            break
+    assert len(host.events()) == view["version"]
+    assert replay(host.record()).winner == view["winner"]

@@ -82,10 +82,10 @@ async def make_moves(body: Json) -> Response:
         )
         for each in body["moves"]
     ]
-    results = await caller().service.games.execute_many(moves)
-    raise_if_store_failed(results)
-    # Each view is encoded as it is made, while it is still in the processor's cache.
-    return json_response({"results": [Raw(to_json(_result_view(result))) for result in results]})
+    async with caller().service.games.batch(moves) as results:
+        raise_if_store_failed(results)
+        # Each view is encoded as it is made, while it is still in the processor's cache.
+        return json_response({"results": [Raw(to_json(_result_view(each))) for each in results]})
 
 
 async def _move(game_id: str, move: Move, body: Json, wait: float | None) -> Response:

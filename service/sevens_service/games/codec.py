@@ -127,23 +127,24 @@ def encode_game(game: Game) -> bytes:
         hands_won=match.hands_won,
         points=match.points,
         status=match.status,
-        rules=match.rules.changed(),
-        options={} if game.options == _NO_OPTIONS else changed_fields(game.options),
-        seed_is_random=match.seed_is_random,
-        hand_number=match.hand_number,
-        last_hand=match.last_hand._asdict() if match.last_hand else None,
-        recent_winners=match.recent_winners,
-        deadline=game.deadline,
-        patience_deadline=game.patience_deadline,
-        start=game.start._asdict() if game.start else None,
-        turn_restarted=game.turn_restarted,
-        token_seats=game.token_seats,
-        app=game.app,
-        tag=game.tag,
-        is_quick_match=game.is_quick_match,
-        seat_changes=game.seat_changes,
-        next_game_id=game.next_game_id,
     )
+    # Assigned, since a call with so many keywords is slow.
+    stored.rules = match.rules.changed()
+    stored.options = {} if game.options == _NO_OPTIONS else changed_fields(game.options)
+    stored.seed_is_random = match.seed_is_random
+    stored.hand_number = match.hand_number
+    stored.last_hand = match.last_hand._asdict() if match.last_hand else None
+    stored.recent_winners = match.recent_winners
+    stored.deadline = game.deadline
+    stored.patience_deadline = game.patience_deadline
+    stored.start = game.start._asdict() if game.start else None
+    stored.turn_restarted = game.turn_restarted
+    stored.token_seats = game.token_seats
+    stored.app = game.app
+    stored.tag = game.tag
+    stored.is_quick_match = game.is_quick_match
+    stored.seat_changes = game.seat_changes
+    stored.next_game_id = game.next_game_id
     if game.people.count(DEFAULT_PERSON) < len(game.people):
         stored.people = [*map(changed_fields, game.people)]
     if hand:

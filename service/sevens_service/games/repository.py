@@ -7,7 +7,8 @@ import asyncio
 import math
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from sevens_engine.events import Event, Millis
@@ -51,6 +52,10 @@ class _Job:
     stored: Stored | StoreError | None = None
     cached: bool = False
     """Whether `stored` came from the cache, so that only a commit can confirm it."""
+    decoded: Game | None = None
+    """The game in `stored`, if the cache had it."""
+    committed: bytes | None = None
+    """The state that it wrote, unless an observer now shares its game."""
     cpu_seconds: float = 0
     result: Outcome | Failure | None = None
 
@@ -63,6 +68,7 @@ class _Write:
     commit: Commit
     update: IndexUpdate | None
     result: bool | StoreError = False
+    observed: bool = False
 
 
 class Repository:
@@ -81,7 +87,7 @@ class Repository:
 
     async def execute(self, request: GameRequest) -> Outcome:
         """Carry out a request, or raise the `Problem` or `StoreError` that stops it."""
-        [result] = await self.execute_many([request])
+        [result] = await self._run([self._job_for(request)])
         if not isinstance(result, Outcome):
             raise result
         if result.refusal:
@@ -90,17 +96,18 @@ class Repository:
 
     async def execute_many(self, requests: Sequence[GameRequest]) -> list[Outcome | Failure]:
         """Carry out requests to different games, which share their round trips to the store."""
+        return await self._run([self._job_for(request) for request in requests])
+
+    @asynccontextmanager
+    async def batch(
+        self, requests: Sequence[GameRequest]
+    ) -> AsyncIterator[list[Outcome | Failure]]:
+        """`execute_many`, for a caller that keeps no game past the block, so each can be reused."""
         jobs = [self._job_for(request) for request in requests]
-        for attempt in range(ATTEMPTS):
-            if not (pending := [job for job in jobs if job.result is None]):
-                break
-            if attempt > 2:
-                await asyncio.sleep(random.uniform(0, attempt * BACKOFF_SECONDS))
-            if unloaded := [job for job in pending if not job.cached]:
-                await self._load(unloaded)
-            spent = sum(job.cpu_seconds for job in jobs) if attempt and len(jobs) > 1 else 0
-            await self._apply_and_commit(pending, self._batch_cpu - spent)
-        return [job.result or StoreUnavailable("Too many conflicts") for job in jobs]
+        yield await self._run(jobs)
+        for job in jobs:
+            if job.committed and isinstance(job.result, Outcome):
+                self._cache.keep_decoded(job.result.game, job.committed)
 
     async def add(self, game: Game, receipt: tuple[bytes, bytes] | None = None) -> bool:
         """Store a new game, unless its id is taken. Its bots move first."""
@@ -192,7 +199,7 @@ class Repository:
 
     def _job_for(self, request: GameRequest) -> _Job:
         game_id, key = request.game_id, request.key_digest()
-        version, state = self._cache.take(game_id)
+        version, state, decoded = self._cache.take(game_id)
         if request.expected_version is None:
             likely_current = game_id in self._subscriptions and not isinstance(
                 request.command, Read
@@ -200,8 +207,20 @@ class Repository:
         else:
             likely_current = request.expected_version == version
         if state and likely_current:
-            return _Job(request, key, Stored(state, None), cached=True)
+            return _Job(request, key, Stored(state, None), cached=True, decoded=decoded)
         return _Job(request, key, result=None if tokens.is_game_id(game_id) else game_not_found())
+
+    async def _run(self, jobs: list[_Job]) -> list[Outcome | Failure]:
+        for attempt in range(ATTEMPTS):
+            if not (pending := [job for job in jobs if job.result is None]):
+                break
+            if attempt > 2:
+                await asyncio.sleep(random.uniform(0, attempt * BACKOFF_SECONDS))
+            if unloaded := [job for job in pending if not job.cached]:
+                await self._load(unloaded)
+            spent = sum(job.cpu_seconds for job in jobs) if attempt and len(jobs) > 1 else 0
+            await self._apply_and_commit(pending, self._batch_cpu - spent)
+        return [job.result or StoreUnavailable("Too many conflicts") for job in jobs]
 
     async def _load(self, jobs: list[_Job]) -> None:
         loaded = await self._store.load([(job.request.game_id, job.key) for job in jobs])
@@ -234,11 +253,12 @@ class Repository:
     async def _apply(self, job: _Job, now: Millis) -> tuple[_Job, Outcome, _Write] | None:
         """Run a job on its stored state. Returns what there is to commit."""
         request, stored, cached, job.cached = job.request, job.stored, job.cached, False
+        decoded, job.decoded = job.decoded, None
         if not isinstance(stored, Stored):
             job.result = stored or game_not_found()
             return None
         try:
-            game = codec.decode_game(request.game_id, stored.state)
+            game = decoded or codec.decode_game(request.game_id, stored.state)
             viewer = request.authorise(game, stored.receipt)
             indexed = Indexed.of(game)
             if game.is_due(now):
@@ -271,6 +291,7 @@ class Repository:
         for job, outcome, write in writes:
             if write.result is True:
                 job.result = outcome
+                job.committed = None if write.observed else write.commit.state
             elif write.result is False:
                 self._metrics.commit_conflicts.inc()
             elif isinstance(write.result, StoreFull) and isinstance(job.request.command, Read):
@@ -307,6 +328,7 @@ class Repository:
                 self._cache.put(game, state)
             if subscription := self._subscriptions.get(game.id):
                 subscription.conclude(game, state, result)
+                write.observed = True
         self._metrics.count_events(stored)
 
     def _write_for(

@@ -13,15 +13,22 @@ class StateCache:
     """The latest state seen of each unfinished game."""
 
     def __init__(self) -> None:
-        self._latest: dict[str, tuple[int, bytes]] = {}
+        self._latest: dict[str, tuple[int, bytes, Game | None]] = {}
 
     def put(self, game: Game, state: bytes) -> None:
         """Remember a state that was just loaded or committed."""
         if game.match.status != "finished":
             if len(self._latest) >= MAX_GAMES:
                 self._latest.clear()
-            self._latest[game.id] = game.version, state
+            self._latest[game.id] = game.version, state, None
 
-    def take(self, game_id: str) -> tuple[int, bytes]:
-        """Remove a game's entry, and return its version and its state, which is empty on a miss."""
-        return self._latest.pop(game_id, (0, b""))
+    def keep_decoded(self, game: Game, state: bytes) -> None:
+        """Keep the object that a cached state was encoded from. Whoever takes it will change it."""
+        entry = self._latest.get(game.id)
+        if entry and entry[1] is state and game.restarts_late_turns:  # Else it was format 1.
+            game.new_events, game.match.finished_hands = [], []
+            self._latest[game.id] = game.version, state, game
+
+    def take(self, game_id: str) -> tuple[int, bytes, Game | None]:
+        """Remove a game's entry: its version, its state (empty on a miss), and any kept object."""
+        return self._latest.pop(game_id, (0, b"", None))
