@@ -29,3 +29,9 @@ def test_the_game_goes_to_the_fewest_points_and_not_to_the_last_hand(player, api
     made = next(r for r in results if r["game"]["winner"] != r["game"]["last_hand"]["winner"])
     player.watch(api.host_of(made))
     expect(player.heading(f"{seats[made['game']['winner']]['name']} wins the game")).to_be_visible()
+    by_points = sorted(seat["points"] for seat in made["game"]["seats"])
+    shown = player.page.locator(".result td.points").all_inner_texts()
+    assert [int(text.split()[0]) for text in shown] == by_points
+    player.button("Rules").click()
+    expect(player.page.get_by_text("Ends after 2 hands")).to_be_visible()
+    expect(player.page.get_by_text("One hand")).to_have_count(0)

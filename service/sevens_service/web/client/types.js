@@ -22,6 +22,8 @@
  * @property {string} leftover_points
  * @property {Card} opening_card
  * @property {number} voluntary_passes
+ * @property {number | null} hands_to_play
+ * @property {number | null} points_limit
  */
 
 /**

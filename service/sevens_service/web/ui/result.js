@@ -5,7 +5,7 @@ import { sorted } from "../play/cards.js";
 import { drawCard } from "./card.js";
 import { button, html } from "./dom.js";
 import { drawAvatar, drawWins } from "./seats.js";
-import { cardName, seatName, subject } from "./words.js";
+import { cardName, isOnPoints, seatName, subject } from "./words.js";
 
 /** @import { Game, HandResult, Seat } from "../client/types.js" */
 /** @import { Visit } from "../play/visit.js" */
@@ -48,18 +48,24 @@ export function drawScores(game, result) {
   const hasPoints = game.rules.leftover_points !== "none";
   const titles = ["Player", "Cards left", hasPoints && "Points", isMatch && "Hands"];
   const left = (/** @type {Seat} */ { seat }) => result.cards_left[seat];
+  const onPoints = isOnPoints(game.rules);
   const ranked = game.seats.toSorted(
-    (a, b) => b.hands_won - a.hands_won || a.points - b.points || left(a).length - left(b).length,
+    (a, b) =>
+      Number(b.seat === game.winner) - Number(a.seat === game.winner) ||
+      (onPoints && a.points - b.points) ||
+      b.hands_won - a.hands_won ||
+      a.points - b.points ||
+      left(a).length - left(b).length,
   );
 
   const rows = ranked.map((seat) => {
     const name = html("span", { class: "name" }, seatName(game, seat.seat));
     const cards = html("div", { class: "leftovers" }, ...sorted(left(seat)).map(drawCard));
     const scored = result.points[seat.seat];
-    const added = isMatch && scored > 0 && html("small", {}, ` +${scored}`);
+    const added = (isMatch || onPoints) && scored > 0 && html("small", {}, ` +${scored}`);
     return html(
       "tr",
-      { class: seat.seat === result.winner && "winner" },
+      { class: seat.seat === (game.winner ?? result.winner) && "winner" },
       html("th", { scope: "row" }, html("div", {}, drawAvatar(seat), name)),
       html("td", {}, left(seat).length ? cards : "Out"),
       hasPoints && html("td", { class: "points" }, String(seat.points), added),

@@ -12,7 +12,7 @@ import { showScreen } from "./screens.js";
 import { Seats } from "./seats.js";
 import { TurnClock } from "./turn-clock.js";
 import { WaitingRoom } from "./waiting-room.js";
-import { eventText, seatName, turnText } from "./words.js";
+import { eventText, isOnPoints, seatName, turnText } from "./words.js";
 
 /** @import { Game, GameEvent } from "../client/types.js" */
 /** @import { Visit } from "../play/visit.js" */
@@ -105,7 +105,7 @@ export class Table {
     const isMatch = rules.hands_to_win > 1 && game.hand_number > 0;
     const stage = [
       you === null && "Watching",
-      isMatch && `Hand ${game.hand_number}`,
+      (isMatch || isOnPoints(rules)) && `Hand ${game.hand_number}`,
       isMatch && `First to ${rules.hands_to_win}`,
     ];
     setText(this.#find(".stage"), stage.filter(Boolean).join(" · "));

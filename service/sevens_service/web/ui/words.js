@@ -101,6 +101,9 @@ export function turnText(game) {
   return ["Your turn", legal.can_pass ? "Play a raised card, or pass." : "Play a raised card."];
 }
 
+/** @param {Game["rules"]} rules */
+export const isOnPoints = (rules) => Boolean(rules.hands_to_play || rules.points_limit);
+
 /**
  * Each house rule in force, in a few words.
  * @param {Game} game
@@ -108,7 +111,11 @@ export function turnText(game) {
 export function houseRules({ rules, turn_seconds, auto_pass }) {
   const passes = counted(rules.voluntary_passes, "free pass", "free passes");
   return [
-    rules.hands_to_win > 1 ? `First to win ${rules.hands_to_win} hands` : "One hand",
+    !isOnPoints(rules) &&
+      (rules.hands_to_win > 1 ? `First to win ${rules.hands_to_win} hands` : "One hand"),
+    isOnPoints(rules) && "Fewest points wins",
+    rules.hands_to_play !== null && `Ends after ${counted(rules.hands_to_play, "hand")}`,
+    rules.points_limit !== null && `Ends when someone has ${counted(rules.points_limit, "point")}`,
     `The ${cardName(rules.opening_card)} opens`,
     rules.leftover_points === "cards" && "A point for each card left",
     rules.leftover_points === "pips" && "Cards left score their rank",
