@@ -103,9 +103,8 @@ async def one_game(connection: Connection) -> int:
     return await table.play_hand(connection)
 
 
-async def hundred_games(connection: Connection) -> int:
-    """Create a hundred games, and then move in all that are unfinished with each request."""
-    tables = [await Table.create(connection, auto_deal=True) for _ in range(100)]
+async def play_in_batches(connection: Connection, tables: list[Table]) -> int:
+    """Move in every unfinished game with each request."""
     while playing := [table for table in tables if table.view["status"] == "playing"]:
         moves = [
             {
@@ -122,6 +121,12 @@ async def hundred_games(connection: Connection) -> int:
                 raise RuntimeError(f"The server refused: {result['error']}")
             table.view = result["game"]
     return sum(len(table.view["moves"]) for table in tables)
+
+
+async def hundred_games(connection: Connection) -> int:
+    """Create a hundred games, and then play them in batches."""
+    tables = [await Table.create(connection, auto_deal=True) for _ in range(100)]
+    return await play_in_batches(connection, tables)
 
 
 async def hundred_games_in_bulk(connection: Connection) -> int:
@@ -130,22 +135,7 @@ async def hundred_games_in_bulk(connection: Connection) -> int:
     if refusal := next((each["error"] for each in created["results"] if each["error"]), None):
         raise RuntimeError(f"The server refused: {refusal}")
     tables = [*map(Table, created["results"])]
-    while playing := [table for table in tables if table.view["status"] == "playing"]:
-        moves = [
-            {
-                "game_id": table.view["id"],
-                "token": table.token,
-                "move": table.any_move(),
-                "expected_version": table.view["version"],
-            }
-            for table in playing
-        ]
-        results = (await connection.post("/v1/moves", {"moves": moves}))["results"]
-        for table, result in zip(playing, results, strict=True):
-            if result["error"]:
-                raise RuntimeError(f"The server refused: {result['error']}")
-            table.view = result["game"]
-    return sum(len(table.view["moves"]) for table in tables)
+    return await play_in_batches(connection, tables)
 
 
 async def empty_requests(connection: Connection) -> int:
