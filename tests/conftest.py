@@ -94,14 +94,19 @@ def either_api(request):
     return request.getfixturevalue("api" if request.param == "redis" else "sqlite_api")
 
 
+@pytest.fixture
+def own_redis():
+    """An empty Redis, whose timers no other server takes."""
+    with Redis() as own_redis:
+        yield own_redis
+
+
 @pytest.fixture(params=["redis", "sqlite"])
 def own_store(request, tmp_path):
     """The settings for an empty store of each kind, whose timers no other server takes."""
     if request.param == "sqlite":
-        yield {"data_dir": tmp_path}
-    else:
-        with Redis() as redis_server:
-            yield {"redis_url": redis_server.url}
+        return {"data_dir": tmp_path}
+    return {"redis_url": request.getfixturevalue("own_redis").url}
 
 
 @pytest.fixture(scope="session")

@@ -16,7 +16,7 @@ RULES = {"leftover_points": "cards", "hands_to_play": 3}
         (RULES | {"hands_to_win": 2}, ["hands_to_play", "hands_to_win"]),
         (RULES | {"hands_to_play": 51}, ["hands_to_play"]),
         (RULES | {"points_limit": 501}, ["points_limit"]),
-        ({"hands_to_win": None}, ["hands_to_win"]),
+        ({"hands_to_win": 0}, ["hands_to_win"]),
     ],
 )
 def test_rules_that_make_no_match_are_a_422_that_names_them(api, rules, fields):

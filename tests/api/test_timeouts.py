@@ -27,7 +27,7 @@ def test_the_defaults_are_the_documented_ones():
     )
     assert "Time to send the headers | 30 s |" in limits
     assert "between requests | 75 s |" in limits
-    assert "CPU for a batch | 5 s |" in limits
+    assert "CPU for a batch or a bulk request | 5 s |" in limits
     assert "every 10 seconds" in live
 
 

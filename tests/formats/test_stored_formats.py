@@ -49,10 +49,10 @@ def assert_holds(actual, expected):
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
 @pytest.mark.parametrize("store", ["redis", "sqlite"])
-def test_games_tokens_keys_and_records_still_work(sample, store, redis_server, tmp_path):
+def test_games_tokens_keys_and_records_still_work(sample, store, own_redis, tmp_path):
     expected = json.loads((sample / f"{store}-expected.json").read_text())
     settings = (
-        restore_redis(sample, redis_server)
+        restore_redis(sample, own_redis)
         if store == "redis"
         else restore_sqlite(sample, tmp_path)
     )

@@ -29,7 +29,7 @@ class Table(RuleBasedStateMachine):
 
     @initialize(
         players=st.integers(2, 6),
-        game_seed=st.text("abc七", max_size=3),
+        game_seed=st.text("abc七", min_size=1, max_size=3),  # The empty one is a random seed.
         rules=house_rules(voluntary_passes=2, **SHORT_MATCH),
     )
     def create(self, players, game_seed, rules):

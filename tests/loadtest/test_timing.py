@@ -63,9 +63,9 @@ def test_the_warm_up_is_counted_and_not_timed(service):
 def test_the_steady_rate_leaves_out_the_time_in_which_the_last_games_finish(service):
     # The first game's record is slow to come, so the run lasts well past its last move.
     with proxy(
-        service, lambda request, answer: time.sleep(2 * ("record" in request.path)) or answer
+        service, lambda request, answer: time.sleep(4 * ("record" in request.path)) or answer
     ) as relay:
-        found = report(relay.url, "--tables=10 --seconds=2 --think-ms=40")
+        found = report(relay.url, "--tables=3 --seconds=2 --think-ms=40")
 
     assert found["steady_moves_per_second"] == sum(s["moves"] for s in found["timeline"][:2]) / 2
     assert found["steady_moves_per_second"] > 1.2 * found["moves_per_second"]

@@ -62,9 +62,9 @@ def test_a_proxy_is_used_for_another_host_and_never_for_loopback(service, monkey
         assert request.headers["X-Staging"] == "hush" or "//" not in request.path
 
 
-def test_sockets_connect_again_after_a_restart_and_no_move_is_made_twice(redis_server):
+def test_sockets_connect_again_after_a_restart_and_no_move_is_made_twice(own_redis):
     with (
-        Server(redis_url=redis_server.url) as service,
+        Server(redis_url=own_redis.url) as service,
         start(
             service.url, "--json --scenario=sockets --think-ms=10 --seconds=600 --timeout=60"
         ) as process,

@@ -229,18 +229,19 @@ def left_alone_for_days(redis_server, count):
     return hosts
 
 
-def test_a_clock_left_alone_for_days_catches_up_in_one_request(server, redis_server):
-    [host] = left_alone_for_days(redis_server, 1)
-    with Api(server.url) as api:
+def test_a_clock_left_alone_for_days_catches_up_in_one_request(own_redis):
+    [host] = left_alone_for_days(own_redis, 1)
+    with Server(redis_url=own_redis.url) as server, Api(server.url) as api:
+        ok(api.get("/readyz"))
         spent = server.cpu_seconds()
         assert host.through(api).view()["status"] == "finished"
         assert server.cpu_seconds() - spent < 6
 
 
-def test_a_batch_stops_when_it_has_used_its_cpu(redis_server):
-    moves = [batch_entry(host, "pass", 0) for host in left_alone_for_days(redis_server, 200)]
+def test_a_batch_stops_when_it_has_used_its_cpu(own_redis):
+    moves = [batch_entry(host, "pass", 0) for host in left_alone_for_days(own_redis, 200)]
     with (
-        Server(redis_url=redis_server.url, timeouts={"batch_cpu": 0.5}) as server,
+        Server(redis_url=own_redis.url, timeouts={"batch_cpu": 0.5}) as server,
         Api(server.url) as api,
     ):
         ok(api.get("/readyz"))

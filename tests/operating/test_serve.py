@@ -248,4 +248,5 @@ def test_a_wrong_route_or_method_is_a_problem_too(api):
     for path in ("/v2/games", "/v1//games", "/web/../settings.py", "/web/%00", "/docs/nothing"):
         assert code(api.get(path)) == "not_found"
     refused = api.put("/v1/games")
-    assert (code(refused), refused.headers["Allow"]) == ("method_not_allowed", "OPTIONS, POST")
+    assert code(refused) == "method_not_allowed"
+    assert refused.headers["Allow"] == "GET, HEAD, OPTIONS, POST"

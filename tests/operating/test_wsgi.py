@@ -44,7 +44,9 @@ def test_play_waits_and_streams_work_on_threads_and_there_is_no_socket(store):
         play_while_followed(api, sockets=False)
         with pytest.raises(InvalidStatus, match="404"):
             Socket(api.create())
-        assert code(api.post("/v1/games", content=b"{}".ljust(2**18 + 1))) == "body_too_large"
+        # gunicorn drops a connection with so much unread, without saying that it will.
+        huge = {"content": b"{}".ljust(2**18 + 1), "headers": {"Connection": "close"}}
+        assert code(api.post("/v1/games", **huge)) == "body_too_large"
         chunked = api.post("/v1/games", content=iter([b'{"players"', b": 3}"]))
         assert len(ok(chunked)["seat_tokens"]) == 3
         server.stop()

@@ -6,8 +6,9 @@ import shutil
 import subprocess
 import sys
 import tarfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+import httpx
 import pytest
 
 from tests.clients.installs import run
@@ -18,6 +19,14 @@ from tests.harness.processes import ROOT, Server
 RELEASES = {
     "0.1.0": "95a317c56a468b6d2bcf7e9f9693eb6344387874",
 }
+
+
+class ReleasedServer(Server):
+    def is_up(self):
+        """Release 0.1.0 opens its port for a moment before it is ready."""
+        with suppress(httpx.TransportError):
+            return httpx.get(f"{self.url}/healthz", trust_env=False, verify=False).is_success
+        return False
 
 
 class Release:
@@ -62,7 +71,7 @@ class Release:
     def serving(self, **settings):
         """This release's `sevens serve`, and a client of it."""
         with (
-            Server(program=[self.sevens], **settings) as server,
+            ReleasedServer(program=[self.sevens], **settings) as server,
             Api(server.url, checked=False) as api,
         ):
             yield server, api

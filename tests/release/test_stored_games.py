@@ -210,6 +210,7 @@ def test_a_stored_clock_runs_on_from_its_deadline(upgraded):
     assert (following["timed_out"], following["at"]) == (True, view["turn_deadline"])
 
 
-def test_stored_seat_changes_count_towards_the_limit(upgraded):
-    ok(upgraded.much_changed.change_seat(0, name="The last"))
-    assert code(upgraded.much_changed.change_seat(0, name="One more")) == "too_many_changes"
+def test_a_table_whose_one_allowance_was_used_up_can_change_its_seats_again(upgraded):
+    for name in ("The last that the release allowed", "One more"):
+        changed = ok(upgraded.much_changed.change_seat(0, name=name))
+        assert changed["game"]["seats"][0]["name"] == name
