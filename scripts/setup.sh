@@ -60,12 +60,12 @@ install_valkey() {
   fi
 }
 
-# install_node: the TypeScript client's locked dependencies.
+# install_node [FOLDER]: a folder's locked npm packages, by default the TypeScript client's.
 install_node() {
   need npm
-  local client=$root/clients/typescript
-  if ! cmp -s "$client/package-lock.json" "$client/node_modules/installed.json"; then
-    (cd "$client" && npm ci --no-audit --no-fund --loglevel=error >&2)
-    cp "$client/package-lock.json" "$client/node_modules/installed.json"
+  local folder=$root/${1:-clients/typescript}
+  if ! cmp -s "$folder/package-lock.json" "$folder/node_modules/installed.json"; then
+    (cd "$folder" && npm ci --no-audit --no-fund --loglevel=error >&2)
+    cp "$folder/package-lock.json" "$folder/node_modules/installed.json"
   fi
 }

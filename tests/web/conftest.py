@@ -1,5 +1,6 @@
 """Real Chromium, with a separate browser profile for each person at the table."""
 
+import re
 import shutil
 
 import pytest
@@ -7,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 pytest.register_assert_rewrite("tests.web.player")
 
+from tests.operating.test_nginx import Nginx  # noqa: E402
 from tests.web.player import DESKTOP, PLAIN_HTTP_HOST, Player  # noqa: E402
 
 PATIENCE_MS = 30_000
@@ -14,9 +16,25 @@ PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
+class NginxWithoutSockets(Nginx):
+    """The manual's configuration, less the header that a socket needs."""
+
+    def __init__(self, server):
+        super().__init__(server)
+        configuration = self.folder / "nginx.conf"
+        text, removed = re.subn(r"proxy_set_header +Upgrade [^;]+;", "", configuration.read_text())
+        assert removed == 1
+        configuration.write_text(text)
+
+
 # Not for the whole run: while Playwright is up, no other test can start an event loop.
 @pytest.fixture(scope="module")
-def browser():
+def playwright():
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+def launch_chromium(playwright, *more_flags):
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     assert chromium, "These tests need `chromium` on PATH."
     flags = [
@@ -26,8 +44,25 @@ def browser():
         "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
         f"--host-resolver-rules=MAP {PLAIN_HTTP_HOST} 127.0.0.1",
     ]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+    return playwright.chromium.launch(executable_path=chromium, args=[*flags, *more_flags])
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    return launch_chromium(playwright)
+
+
+@pytest.fixture(scope="module")
+def large_text_browser(playwright):
+    """With its text size set to 200%."""
+    return launch_chromium(playwright, "--blink-settings=defaultFontSize=32")
+
+
+@pytest.fixture(scope="module")
+def no_sockets(server):
+    """The server's address through a proxy that does not pass a socket."""
+    with NginxWithoutSockets(server) as nginx:
+        yield nginx.url
 
 
 @pytest.fixture
@@ -35,7 +70,7 @@ def new_player(browser, server):
     """Makes people. A script error, a breach of the policy or an outside request fails the test."""
     players = []
 
-    def new_player(url=server.url, *, hurried=True, **options):
+    def new_player(url=server.url, *, hurried=True, browser=browser, **options):
         options = {"viewport": DESKTOP, "reduced_motion": "reduce"} | options
         profile = browser.new_context(**options)
         profile.set_default_timeout(PATIENCE_MS)

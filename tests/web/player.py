@@ -1,6 +1,7 @@
 """A person at the web table, and the deals that the tests give them."""
 
 import json
+import time
 
 from playwright.sync_api import expect
 
@@ -30,17 +31,22 @@ def red_against_black(api, other=None, **options):
 class Player:
     def __init__(self, profile, url, *, hurried):
         self.profile, self.url = profile, url
-        self.faults, self.requests = [], []
+        self.faults, self.requests, self.sent_by_socket = [], [], []
         if hurried:
             profile.add_init_script(_HURRY)
         profile.on("weberror", lambda error: self.faults.append(error.error.message))
         profile.on("console", self._note_message)
         profile.on("request", self._note_request)
         self.page = profile.new_page()
+        self.page.on("websocket", self._note_socket)
+
+    def _note_socket(self, socket):
+        socket.on("framesent", lambda text: self.sent_by_socket.append(json.loads(text)))
 
     def _note_message(self, message):
         # Chromium logs every 4xx and every lost connection, which tests cause on purpose.
-        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+        expected = ("Failed to load resource", "WebSocket connection to")
+        if message.type == "error" and not message.text.startswith(expected):
             self.faults.append(message.text)
 
     def _note_request(self, request):
@@ -58,13 +64,16 @@ class Player:
         return self
 
     def sit(self, game, seat=0, *, as_creator=False):
-        """Arrive with the tokens that this browser would have kept."""
+        return self.remember(game, seat, as_creator=as_creator).watch(game)
+
+    def remember(self, game, seat=0, *, as_creator=False):
+        """Have the tokens that this browser would have kept."""
         tokens = {"seat": game.seat_tokens[seat]} | ({"host": game.token} if as_creator else {})
         self.open("web/icon.svg").page.evaluate(
             "([key, value]) => localStorage.setItem(key, value)",
             [f"sevens.game.{game.id}", json.dumps(tokens)],
         )
-        return self.watch(game)
+        return self
 
     @property
     def game_id(self):
@@ -73,6 +82,12 @@ class Player:
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
+
+    def link(self, name):
+        return self.page.get_by_role("link", name=name)
+
+    def text(self, text):
+        return self.page.locator("main, dialog").get_by_text(text)
 
     def heading(self, name):
         return self.page.get_by_role("heading", name=name)
@@ -102,6 +117,30 @@ class Player:
     def play(self, name):
         """Click a card by its corner, which is all that shows in a fan."""
         self.button(name).click(position={"x": 14, "y": 20})
+
+    def wait_until(self, condition):
+        """Playwright reports events only during its own calls, so this must not use `sleep`."""
+        give_up = time.monotonic() + 30
+        while not condition():
+            assert time.monotonic() < give_up
+            self.page.wait_for_timeout(20)
+
+    def wait_for_socket(self):
+        self.wait_until(lambda: self.sent_by_socket)
+        self.page.wait_for_timeout(200)
+        return self
+
+    def lose_first_answer(self, pattern, *, then_hang=False):
+        """The server gets the request, and the browser never hears back."""
+        lost = []
+
+        def lose(route):
+            lost.append(route.fetch())
+            if not then_hang:
+                route.abort()
+
+        self.page.route(pattern, lose, times=1)
+        return lost
 
     def catch_up(self, version):
         self.page.locator(f".table[data-version='{version}']").wait_for()

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.player import red_against_black
+from tests.web.player import play_hand, red_against_black
 
 # The cards whose rank and suit are not both in sight, or that are off the screen.
 HIDDEN_CARDS = """cards => cards.filter(card => {
@@ -79,14 +79,51 @@ def test_a_screen_reader_is_told_the_cards_the_rows_and_the_moves(player, api):
 
 
 def test_the_rules_name_this_tables_own(player, api):
-    game = api.create(rules={"opening_card": "7H", "hands_to_win": 3})
+    chosen = {"opening_card": "7H", "hands_to_win": 3, "voluntary_passes": 2}
+    game = api.create(rules=chosen | {"leftover_points": "pips"})
     player.watch(game).button("Rules").click()
 
     rules = player.page.get_by_role("dialog", name="How to play")
     expect(rules).to_contain_text("Whoever holds the 7 of hearts opens")
-    expect(rules).to_contain_text("First to win 3 hands")
+    expect(rules).to_contain_text("The first to win 3 hands wins the game")
+    expect(rules).to_contain_text("pass by choice, twice a hand")
+    expect(rules).to_contain_text("from 1 for an ace to 13 for a king")
+    expect(rules).not_to_contain_text("you must")
     player.page.keyboard.press("Escape")
     expect(player.button("Rules")).to_be_focused()
+
+
+def test_the_focus_stays_with_your_cards_after_a_move_and_after_the_rules(player, api):
+    game = red_against_black(api)
+    keyboard, hand = player.sit(game).page.keyboard, player.page.locator(".hand")
+
+    def read_the_rules():
+        player.button("Rules").press("Enter")
+        expect(player.heading("How to play")).to_be_focused()
+        keyboard.press("Escape")
+
+    read_the_rules()
+    expect(player.button("7 of diamonds")).to_be_focused()
+    keyboard.press("Enter")
+    expect(hand).to_be_focused()
+    read_the_rules()
+    expect(hand).to_be_focused()
+    game.move("7C")
+    expect(player.button("6 of diamonds")).to_be_focused()
+
+
+@pytest.mark.parametrize("hands_to_win", [1, 2])
+def test_an_extra_enter_neither_skips_a_result_nor_calls_a_rematch(player, api, hands_to_win):
+    game = red_against_black(api, {"bot": "random"}, rules={"hands_to_win": hands_to_win})
+    end = play_hand(game, [player.sit(game)])
+    expect(player.heading("You win")).to_be_focused()
+
+    player.page.keyboard.press("Enter")
+
+    assert game.view(after=end["version"], wait=1) == end
+    player.page.keyboard.press("Tab")
+    player.page.keyboard.press("Enter")
+    expect(player.page.locator(".playable:focus, .pass:focus")).to_be_visible()
 
 
 @pytest.mark.parametrize(("motion", "moves"), [("reduce", False), ("no-preference", True)])

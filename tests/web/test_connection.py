@@ -1,10 +1,12 @@
 """The table on a bad network, beside other tabs, and at games that are not there."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.harness.api import Api
-from tests.harness.processes import Server
+from tests.harness.processes import Redis, Server
 from tests.web.player import red_against_black
 
 
@@ -33,19 +35,85 @@ def test_a_move_made_while_the_server_is_down_arrives_after_its_restart(new_play
         expect(player.connection).to_be_empty()
 
 
-def lose_first_answer(player, pattern):
-    """The server gets the request, and the browser never hears back."""
+def test_the_table_follows_and_moves_by_socket(player, api):
+    game = red_against_black(api)
+    player.sit(game).wait_for_socket().play("7 of diamonds")
+    player.catch_up(2)
+    game.move("7C")
 
-    def lose(route):
-        route.fetch()
-        route.abort()
-
-    player.page.route(pattern, lose, times=1)
+    expect(player.laid("7C")).to_be_visible()
+    assert [message["type"] for message in player.sent_by_socket] == ["hello", "play"]
+    assert sum("/v1/" in request.url for request in player.requests) == 1
 
 
-def test_a_move_whose_answer_is_lost_is_sent_again_and_made_once(player, api):
+def test_a_move_whose_socket_closes_is_sent_again_by_http_and_made_once(player, api):
+    def close_before_the_answer(page_side):
+        def from_server(text):
+            page_side.close() if json.loads(text)["game"]["version"] > 1 else page_side.send(text)
+
+        page_side.connect_to_server().on_message(from_server)
+
     game = red_against_black(api, {"bot": "random"})
-    lose_first_answer(player.sit(game), "**/play")
+    player.page.route_web_socket("**/socket", close_before_the_answer)
+    player.sit(game).wait_for_socket()
+
+    with player.page.expect_response("**/play") as answer:
+        player.play("7 of diamonds")
+
+    assert answer.value.headers["idempotent-replayed"] == "true"
+    player.catch_up(3)
+    expect(player.notice).to_be_empty()
+
+
+def test_a_socket_that_dies_without_a_word_is_noticed_and_replaced(new_player, api):
+    sockets = []
+
+    def deliver_only_the_first_view(page_side):
+        server_side = page_side.connect_to_server()
+        sockets.append(server_side)
+        if len(sockets) == 1:
+            server_side.on_message(lambda text: '"version":1,' in text and page_side.send(text))
+
+    game, player = red_against_black(api), new_player(hurried=False)
+    player.page.clock.install()
+    player.page.route_web_socket("**/socket", deliver_only_the_first_view)
+    player.sit(game, 1).wait_for_socket()
+    game.move("7D")
+
+    player.page.clock.fast_forward("00:31")
+
+    expect(player.laid("7D")).to_be_visible()
+    player.wait_until(lambda: len(sockets) == 2)
+
+
+def test_a_proxy_that_leaves_the_socket_hanging_is_polled(player, api):
+    game = red_against_black(api)
+    player.page.route_web_socket("**/socket", lambda page_side: None)
+    player.sit(game, 1)
+
+    game.move("7D")
+
+    expect(player.laid("7D")).to_be_visible()
+
+
+def test_the_table_goes_back_with_a_store_that_is_restored(new_player):
+    with Redis() as redis, Server(redis_url=redis.url) as server, Api(server.url) as api:
+        game = red_against_black(api)
+        player = new_player(server.url).sit(game)
+        redis.client.save()
+        game.move("7D")
+        expect(player.laid("7D")).to_be_visible()
+
+        redis.restart()
+
+        player.catch_up(1)
+        player.play("7 of diamonds")
+        expect(player.laid("7D")).to_be_visible()
+
+
+def test_a_move_whose_answer_is_lost_is_sent_again_and_made_once(new_player, no_sockets, api):
+    game, player = red_against_black(api, {"bot": "random"}), new_player(no_sockets)
+    player.sit(game).lose_first_answer("**/play")
 
     with player.page.expect_response("**/play") as answer:
         player.play("7 of diamonds")
@@ -56,11 +124,29 @@ def test_a_move_whose_answer_is_lost_is_sent_again_and_made_once(player, api):
     expect(player.notice).to_be_empty()
 
 
-def test_a_join_whose_answer_is_lost_takes_one_seat(player, api):
+def test_a_move_that_crosses_a_change_of_seats_is_still_made(new_player, no_sockets, api):
+    game, player = red_against_black(api), new_player(no_sockets)
+
+    def rename_first(route):
+        game.change_seat(1, name="Renamed")
+        route.continue_()
+
+    player.sit(game).page.route("**/play", rename_first, times=1)
+    player.play("7 of diamonds")
+
+    expect(player.laid("7D")).to_be_visible()
+    expect(player.notice).to_be_empty()
+
+
+@pytest.mark.parametrize("reload", [False, True])
+def test_a_join_whose_answer_is_lost_takes_one_seat(player, api, reload):
     game = api.create(seats=[{"open": True}] * 3)
-    lose_first_answer(player.watch(game), "**/join")
+    lost = player.watch(game).lose_first_answer("**/join", then_hang=reload)
 
     player.button("Take a seat").click()
+    if reload:
+        player.wait_until(lambda: lost)
+        player.page.reload()
 
     expect(player.heading("Waiting for 2 players")).to_be_visible()
     assert [seat["open"] for seat in game.view()["seats"]] == [False, True, True]
@@ -77,9 +163,9 @@ def test_with_no_server_play_now_says_so_and_can_be_tried_again(player):
     expect(player.hand).to_have_count(13)
 
 
-def test_seven_tabs_leave_a_connection_for_a_move(new_player, api):
+def test_seven_polling_tabs_leave_a_connection_for_a_move(new_player, no_sockets, api):
     game = red_against_black(api)
-    player = new_player(hurried=False).sit(game)
+    player = new_player(no_sockets, hurried=False).sit(game)
     tabs = [player.profile.new_page() for _ in range(6)]
     for tab in tabs:
         tab.goto(player.page.url)
@@ -93,15 +179,16 @@ def test_seven_tabs_leave_a_connection_for_a_move(new_player, api):
         expect(tab.locator(".layout .card")).to_be_visible()
 
 
-def test_the_table_waits_and_does_not_poll(player, api):
-    game = red_against_black(api)
-    player.sit(game, 1)
+def test_with_no_socket_the_table_waits_and_does_not_poll(new_player, no_sockets, api):
+    game, player = red_against_black(api), new_player(no_sockets)
+    with player.page.expect_request(lambda request: "wait=25" in request.url):
+        player.sit(game, 1)
     for version, card in enumerate(["7D", "7C", "8D"], start=2):
         game.move(card)
         player.catch_up(version)
 
-    # One look on arrival, a wait and its events for each move, and the wait now under way.
-    assert sum("/v1/" in request.url for request in player.requests) <= 1 + 2 * 3 + 1
+    # A look before and after the socket, a wait and its events for each move, and one more wait.
+    assert sum("/v1/" in request.url for request in player.requests) <= 2 + 2 * 3 + 1
 
 
 @pytest.mark.parametrize("game_id", ["k3Jd9s0QpX2mZr7TbV1wYg", "..", "a/b%3Fc"])

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.harness.api import Caller
+from tests.harness.api import Caller, ok
 from tests.web.player import PLAIN_HTTP_HOST, play_hand, red_against_black, suits
 
 
@@ -132,7 +132,10 @@ def test_a_match_keeps_the_score_between_hands(player, api):
     player.sit(game)
 
     expect(player.heading("You win hand 1")).to_be_visible()
-    expect(player.page.get_by_role("row", name="Teal bot")).to_contain_text("1 +1")
+    titles = ["Player", "Cards left", "This hand", "Total", "Hands won"]
+    expect(player.page.get_by_role("columnheader")).to_have_text(titles)
+    loser = player.page.get_by_role("row", name="Teal bot")
+    expect(loser.get_by_role("cell")).to_have_text(["", "1", "1", ""])
     player.button("Deal the next hand").click()
 
     expect(player.page.get_by_text("Hand 2 · First to 2")).to_be_visible()
@@ -166,6 +169,45 @@ def test_a_card_that_does_not_fit_is_refused_in_words(player, api):
     expect(player.button("Pass")).to_be_disabled()
     player.page.locator("[data-place='8D']").click()
     expect(player.laid("8D")).to_be_visible()
+    expect(player.notice).to_be_empty(timeout=1000)
+
+
+def test_a_hint_is_offered_against_bots_alone(new_player, api):
+    solo, shared = red_against_black(api, {"bot": "random"}), red_against_black(api)
+    solo.move("7D")
+    move = ok(solo.get("/hint"))["move"]
+    player = new_player().sit(solo)
+
+    player.button("Hint").click()
+
+    expect(player.text("Expert would play the")).to_be_visible()
+    assert player.cards(".suggested:focus") == {move}
+    player.page.keyboard.press("Enter")
+    expect(player.laid(move)).to_be_visible()
+    expect(player.sit(shared).button("Pass")).to_be_visible()
+    expect(player.button("Hint")).to_be_hidden()
+
+
+def test_the_tabs_title_says_when_it_is_your_turn(player, api):
+    game = red_against_black(api)
+    expect(player.sit(game, 1).page).to_have_title("Sevens")
+    game.move("7D")
+    expect(player.page).to_have_title("Your turn · Sevens")
+    game.move("7C")
+    expect(player.page).to_have_title("Sevens")
+
+
+def test_the_result_can_be_put_aside_and_brought_back(player, api):
+    game = red_against_black(api)
+    game.play_hand()
+    player.sit(game).button("See the rows").click()
+
+    expect(player.heading("You win the game")).to_be_hidden()
+    player.laid("7S").click()  # Nothing covers it.
+    player.button("Show the result").click()
+    expect(player.heading("You win the game")).to_be_focused()
+    player.page.keyboard.press("Escape")
+    expect(player.button("Show the result")).to_be_focused()
 
 
 def test_free_passes_are_counted_down(player, api):

@@ -1,8 +1,9 @@
 """A match on points, which hands won do not decide."""
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.harness.api import ok
+from tests.harness.api import Caller, ok
 
 RULES = {"hands_to_play": 2, "leftover_points": "pips"}
 STATUS_AT_THE_HANDS_END = """async ([before, events, latest]) => {
@@ -30,8 +31,28 @@ def test_the_game_goes_to_the_fewest_points_and_not_to_the_last_hand(player, api
     player.watch(api.host_of(made))
     expect(player.heading(f"{seats[made['game']['winner']]['name']} wins the game")).to_be_visible()
     by_points = sorted(seat["points"] for seat in made["game"]["seats"])
-    shown = player.page.locator(".result td.points").all_inner_texts()
-    assert [int(text.split()[0]) for text in shown] == by_points
+    shown = player.page.locator(".result td.total").all_inner_texts()
+    assert [*map(int, shown)] == by_points
     player.button("Rules").click()
-    expect(player.page.get_by_text("Ends after 2 hands")).to_be_visible()
-    expect(player.page.get_by_text("One hand")).to_have_count(0)
+    expect(player.page.get_by_text("The game ends after 2 hands")).to_be_visible()
+    expect(player.page.get_by_text("points do not decide")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("rule", "label", "stage"),
+    [
+        ("hands_to_play", "Hands to play", "Hand 1 of 30"),
+        ("points_limit", "Points limit", "Hand 1 · Ends at 30"),
+    ],
+)
+def test_the_form_sets_up_a_match_on_points(player, api, rule, label, stage):
+    page = player.open("#setup").page
+    page.get_by_label("Hands to win").fill("3")
+    page.get_by_label("Seat 2").select_option("random")
+    page.get_by_label("The game goes to").select_option(rule)
+    page.get_by_label(label).fill("30")
+    player.button("Create the table").click()
+
+    expect(page.locator(".stage")).to_have_text(stage)
+    rules = Caller(api, player.game_id).view()["rules"]
+    assert (rules[rule], rules["hands_to_win"], rules["leftover_points"]) == (30, 1, "pips")

@@ -5,8 +5,7 @@ import time
 
 from playwright.sync_api import expect
 
-from tests.harness.api import Caller, ok
-from tests.harness.processes import Server, eventually
+from tests.harness.processes import Server
 from tests.web.player import red_against_black
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -19,7 +18,7 @@ def test_a_reload_keeps_the_seat_and_the_first_screen_leads_back_to_it(player, a
 
     player.page.reload()
     expect(player.hand).to_have_count(26)
-    player.open().page.get_by_role("link", name="Back to your game").click()
+    player.open().page.get_by_role("link", name="With Player 1").click()
 
     expect(player.hand).to_have_count(26)
     assert player.cards(".hand") == set(game.view()["seats"][1]["cards"])
@@ -65,7 +64,8 @@ def test_a_player_leaves_the_seat_to_a_bot_and_watches(player, api):
     game = red_against_black(api)
     player.sit(game).button("Leave").click()
     player.page.get_by_label("Leave it to").select_option(label="Random bot")
-    player.button("Leave my seat").click()
+    expect(player.text("The seat is no longer yours, here or in a rematch")).to_be_visible()
+    player.button("Leave for good").click()
 
     expect(player.notice).to_have_text("You have left your seat. You are now watching.")
     expect(player.laid("7D")).to_be_visible()
@@ -76,7 +76,7 @@ def test_a_player_leaves_the_seat_to_a_bot_and_watches(player, api):
 def test_a_player_who_leaves_before_the_deal_opens_the_seat(player, api):
     game = api.create(players=2)
     player.sit(game, 1).button("Leave").click()
-    player.button("Leave my seat").click()
+    player.button("Leave for good").click()
 
     expect(player.button("Take a seat")).to_be_visible()
     assert game.view()["seats"][1]["open"]
@@ -92,21 +92,6 @@ def test_a_seat_that_changes_hands_leaves_its_player_watching(player, api):
     game.move("7D")
     expect(player.laid("7D")).to_be_visible()
     expect(player.hand).to_have_count(0)
-
-
-def test_the_creator_can_replace_a_player_who_has_gone(new_player, api):
-    game = red_against_black(api)
-    player = new_player(hurried=False)
-    player.page.clock.install()
-    player.sit(game, 1, as_creator=True)
-    expect(player.button("Bring in a bot")).to_be_hidden()
-
-    player.page.clock.fast_forward("00:31")
-    player.button("Bring in a bot").click()
-    player.button("Give it to a bot").click()
-
-    expect(player.laid("7D")).to_be_visible()
-    assert game.view()["seats"][0]["bot"] == "heuristic"
 
 
 def test_the_clock_keeps_the_servers_time(player, api):
@@ -127,6 +112,8 @@ def test_a_turn_that_runs_out_is_played_for_you(player, api):
 def test_the_page_asks_for_an_api_key_until_it_has_the_right_one(new_player):
     with Server(api_keys="the-right-key") as server:
         player = new_player(server.url).open()
+        expect(player.button("Play now")).to_be_visible()
+        expect(player.button("Play with anyone")).to_be_hidden()
         player.button("Play now").click()
         player.page.get_by_label("API key").fill("a-wrong-key")
         player.button("Use this key").click()
@@ -138,16 +125,3 @@ def test_the_page_asks_for_an_api_key_until_it_has_the_right_one(new_player):
         player.open().button("Play now").click()
         expect(player.hand).to_have_count(13)
         assert "the-right-key" not in player.page.evaluate("JSON.stringify(localStorage)")
-
-
-def test_a_link_to_the_rematch_leads_to_your_seat_in_it(player, api):
-    game = red_against_black(api, auto_pass=True)
-    game.play_hand()
-    player.sit(game, 1)
-
-    rematch = Caller(api, ok(game.rematch())["game"]["id"])
-    expect(player.button("Join the rematch")).to_be_visible()
-    eventually(lambda: player.page.evaluate("localStorage.length") == 2)
-
-    player.watch(rematch).button("Deal the cards").click()
-    expect(player.hand).to_have_count(26)

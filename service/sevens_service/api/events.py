@@ -70,6 +70,9 @@ def stream_events(query: Json, game_id: str) -> Response:
 
     Each event's SSE id is its `seq`, so a stream can be resumed on any instance with no gap and
     no repeat. A comment comes every 10 seconds. The stream ends after `game_ended`.
+
+    To try it, use curl, since a documentation page cannot show an answer that is still arriving:
+    `curl -N localhost:8000/v1/games/GAME_ID/stream`.
     """
     is_event_source = "text/event-stream" in request.environ.get("HTTP_ACCEPT", "")
     return DeferredResponse(_stream(caller(), game_id, _resume_from(query), is_event_source))

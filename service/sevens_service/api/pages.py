@@ -4,7 +4,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import flask_swagger_ui
-from flask import Blueprint, Response, current_app, request, send_from_directory
+from flask import Blueprint, Response, current_app, jsonify, request, send_from_directory
 
 from sevens_service.api.spec import under_prefix
 
@@ -31,6 +31,13 @@ def table(name: str) -> Response:
         return Response(status=308, headers={"Location": f"{quote(request.root_path)}/"})
     ancestors = " ".join(current_app.extensions["sevens"].settings.frame_ancestors)
     return _with_policy(_file(_TABLE, name), f"frame-ancestors {ancestors}")
+
+
+@blp.get("/web/settings.json")
+def table_settings() -> Response:
+    """What the table must know before it offers a game with strangers."""
+    settings = current_app.extensions["sevens"].settings
+    return jsonify(needs_api_key=bool(settings.api_keys or settings.apps))
 
 
 @blp.get("/docs", defaults={"name": "index.html"})

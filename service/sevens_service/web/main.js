@@ -1,7 +1,8 @@
 /** The entry point: shows the screen that the address names. */
 
-import { gameInAddress } from "./play/address.js";
+import { addressFields } from "./play/address.js";
 import { visitGame } from "./play/visit.js";
+import { showFileReplay, showGameReplay } from "./replay/screens.js";
 import { showSetup } from "./ui/setup.js";
 import { showStart } from "./ui/start.js";
 
@@ -10,9 +11,12 @@ let screen = new AbortController();
 function route() {
   screen.abort();
   screen = new AbortController();
-  const gameId = gameInAddress();
+  const fields = addressFields();
+  const [gameId, replayId] = [fields.get("game"), fields.get("replay")];
   if (gameId) visitGame(gameId, screen.signal);
-  else if (location.hash === "#setup") showSetup();
+  else if (replayId) showGameReplay(replayId, fields, screen.signal);
+  else if (fields.has("replay")) showFileReplay(screen.signal);
+  else if (fields.has("setup")) showSetup();
   else showStart(screen.signal);
 }
 

@@ -2,6 +2,13 @@
 const root = location.origin + new URL("..", document.currentScript.src).pathname;
 const url = `${root}openapi.json`;
 
+// Swagger UI waits for the end of an answer, so on a stream it would spin for ever.
+const noTryingStreams = {
+  statePlugins: {
+    spec: { wrapSelectors: { allowTryItOutFor: () => (_, path) => !path.endsWith("/stream") } },
+  },
+};
+
 fetch(url)
   .then((response) => response.json())
   .then((spec) => {
@@ -11,6 +18,7 @@ fetch(url)
       deepLinking: true,
       displayOperationId: true,
       tryItOutEnabled: true,
+      plugins: [noTryingStreams],
       validatorUrl: null, // The default sends the spec's address to an outside service.
     });
     ui.specActions.updateUrl(url); // For the link under the title.

@@ -1,11 +1,12 @@
 /** The operations that the table uses. Each is safe to send again. */
 
 import { request } from "./http.js";
+import { Socket } from "./socket.js";
 
-/** @import { Game, GameEvent, NewGame, Occupant } from "./types.js" */
+/** @import { Game, GameEvent, GameRecord, NewGame, Occupant } from "./types.js" */
 
 /** A key for one write. `crypto.randomUUID` would do, but plain http does not have it. */
-function newKey() {
+export function newKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
@@ -20,9 +21,19 @@ export function createGame(body, apiKey) {
   return request("POST", "games", { headers, body, attempts: 4 });
 }
 
+/**
+ * @param {object} body
+ * @param {string} key Sent again, it gives the same seat.
+ * @returns {Promise<{token: string, game: Game}>}
+ */
+export function quickMatch(body, key) {
+  return request("POST", "quick-match", { headers: { "Idempotency-Key": key }, body, attempts: 4 });
+}
+
 /** Someone at one game: a seat or the host with a token, a spectator with none. */
 export class Caller {
   #path;
+  #token;
   #headers;
   #signal;
 
@@ -33,6 +44,7 @@ export class Caller {
    */
   constructor(gameId, token, signal) {
     this.#path = `games/${encodeURIComponent(gameId)}`;
+    this.#token = token;
     // `Authorization` is left to the browser, for a proxy that asks for a password.
     this.#headers = { "X-Sevens-Token": token };
     this.#signal = signal;
@@ -58,37 +70,46 @@ export class Caller {
     return (await request("GET", `${this.#path}/events`, options)).events;
   }
 
-  /**
-   * @param {number} expected_version
-   * @returns {Promise<Game>}
-   */
-  deal(expected_version) {
-    return this.#write("POST", "deal", { expected_version });
+  /** @returns {Promise<GameRecord>} */
+  getRecord() {
+    return request("GET", `${this.#path}/record`, { signal: this.#signal });
+  }
+
+  /** @returns {Promise<{version: number, move: string}>} */
+  getHint() {
+    return request("GET", `${this.#path}/hint`, { headers: this.#headers, signal: this.#signal });
   }
 
   /**
-   * The version ties a move to the position that the player saw, however late it arrives.
-   * @param {string} move A card, or `pass`.
-   * @param {number} expected_version
+   * @param {number} after
+   * @param {(game: Game, events: GameEvent[]) => void} onView
+   */
+  openSocket(after, onView) {
+    return new Socket(`${this.#path}/socket`, { token: this.#token, after }, onView);
+  }
+
+  /**
+   * @param {"deal" | "play" | "pass"} action
+   * @param {object} body
+   * @param {string} [key]
    * @returns {Promise<Game>}
    */
-  move(move, expected_version) {
-    return move === "pass"
-      ? this.#write("POST", "pass", { expected_version })
-      : this.#write("POST", "play", { card: move, expected_version });
+  act(action, body, key) {
+    return this.#write("POST", action, body, key);
   }
 
   /**
    * @param {string | null} name
+   * @param {string} key Sent again, it gives the same seat.
    * @returns {Promise<{token: string, game: Game}>}
    */
-  join(name) {
-    return this.#write("POST", "join", { name });
+  join(name, key) {
+    return this.#write("POST", "join", { name }, key);
   }
 
   /**
    * @param {number} seat
-   * @param {Partial<Occupant> & {expected_version?: number}} changes
+   * @param {Partial<Occupant> & {away?: boolean, expected_version?: number}} changes
    * @returns {Promise<{game: Game}>}
    */
   updateSeat(seat, changes) {
@@ -96,7 +117,7 @@ export class Caller {
   }
 
   /**
-   * Needs no key: however often it is called, a game has one rematch.
+   * Needs no key: however often it is called, a game has one rematch. It also ends being away there.
    * @returns {Promise<{token: string, game: Game}>}
    */
   rematch() {
@@ -109,8 +130,8 @@ export class Caller {
    * @param {string} route
    * @param {object} body
    */
-  #write(method, route, body) {
-    const headers = { ...this.#headers, "Idempotency-Key": newKey() };
+  #write(method, route, body, key = newKey()) {
+    const headers = { ...this.#headers, "Idempotency-Key": key };
     return request(method, `${this.#path}/${route}`, { headers, body, signal: this.#signal });
   }
 }

@@ -4,9 +4,9 @@ import { noteServerTime } from "./server-clock.js";
 import { sleep } from "./sleep.js";
 
 // Relative to this file, so that the table also works under a proxy's path prefix.
-const API = new URL("../../v1/", import.meta.url);
+export const API = new URL("../../v1/", import.meta.url);
 API.username = API.password = ""; // `fetch` refuses them, and the browser remembers them anyway.
-const TIMEOUT_SECONDS = 10;
+export const TIMEOUT_SECONDS = 10;
 const LONGEST_PAUSE_MS = 4000;
 
 /** A refusal. Programs read its `code`, and people its message. */

@@ -1,6 +1,19 @@
 /** What the browser keeps. A token goes nowhere else: never into an address. */
 
-/** @typedef {{seat?: string, host?: string}} Tokens */
+/**
+ * @typedef {object} Attempt A request for a seat that has had no answer, to be sent again.
+ * @property {string} key
+ * @property {string | null} name
+ */
+
+/**
+ * @typedef {object} SavedGame
+ * @property {string} [seat] Your seat's token.
+ * @property {string} [host] The host's, if you created the game.
+ * @property {Attempt} [joining]
+ * @property {boolean} [settled] It is over, and can have no rematch that this browser lacks.
+ * @property {number} [savedAt]
+ */
 
 const GAME = "sevens.game.";
 const MOST_GAMES = 50;
@@ -36,37 +49,48 @@ function write(key, value, area = "localStorage") {
   }
 }
 
-/** The games that this browser has tokens for, the latest first. */
-function savedGames() {
+/** The ids of the saved games: the unsettled first, and then the latest first. */
+export function savedGameIds() {
+  const keys = new Set(unsaved.keys());
   try {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(GAME));
-    keys.sort((a, b) => read(b)?.savedAt - read(a)?.savedAt);
-    return keys.map((key) => key.slice(GAME.length));
+    for (const key of Object.keys(localStorage)) keys.add(key);
   } catch {
-    return [];
+    // The browser refuses storage, so `unsaved` has them all.
   }
+  return [...keys]
+    .filter((key) => key.startsWith(GAME))
+    .map((key) => ({ id: key.slice(GAME.length), settled: false, savedAt: 0, ...read(key) }))
+    .sort((a, b) => a.settled - b.settled || b.savedAt - a.savedAt)
+    .map(({ id }) => id);
 }
 
 /**
  * @param {string} gameId
- * @returns {Tokens}
+ * @returns {SavedGame}
  */
-export const tokensFor = (gameId) => read(GAME + gameId) ?? {};
+export const savedGame = (gameId) => read(GAME + gameId) ?? {};
 
 /**
  * @param {string} gameId
- * @param {Tokens} tokens These replace the same kinds, and no other.
+ * @param {SavedGame} changes What they leave out stays.
  */
-export function saveTokens(gameId, tokens) {
-  write(GAME + gameId, { ...tokensFor(gameId), ...tokens, savedAt: Date.now() });
-  savedGames().slice(MOST_GAMES).forEach(forgetGame);
+export function saveGame(gameId, changes) {
+  write(GAME + gameId, { ...savedGame(gameId), ...changes, savedAt: Date.now() });
+  const others = savedGameIds().filter((id) => id !== gameId);
+  others.slice(MOST_GAMES - 1).forEach(forgetGame);
 }
 
 /** @param {string} gameId */
 export const forgetGame = (gameId) => write(GAME + gameId, null);
 
-/** The game that this browser last took a seat at, if it still has one. */
-export const latestGame = () => savedGames().find((gameId) => tokensFor(gameId).seat);
+/**
+ * Kept only while the tab is, so that a visit next week does not join a queue unasked.
+ * @returns {Attempt | null}
+ */
+export const savedQuickMatch = () => read("sevens.quick-match", "sessionStorage");
+
+/** @param {Attempt | null} attempt */
+export const saveQuickMatch = (attempt) => write("sevens.quick-match", attempt, "sessionStorage");
 
 /** @returns {string | null} */
 export const savedName = () => read("sevens.name");

@@ -12,6 +12,7 @@
  * @property {number | null} passes_left
  * @property {number} hands_won
  * @property {number} points
+ * @property {boolean} away
  */
 
 /** @typedef {Occupant & Holding} Seat */
@@ -50,11 +51,14 @@
  * @property {number | null} opener
  * @property {number | null} turn
  * @property {string | null} turn_deadline
+ * @property {string | null} start_deadline
+ * @property {string | null} patience_deadline
  * @property {Record<Suit, Card[]>} layout
  * @property {string[]} moves This hand's cards and passes, clockwise from `opener`.
  * @property {Seat[]} seats
  * @property {{cards: Card[], can_pass: boolean}} legal_moves
  * @property {HandResult | null} last_hand
+ * @property {number | null} winner
  * @property {string | null} next_game_id
  * @property {string} expires_at
  */
@@ -74,9 +78,27 @@
 /**
  * @typedef {object} NewGame
  * @property {Partial<Occupant>[]} seats
- * @property {HouseRules} [rules]
+ * @property {Partial<HouseRules>} [rules]
  * @property {number | null} [turn_seconds]
+ * @property {number} [patience_seconds]
  * @property {boolean} [auto_pass]
+ * @property {boolean} [auto_deal]
+ */
+
+/**
+ * @typedef {object} HandRecord
+ * @property {number} dealer
+ * @property {Card[][]} cards As they were dealt.
+ * @property {string[]} moves
+ */
+
+/**
+ * @typedef {object} GameRecord A game's finished hands. A tournament adds `faults`.
+ * @property {number} format
+ * @property {Occupant[]} seats
+ * @property {HandRecord[]} hands
+ * @property {number | null} winner
+ * @property {{seat: number, hand: number, move: number, cause: string}[]} [faults]
  */
 
 export {};

@@ -1,7 +1,23 @@
-/** A game's address is its invitation. It holds the game's id, and never a token. */
+/** The page's addresses. They hold a game's id, and never a token. */
 
-/** @param {string} gameId */
-export const addressOf = (gameId) => new URL(`#game=${gameId}`, location.href).href;
+/** @param {Record<string, string | number>} fields */
+function address(fields) {
+  const url = new URL(location.href);
+  url.hash = String(new URLSearchParams(Object.entries(fields).map(([k, v]) => [k, String(v)])));
+  return url.href;
+}
 
-/** The game that this page's address names, if any. */
-export const gameInAddress = () => new URLSearchParams(location.hash.slice(1)).get("game");
+/**
+ * A game's address is also its invitation.
+ * @param {string} gameId
+ */
+export const addressOf = (gameId) => address({ game: gameId });
+
+/**
+ * @param {string} gameId
+ * @param {{hand?: number, move?: number, play?: 1}} [place] Where to start, and whether to play.
+ */
+export const replayAddressOf = (gameId, place) => address({ replay: gameId, ...place });
+
+/** The fields of this page's address. */
+export const addressFields = () => new URLSearchParams(location.hash.slice(1));

@@ -19,7 +19,7 @@ export const rankOf = (card) => card.slice(0, -1);
 /** @param {Card} card */
 export const suitOf = (card) => SUITS["CDSH".indexOf(card.slice(-1))];
 
-const PACK = SUITS.flatMap((suit) => RANKS.map((rank) => cardOf(rank, suit)));
+export const PACK = SUITS.flatMap((suit) => RANKS.map((rank) => cardOf(rank, suit)));
 
 /** @param {Card[]} cards */
 export const sorted = (cards) => PACK.filter((card) => cards.includes(card));

@@ -37,11 +37,13 @@ function after(event, before, latest) {
   const seat = game.seats[event.seat];
   game.version = event.seq;
   game.legal_moves = { cards: [], can_pass: false };
-  game.turn_deadline = null;
+  game.turn_deadline = game.patience_deadline = null;
 
   switch (event.type) {
     case "seat_changed":
       Object.assign(seat, event.occupant);
+      // An event does not say who is away, and after a drop its seat has another number.
+      if (latest.seats.length === game.seats.length) seat.away = latest.seats[event.seat].away;
       break;
     case "dealt":
       takeBackMoves(game, before);

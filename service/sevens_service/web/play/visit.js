@@ -1,16 +1,19 @@
-/** One stay at one game, with one token: what is shown, and what the player's choices do. */
+/** One stay at one game, with one token: keeps the table up to date until the token changes. */
 
 import { Caller } from "../client/api.js";
 import { Follower } from "../client/follow.js";
 import { isProblem } from "../client/http.js";
-import { forgetGame, saveName, saveTokens, tokensFor } from "../client/storage.js";
+import { forgetGame, savedGame, saveGame } from "../client/storage.js";
 import { notify, report } from "../ui/notices.js";
-import { showDeadEnd } from "../ui/screens.js";
+import { showFailure } from "../ui/screens.js";
 import { Table } from "../ui/table.js";
-import { addressOf } from "./address.js";
+import { Actions } from "./actions.js";
 import { Playback } from "./playback.js";
+import { asSeatedIn, followRematches } from "./rematches.js";
+import { areYouAway, isAgainstBots } from "./situation.js";
+import { noteIfSettled, recoverSeat } from "./your-games.js";
 
-/** @import { Game, Occupant } from "../client/types.js" */
+/** @import { Game, GameEvent } from "../client/types.js" */
 
 const NEW_TOKEN = "new token";
 
@@ -20,167 +23,100 @@ const NEW_TOKEN = "new token";
  * @param {AbortSignal} signal
  */
 export async function visitGame(gameId, signal) {
+  await recoverSeat(gameId, signal).catch((error) => signal.aborted || report(error));
   // Taking or losing a seat changes the token, and with it all that may be seen.
-  while ((await new Visit(gameId, signal).run()) === NEW_TOKEN);
+  while (!signal.aborted && (await new Visit(gameId, signal).run()) === NEW_TOKEN);
 }
 
 export class Visit {
-  #id;
-  #tokens;
-  #caller;
-  #follower;
-  #signal;
+  id;
+  caller;
+  follower;
+  signal;
+  /** Set while the player is giving up the seat, here or in the rematch. */
+  isLeaving = false;
+  #token;
+  #actions;
+  #table;
+  #playback;
   #over = new AbortController();
-  #leaving = false;
 
   /**
    * @param {string} gameId
    * @param {AbortSignal} signal
    */
   constructor(gameId, signal) {
-    this.#id = gameId;
-    this.#tokens = tokensFor(gameId);
-    this.#signal = AbortSignal.any([signal, this.#over.signal]);
-    this.#caller = new Caller(gameId, this.#tokens.seat, this.#signal);
-
-    const table = new Table(this, this.#signal);
-    const playback = new Playback((frame) => table.show(frame), this.#signal);
-    this.#follower = new Follower(this.#caller, (game, events) => {
-      playback.add(game, events);
-      if (needsOnlyYourDeal(game)) this.deal(game);
-      // So that any link to the rematch leads to our seat in it.
-      if (game.next_game_id && game.you !== null)
-        this.#try(() => this.#enterRematch(), "seat_taken");
-    });
-  }
-
-  get isHost() {
-    return Boolean(this.#tokens.host);
+    this.id = gameId;
+    this.signal = AbortSignal.any([signal, this.#over.signal]);
+    this.#token = savedGame(gameId).seat;
+    this.caller = new Caller(gameId, this.#token, this.signal);
+    this.follower = new Follower(this.caller, (game, events) => this.#onNews(game, events));
+    this.#actions = new Actions(this);
+    this.#table = new Table(this.#actions, this.signal);
+    this.#playback = new Playback((frame) => this.#table.show(frame), this.signal);
   }
 
   /** Resolves with the reason that the visit is over. */
   run() {
-    const followOtherTabs = () => this.#tokenIsCurrent() || this.#over.abort(NEW_TOKEN);
-    addEventListener("storage", followOtherTabs, { signal: this.#signal });
-    this.#follower.run(this.#signal).catch((error) => this.#cannotFollow(error));
-    return new Promise((resolve) => (this.#signal.onabort = () => resolve(this.#signal.reason)));
+    addEventListener("storage", () => this.checkToken(), { signal: this.signal });
+    this.follower.run(this.signal).catch((error) => this.#cannotFollow(error));
+    return new Promise((resolve) => (this.signal.onabort = () => resolve(this.signal.reason)));
+  }
+
+  /** Starts again if this tab or another has taken a seat, or left one. */
+  checkToken() {
+    if (savedGame(this.id).seat !== this.#token) this.#over.abort(NEW_TOKEN);
+  }
+
+  /** The seat is no longer ours, so we go on as a spectator. */
+  giveUpToken() {
+    if (this.signal.aborted) return;
+    if (savedGame(this.id).seat === this.#token) saveGame(this.id, { seat: undefined });
+    const why = this.isLeaving ? "You have left your seat." : "Your seat has changed hands.";
+    notify(`${why} You are now watching.`);
+    this.#over.abort(NEW_TOKEN);
   }
 
   /**
-   * @param {string} move
-   * @param {Game} seen
-   * @returns {Promise<boolean>} Whether it was made.
+   * @param {Game} game
+   * @param {GameEvent[]} events
    */
-  move(move, seen) {
-    return this.#try(async () =>
-      this.#follower.accept(await this.#caller.move(move, seen.version)),
-    );
-  }
-
-  /** @param {Game} seen */
-  deal(seen) {
-    const deal = async () => this.#follower.accept(await this.#caller.deal(seen.version));
-    // When two seats race to deal, the loser has what it wanted.
-    return this.#try(deal, "stale_version", "hand_in_play");
-  }
-
-  /** @param {string | null} name */
-  join(name) {
-    return this.#try(async () => {
-      saveName(name);
-      const { token } = await this.#caller.join(name);
-      saveTokens(this.#id, { seat: token });
-      this.#over.abort(NEW_TOKEN);
-    });
+  #onNews(game, events) {
+    this.#playback.add(game, events);
+    noteIfSettled(game);
+    // With only bots for company, there is nobody to wait for.
+    if (game.status === "waiting" && isAgainstBots(game)) this.#actions.deal(game);
+    if (game.next_game_id) this.#watchRematch(game, game.next_game_id, events.length > 0);
   }
 
   /**
-   * @param {number} seat
-   * @param {Partial<Occupant>} successor
+   * Tells the player how the rematch stands, and takes them there when its clock starts.
+   * @param {Game} game
+   * @param {string} rematchId
+   * @param {boolean} isNew Someone who opens an old result is not sent away from it.
    */
-  async leave(seat, successor) {
-    this.#leaving = true;
-    const left = await this.#try(() => this.#caller.updateSeat(seat, successor));
-    if (left) this.#giveUpToken();
-    this.#leaving = false;
-  }
-
-  /**
-   * As the host, fills an open seat or an absent player's.
-   * @param {number} seat
-   * @param {string} bot
-   * @param {Game} [seen] With it, someone who has joined since keeps the seat.
-   */
-  seatBot(seat, bot, seen) {
-    const changes = { bot, expected_version: seen?.version };
-    // The answer is the host's view, with every hand in it, so it is never shown.
-    return this.#try(() => this.#host().updateSeat(seat, changes));
-  }
-
-  rematch() {
-    return this.#try(async () => location.assign(addressOf(await this.#enterRematch())));
-  }
-
-  /** Calls the rematch, unless someone has, keeps our tokens for it, and returns its id. */
-  async #enterRematch() {
-    const { game, token } = await this.#caller.rematch();
-    saveTokens(game.id, { seat: token });
-    if (this.isHost) saveTokens(game.id, { host: (await this.#host().rematch()).token });
-    return game.id;
-  }
-
-  #host() {
-    return new Caller(this.#id, this.#tokens.host, this.#signal);
-  }
-
-  /**
-   * @param {() => Promise<unknown>} write
-   * @param {...string} harmless Codes not worth a word.
-   */
-  async #try(write, ...harmless) {
-    try {
-      await write();
-      return true;
-    } catch (error) {
-      if (!this.#signal.aborted && !isProblem(error, ...harmless)) report(error);
-      return false;
-    }
+  #watchRematch(game, rematchId, isNew) {
+    /** @param {Game} rematch */
+    const onNews = (rematch) => {
+      const yours = asSeatedIn(rematch, game);
+      this.#table.showRematch({ game: yours ?? rematch, isYours: yours !== null });
+      const clockRuns = rematch.status === "playing" && rematch.turn_seconds !== null;
+      if (isNew && clockRuns && yours && !areYouAway(yours) && !this.isLeaving) {
+        notify("The rematch has begun, with a clock. Press Leave if you would rather not play.");
+        this.#actions.joinRematch();
+      }
+      isNew = rematch.status !== "playing";
+    };
+    // If the rematch cannot be followed, its button says why when it is pressed.
+    followRematches(rematchId, onNews, this.signal).catch(() => {});
   }
 
   /** @param {unknown} error */
   #cannotFollow(error) {
-    if (this.#signal.aborted) return;
-    if (isProblem(error, "invalid_token")) return this.#giveUpToken();
+    if (this.signal.aborted) return;
+    if (isProblem(error, "invalid_token")) return this.giveUpToken();
     this.#over.abort();
-    if (isProblem(error, "game_not_found", "not_found")) {
-      forgetGame(this.#id);
-      showDeadEnd(
-        "No such table",
-        "This game has expired or was deleted, or the link is cut short.",
-      );
-    } else {
-      showDeadEnd("This table cannot be shown", /** @type {Error} */ (error).message);
-    }
-  }
-
-  /** Another tab of this browser may have taken a seat, or left ours. */
-  #tokenIsCurrent() {
-    return tokensFor(this.#id).seat === this.#tokens.seat;
-  }
-
-  #giveUpToken() {
-    if (this.#tokenIsCurrent()) saveTokens(this.#id, { seat: undefined });
-    const why = this.#leaving ? "You have left your seat." : "Your seat has changed hands.";
-    notify(`${why} You are now watching.`);
-    this.#over.abort(NEW_TOKEN);
+    if (isProblem(error, "game_not_found", "not_found")) forgetGame(this.id);
+    showFailure(error);
   }
 }
-
-/**
- * With only bots for company, there is nobody to wait for.
- * @param {Game} game
- */
-const needsOnlyYourDeal = (game) =>
-  game.status === "waiting" &&
-  game.you !== null &&
-  game.seats.every((seat) => seat.bot || seat.seat === game.you);

@@ -87,4 +87,8 @@ export const ICONS = {
   bot: "M7 8h10a3 3 0 0 1 3 3v5a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3v-5a3 3 0 0 1 3-3ZM12 8V4.5M9 12.5v2M15 12.5v2",
   person: "M12 4a4 4 0 1 1 0 8a4 4 0 0 1 0-8ZM5 20c1-6.5 13-6.5 14 0",
   open: "M12 7v10M7 12h10",
+  first: "M6 6v12M17 6l-6 6l6 6",
+  previous: "M15 6l-6 6l6 6",
+  next: "M9 6l6 6l-6 6",
+  last: "M18 6v12M7 6l6 6l-6 6",
 };

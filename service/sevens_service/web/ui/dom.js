@@ -75,6 +75,20 @@ export function setText(node, text) {
 }
 
 /**
+ * Replaces only the children that differ, so that the focus and a click in progress survive.
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
+export function updateChildren(parent, children) {
+  const present = [...parent.children];
+  children.forEach((child, place) => {
+    if (!present[place]) parent.append(child);
+    else if (!present[place].isEqualNode(child)) present[place].replaceWith(child);
+  });
+  for (const extra of present.slice(children.length)) extra.remove();
+}
+
+/**
  * Runs a button's action once at a time. Unlike `disabled`, this keeps the focus on the button.
  * @param {Element} button
  * @param {() => unknown} action

@@ -37,6 +37,14 @@ export class Hand {
   }
 
   /**
+   * Lifts one card above the other playable ones, until the next position is shown.
+   * @param {Card} card
+   */
+  suggest(card) {
+    this.buttonFor(card)?.classList.add("suggested");
+  }
+
+  /**
    * @param {Game} game
    * @param {boolean} justDealt
    */
@@ -49,6 +57,7 @@ export class Hand {
     for (const [card, button] of this.#buttons) {
       const playable = legal.cards.includes(card);
       button.classList.toggle("playable", playable);
+      button.classList.remove("suggested");
       button.ariaDisabled = String(!playable);
       button.tabIndex = playable ? 0 : -1;
       if (!cards.includes(card)) {

@@ -3,7 +3,7 @@
 /** @type {Record<string, number>} */
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
-const isBusyElsewhere = () => Boolean(document.querySelector("dialog[open], input:focus"));
+const isBusyElsewhere = () => Boolean(document.querySelector("dialog[open]"));
 
 /**
  * @param {ParentNode} root
@@ -15,15 +15,23 @@ const visible = (root, selector) =>
     (element) => element.offsetParent,
   );
 
+/** Whether the focus is on nothing, on something that is gone, or on a card that cannot be played. */
+export function hasLostFocus() {
+  const focused = /** @type {HTMLElement | null} */ (document.activeElement);
+  return !focused?.offsetParent || focused.matches(":disabled, .hand, .held:not(.playable)");
+}
+
 /**
  * Focuses the first match, unless the player has put the focus somewhere useful.
  * @param {ParentNode} root
  * @param {string} selector
+ * @returns {boolean} Whether there is a match.
  */
 export function offerFocus(root, selector) {
-  const hasChosen = document.activeElement?.matches(`${selector}, :is(nav, .sheet) :focus-visible`);
-  if (hasChosen || isBusyElsewhere()) return;
-  visible(root, selector)[0]?.focus({ preventScroll: true });
+  const [match] = visible(root, selector);
+  const hasChosen = document.activeElement?.matches(`${selector}, .bar :focus-visible`);
+  if (!hasChosen && !isBusyElsewhere()) match?.focus({ preventScroll: true });
+  return Boolean(match);
 }
 
 /**

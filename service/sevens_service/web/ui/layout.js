@@ -14,14 +14,14 @@ export class Layout {
 
   /**
    * @param {HTMLElement} root
-   * @param {(card: Card) => void} onPlay
+   * @param {(card: Card) => void} [onPlay]
    */
   constructor(root, onPlay) {
     this.#rows = SUITS.map((suit) => {
       const places = RANKS.map((rank) => {
         const card = cardOf(rank, suit);
         const place = html("span", { class: "place", "data-place": card }, drawMark(card));
-        place.onclick = () => place.classList.contains("fits") && onPlay(card);
+        place.onclick = () => place.classList.contains("fits") && onPlay?.(card);
         this.#places.set(card, place);
         return place;
       });
@@ -31,7 +31,7 @@ export class Layout {
   }
 
   /**
-   * @param {Game} game
+   * @param {Pick<Game, "layout" | "moves" | "legal_moves">} game
    * @param {DOMRect} [from] Where the latest card has just come from.
    */
   show(game, from) {

@@ -9,24 +9,40 @@ const MOST_ANNOUNCEMENTS = 12;
 
 /** The server's words are for programmers where a player needs only these. */
 const PLAINER = {
-  stale_version: "The table changed before your move arrived. Have another look.",
+  hand_in_play: "The cards have just been dealt. Have another look.",
+  seats_open: "A seat has just been opened. Have another look.",
   table_full: "Someone else took the last seat. You can still watch.",
 };
 
 let timer = 0;
+let isRefusal = false;
 
 /** @param {string} text */
 export function notify(text) {
   const notice = find("#notice");
   notice.textContent = text;
+  isRefusal = false;
   clearTimeout(timer);
   timer = setTimeout(() => (notice.textContent = ""), NOTICE_MS);
+}
+
+/**
+ * Says why something was not done. It goes as soon as something else is.
+ * @param {string} text
+ */
+export function refuse(text) {
+  notify(text);
+  isRefusal = true;
+}
+
+export function clearRefusal() {
+  if (isRefusal) notify("");
 }
 
 /** @param {unknown} error */
 export function report(error) {
   const plainer = Object.entries(PLAINER).find(([code]) => isProblem(error, code));
-  notify(plainer?.[1] ?? withCardNames(error instanceof Error ? error.message : String(error)));
+  refuse(plainer?.[1] ?? withCardNames(error instanceof Error ? error.message : String(error)));
 }
 
 /**

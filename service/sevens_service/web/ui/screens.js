@@ -1,30 +1,39 @@
 /** The page shows one screen at a time. */
 
+import { isProblem } from "../client/http.js";
 import { drawCard } from "./card.js";
 import { find, fromTemplate } from "./dom.js";
 
 /**
  * @param {HTMLElement} screen
- * @param {string} title
+ * @param {string} [title]
  */
-export function showScreen(screen, title) {
+export function showScreen(screen, title = "") {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   drawSampleCards(screen);
   find("main").replaceChildren(screen);
-  document.title = title;
+  setTitle(title);
   scrollTo(0, 0);
   find("[data-focus]", screen)?.focus({ preventScroll: true });
 }
 
+/** @param {string} title */
+export function setTitle(title) {
+  document.title = title ? `${title} · Sevens` : "Sevens";
+}
+
 /**
- * @param {string} title
- * @param {string} why
+ * Says why a game cannot be shown.
+ * @param {unknown} error
  */
-export function showDeadEnd(title, why) {
+export function showFailure(error) {
+  const [title, why] = isProblem(error, "game_not_found", "not_found")
+    ? ["No such table", "This game has expired or was deleted, or the link is cut short."]
+    : ["This game cannot be shown", /** @type {Error} */ (error).message];
   const screen = fromTemplate("dead-end");
   find("h1", screen).textContent = title;
   find("p", screen).textContent = why;
-  showScreen(screen, `${title} · Sevens`);
+  showScreen(screen, title);
 }
 
 /**

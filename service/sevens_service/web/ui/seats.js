@@ -16,6 +16,7 @@ const SIDES = {
   6: ["bottom", "left", "top-left", "top", "top-right", "right"],
 };
 const MOST_BACKS = 13;
+const MOST_CHIPS = 5;
 
 export class Seats {
   /** @type {HTMLElement[]} */
@@ -34,12 +35,14 @@ export class Seats {
 
   /** @param {Game} game */
   show(game) {
-    if (!this.#plaques.length) this.#seat(game);
+    // Starting without the open seats makes the table smaller.
+    if (this.#plaques.length !== game.seats.length) this.#seat(game);
     for (const seat of game.seats) update(this.#plaques[seat.seat], game, seat);
   }
 
   /** @param {Game} game */
   #seat({ seats, you }) {
+    for (const plaque of this.#plaques.splice(0)) plaque.remove();
     SIDES[seats.length].forEach((side, place) => {
       const seat = ((you ?? 0) + place) % seats.length;
       const plaque = (this.#plaques[seat] = fromTemplate("seat"));
@@ -50,7 +53,7 @@ export class Seats {
   }
 }
 
-/** @param {Seat} seat */
+/** @param {Pick<Seat, "seat" | "bot" | "open">} seat */
 export function drawAvatar({ seat, bot, open }) {
   const kind = open ? "open" : bot ? "bot" : "person";
   const icon = svg("svg", { viewBox: "0 0 24 24" }, svg("path", { d: ICONS[kind] }));
@@ -58,7 +61,7 @@ export function drawAvatar({ seat, bot, open }) {
 }
 
 /**
- * A chip for each hand that the game takes, filled for each one won.
+ * A chip for each hand that the game takes, filled for each one won. In a long match, a number.
  * @param {Game} game
  * @param {Seat} seat
  */
@@ -67,7 +70,8 @@ export function drawWins({ rules }, { hands_won }) {
   const chips = Array.from({ length: rules.hands_to_win }, (_, hand) =>
     html("i", { class: hand < hands_won && "won" }),
   );
-  return html("span", { class: "wins", role: "img", "aria-label": label }, ...chips);
+  const shown = chips.length > MOST_CHIPS ? [`${hands_won}/${rules.hands_to_win}`] : chips;
+  return html("span", { class: "wins", role: "img", "aria-label": label }, ...shown);
 }
 
 /**
@@ -83,6 +87,7 @@ function update(plaque, game, seat) {
 
   plaque.ariaLabel = name;
   plaque.classList.toggle("on-turn", onTurn);
+  plaque.classList.toggle("away", seat.away);
   plaque.classList.toggle("yours", seat.seat === game.you);
   find(".face", plaque).replaceWith(drawAvatar(seat));
   setText(find(".name", plaque), name);

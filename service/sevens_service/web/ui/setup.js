@@ -8,6 +8,9 @@ import { report } from "./notices.js";
 import { showScreen } from "./screens.js";
 import { botName, BOTS } from "./words.js";
 
+/** The rules that can end a game. The form offers one at a time. */
+const ENDS = ["hands_to_win", "hands_to_play", "points_limit"];
+
 export function showSetup() {
   const screen = fromTemplate("setup");
   const form = find("form", screen);
@@ -22,7 +25,7 @@ export function showSetup() {
     whileBusy(find(".primary", form), () => startGame(chosenGame(form)).catch(report));
   };
   keepConsistent(form);
-  showScreen(screen, "Set up a table · Sevens");
+  showScreen(screen, "Set up a table");
 }
 
 /** @param {number} seat */
@@ -48,6 +51,12 @@ function keepConsistent(form) {
   [...form.seat].forEach((select, place) => {
     select.disabled = select.parentElement.hidden = place + 1 >= Number(form.players.value);
   });
+  for (const end of ENDS) {
+    form[end].disabled = form[end].parentElement.hidden = end !== form.end.value;
+  }
+  const scoresNothing = form.leftover_points.options[0];
+  scoresNothing.disabled = form.end.value !== "hands_to_win";
+  if (scoresNothing.disabled && scoresNothing.selected) form.leftover_points.value = "pips";
   // Automatic passes would give away every pass that is a bluff.
   form.auto_pass.disabled = Number(form.voluntary_passes.value) > 0;
 }
@@ -65,7 +74,7 @@ function chosenGame(form) {
       ...others.map((bot) => (bot === "open" ? { open: true } : { bot })),
     ],
     rules: {
-      hands_to_win: Number(fields.get("hands_to_win")),
+      [form.end.value]: Number(fields.get(form.end.value)),
       leftover_points: String(fields.get("leftover_points")),
       opening_card: String(fields.get("opening_card")),
       voluntary_passes: Number(fields.get("voluntary_passes")),

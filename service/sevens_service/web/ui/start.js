@@ -1,40 +1,99 @@
-/** The first screen: one click to a game against bots. */
+/** The first screen: one click to a game, and the way back to those that you are in. */
 
-import { Caller } from "../client/api.js";
-import { isProblem } from "../client/http.js";
-import { forgetGame, latestGame, savedName } from "../client/storage.js";
+import { sleep } from "../client/sleep.js";
+import { savedName, savedQuickMatch } from "../client/storage.js";
 import { addressOf } from "../play/address.js";
 import { startGame } from "../play/create.js";
+import { playWithAnyone } from "../play/joining.js";
+import { areYouAway, isAgainstBots, isYourTurn, openSeats } from "../play/situation.js";
+import { unfinishedGames } from "../play/your-games.js";
 import { showRules } from "./dialogs.js";
-import { find, fromTemplate, whileBusy } from "./dom.js";
+import { find, fromTemplate, html, updateChildren, whileBusy } from "./dom.js";
 import { report } from "./notices.js";
-import { showScreen } from "./screens.js";
-import { BOTS } from "./words.js";
+import { setTitle, showScreen } from "./screens.js";
+import { BOTS, counted, seatName } from "./words.js";
+
+/** @import { Game } from "../client/types.js" */
+
+const REFRESH_MS = 15_000;
 
 /** @param {AbortSignal} signal */
 export function showStart(signal) {
   const screen = fromTemplate("start");
-  const play = find(".play", screen);
+  const [play, anyone] = [find(".play", screen), find(".anyone", screen)];
   const seats = [{ name: savedName() }, ...BOTS.map((bot) => ({ bot }))];
   play.onclick = () => whileBusy(play, () => startGame({ seats }).catch(report));
+  anyone.onclick = () => whileBusy(anyone, () => findAnyone(signal).catch(report));
   find(".show-rules", screen).onclick = () => showRules();
-  showScreen(screen, "Sevens");
-  offerReturn(find(".return", screen), signal);
+  showScreen(screen);
+
+  if (savedQuickMatch()) anyone.click();
+  needsApiKey().then((needed) => (anyone.hidden = needed));
+  keepListing(find(".your-games", screen), signal);
+}
+
+/** Strangers can meet only on a server that lets anyone start a game. */
+async function needsApiKey() {
+  try {
+    return Boolean((await (await fetch("web/settings.json")).json()).needs_api_key);
+  } catch {
+    return false;
+  }
 }
 
 /**
- * Shows the way back to your latest game, if it is unfinished.
- * @param {HTMLElement} link
+ * Someone who is in the queue already goes back to that seat, and does not take another.
  * @param {AbortSignal} signal
  */
-async function offerReturn(link, signal) {
-  const gameId = latestGame();
-  if (!gameId) return;
-  try {
-    const game = await new Caller(gameId, undefined, signal).getGame();
-    link.setAttribute("href", addressOf(gameId));
-    link.hidden = game.status === "finished";
-  } catch (error) {
-    if (isProblem(error, "game_not_found")) forgetGame(gameId);
+async function findAnyone(signal) {
+  const queued = (await unfinishedGames(signal)).find((game) => game.start_deadline);
+  if (signal.aborted) return;
+  if (queued) location.assign(addressOf(queued.id));
+  else await playWithAnyone();
+}
+
+/**
+ * @param {HTMLElement} section
+ * @param {AbortSignal} signal
+ */
+async function keepListing(section, signal) {
+  while (true) {
+    const games = await unfinishedGames(signal);
+    if (signal.aborted) return;
+    games.sort((a, b) => Number(isYourTurn(b)) - Number(isYourTurn(a)));
+    updateChildren(find("ul", section), games.map(drawGame));
+    section.hidden = !games.length;
+    // Bots never tire of waiting.
+    setTitle(games.some((game) => isYourTurn(game) && !isAgainstBots(game)) ? "Your turn" : "");
+    await sleep(REFRESH_MS, signal);
   }
+}
+
+/** @param {Game} game */
+function drawGame(game) {
+  const others = game.seats.filter((seat) => seat.seat !== game.you && !seat.open);
+  const bots = others.filter((seat) => seat.bot).length;
+  const names = others.filter((seat) => !seat.bot).map(({ seat }) => seatName(game, seat));
+  if (bots) names.push(counted(bots, "bot"));
+  const company = names.length
+    ? `With ${new Intl.ListFormat("en-GB").format(names)}`
+    : "Your table";
+  return html(
+    "li",
+    {},
+    html(
+      "a",
+      { href: addressOf(game.id) },
+      html("span", { class: "name" }, company),
+      html("span", { class: isYourTurn(game) ? "state due" : "state" }, state(game)),
+    ),
+  );
+}
+
+/** @param {Game} game */
+function state(game) {
+  if (isYourTurn(game)) return "Your turn";
+  if (areYouAway(game)) return "You are away";
+  if (game.status === "playing") return "In play";
+  return openSeats(game) ? `Waiting for ${counted(openSeats(game), "player")}` : "Ready to deal";
 }

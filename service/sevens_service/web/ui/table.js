@@ -1,75 +1,103 @@
-/** The table: puts each frame in front of the player, and hands their choices to the visit. */
+/** The table: puts each frame in front of the player, and hands their choices to the actions. */
 
+import { areYouAway, isYourTurn } from "../play/situation.js";
+import { closeReplay } from "../replay/screens.js";
 import { throwConfetti } from "./confetti.js";
-import { askToLeave, askToReplace, showInvitation, showRules, showScores } from "./dialogs.js";
-import { animate, find, fromTemplate, setText } from "./dom.js";
+import { Controls } from "./controls.js";
+import { animate, find, fromTemplate, setText, whileBusy } from "./dom.js";
 import { Hand } from "./hand.js";
-import { moveFocusWithArrows, offerFocus } from "./keyboard.js";
+import { hasLostFocus, moveFocusWithArrows, offerFocus } from "./keyboard.js";
 import { Layout } from "./layout.js";
+import { showMenu } from "./menu.js";
 import { announce } from "./notices.js";
-import { drawResult } from "./result.js";
-import { showScreen } from "./screens.js";
+import { Panel } from "./panel.js";
+import { setTitle, showScreen } from "./screens.js";
 import { Seats } from "./seats.js";
 import { TurnClock } from "./turn-clock.js";
-import { WaitingRoom } from "./waiting-room.js";
-import { eventText, isOnPoints, seatName, turnText } from "./words.js";
+import { cardName, eventText, turnText } from "./words.js";
 
 /** @import { Game, GameEvent } from "../client/types.js" */
-/** @import { Visit } from "../play/visit.js" */
+/** @import { Actions } from "../play/actions.js" */
+/** @import { Rematch } from "./result.js" */
 
-const PATIENCE_MS = 30_000;
 const SHAKE = [0, -5, 5, -3, 0].map((x) => ({ transform: `translateX(${x}px)` }));
+const CHOICES = ".playable, .pass:enabled";
 
 export class Table {
   #root = fromTemplate("table");
   #seats = new Seats(this.#root);
   #layout = new Layout(this.#find(".layout"), (card) => this.#move(card));
+  #actions;
   #hand;
   #clock;
-  #visit;
-  #patience = 0;
-  /** @type {WaitingRoom | undefined} */
-  #waitingRoom;
-  /** The position, while it is yours to move in and no move is on its way. @type {Game | null} */
+  #controls;
+  #panel;
+  /** The view on the screen. @type {Game | undefined} */
+  #game;
+  /** The same, while it is yours to move in and no move is on its way. @type {Game | null} */
   #yourTurn = null;
 
   /**
-   * @param {Visit} visit
+   * @param {Actions} actions
    * @param {AbortSignal} signal
    */
-  constructor(visit, signal) {
-    this.#visit = visit;
+  constructor(actions, signal) {
+    this.#actions = actions;
     this.#hand = new Hand(this.#find(".hand"), (card) => this.#move(card), signal);
     this.#clock = new TurnClock(signal);
+    this.#controls = new Controls(this.#find(".controls"), actions, signal);
+    this.#panel = new Panel(this.#root, actions, () => this.#placeFocus(), signal);
     this.#find(".pass").onclick = () => this.#move("pass");
-    moveFocusWithArrows(".playable, .pass:enabled", signal);
-    showScreen(this.#root, "Sevens");
+    this.#find(".hint").onclick = () => whileBusy(this.#find(".hint"), () => this.#showHint());
+    moveFocusWithArrows(CHOICES, signal);
+    addEventListener("close", () => this.#afterDialog(), { capture: true, signal });
+    showScreen(this.#root);
   }
 
   /** @param {import("../play/frames.js").Frame} frame */
   show({ game, event }) {
+    // While everyone is away the game waits, and the server would still take your move.
+    if (areYouAway(game)) game = { ...game, legal_moves: { cards: [], can_pass: false } };
+    const before = this.#game ?? game;
     const { cards, can_pass } = game.legal_moves;
+    this.#game = game;
     this.#yourTurn = can_pass || cards.length ? game : null;
     this.#root.dataset.status = game.status;
     this.#root.dataset.version = String(game.version);
     this.#root.classList.toggle("watching", game.you === null);
     this.#root.classList.toggle("your-turn", this.#yourTurn !== null);
-    document.title = this.#yourTurn ? "Your turn · Sevens" : "Sevens";
 
     this.#seats.show(game);
     this.#layout.show(game, this.#origin(event));
     this.#hand.show(game, event?.type === "dealt");
-    this.#showMenu(game);
-    this.#showTurn(game, event);
-    this.#offerStandIn(game);
-    this.#showPanel(game);
+    showMenu(this.#find(".bar"), game, this.#actions);
+    this.#showTurn(game, event ? eventText(event, before, game) : "", event);
+    this.#controls.show(game);
+    this.#panel.show(game);
+    this.#showTitle();
     if (event?.type === "game_ended" && event.seat === game.you) throwConfetti(this.#root);
-    offerFocus(this.#root, this.#yourTurn ? ".playable, .pass:enabled" : "[data-focus]");
+    if (isYourTurn(game) && !isYourTurn(before)) closeReplay();
+    this.#placeFocus();
+  }
+
+  /** @param {Rematch} rematch */
+  showRematch(rematch) {
+    this.#panel.showRematch(rematch);
+    this.#showTitle();
+    this.#placeFocus();
   }
 
   /** @param {string} selector */
   #find(selector) {
     return find(selector, this.#root);
+  }
+
+  /** The tab's title is all that a player sees of the game from another tab. */
+  #showTitle() {
+    const rematch = this.#panel.rematch;
+    const isInvited = rematch?.isYours && rematch.game.status !== "finished";
+    if (this.#yourTurn || (isInvited && isYourTurn(rematch.game))) setTitle("Your turn");
+    else setTitle(isInvited ? "Rematch" : "");
   }
 
   /**
@@ -83,7 +111,7 @@ export class Table {
   }
 
   /**
-   * The page knows no rules: a card that does not fit is sent too, and the server says why.
+   * The table knows no rules: a card that does not fit is sent too, and the server says why.
    * @param {string} move
    */
   async #move(move) {
@@ -92,89 +120,52 @@ export class Table {
     this.#yourTurn = null;
     const button = this.#hand.buttonFor(move) ?? this.#find(".pass");
     button.ariaBusy = "true";
-    const made = await this.#visit.move(move, game);
+    const made = await this.#actions.move(move, game);
     button.ariaBusy = null;
     if (made) return;
     animate(button, SHAKE, { duration: 300, composite: "add" });
-    if (this.#root.dataset.version === String(game.version)) this.#yourTurn = game;
+    if (this.#game === game) this.#yourTurn = game;
   }
 
-  /** @param {Game} game */
-  #showMenu(game) {
-    const { you, last_hand, rules } = game;
-    const isMatch = rules.hands_to_win > 1 && game.hand_number > 0;
-    const stage = [
-      you === null && "Watching",
-      (isMatch || isOnPoints(rules)) && `Hand ${game.hand_number}`,
-      isMatch && `First to ${rules.hands_to_win}`,
-    ];
-    setText(this.#find(".stage"), stage.filter(Boolean).join(" · "));
-
-    this.#find(".show-rules").onclick = () => showRules(game);
-    this.#find(".show-invitation").onclick = () => showInvitation(game);
-    this.#find(".show-scores").hidden = !last_hand || game.status !== "playing";
-    this.#find(".show-scores").onclick = () => last_hand && showScores(game, last_hand);
-    this.#find(".leave").hidden = you === null || game.status === "finished";
-    this.#find(".leave").onclick = async () => {
-      const successor = await askToLeave(game);
-      if (successor && you !== null) this.#visit.leave(you, successor);
-    };
+  async #showHint() {
+    const move = await this.#actions.hint();
+    if (!move || !this.#yourTurn) return;
+    const advice = `Expert would ${move === "pass" ? "pass" : `play the ${cardName(move)}`}.`;
+    setText(this.#find(".detail"), advice);
+    announce(advice);
+    this.#hand.suggest(move);
+    (this.#hand.buttonFor(move) ?? this.#find(".pass")).focus();
   }
 
   /**
    * @param {Game} game
+   * @param {string} news
    * @param {GameEvent} [event]
    */
-  #showTurn(game, event) {
-    const [whose, hint] = turnText(game);
-    const news = event ? eventText(game, event) : "";
+  #showTurn(game, news, event) {
+    const [whose, advice] = turnText(game);
     setText(this.#find(".whose"), whose);
-    setText(this.#find(".hint"), event?.timed_out ? news : hint || news);
-    announce(this.#yourTurn ? `${news} ${whose}. ${hint}` : news);
-
-    const passesLeft = game.rules.voluntary_passes ? game.seats[game.you ?? -1]?.passes_left : null;
-    this.#find(".pass").disabled = !game.legal_moves.can_pass;
-    this.#find(".pass").classList.toggle("primary", !game.legal_moves.cards.length);
-    setText(this.#find(".pass small"), typeof passesLeft === "number" ? `${passesLeft} free` : "");
+    setText(this.#find(".detail"), event?.timed_out && !areYouAway(game) ? news : advice || news);
+    announce(this.#yourTurn ? `${news} ${whose}. ${advice}` : news);
 
     if (game.turn === null || !game.turn_deadline || !game.turn_seconds) this.#clock.stop();
     else this.#clock.start(this.#seats.avatarOf(game.turn), game.turn_deadline, game.turn_seconds);
   }
 
-  /**
-   * With no clock, a player who has gone would stop the game for good.
-   * @param {Game} game
-   */
-  #offerStandIn(game) {
-    const { turn } = game;
-    const offer = this.#find(".stand-in");
-    offer.hidden = true;
-    clearTimeout(this.#patience);
-    if (!this.#visit.isHost || turn === null || turn === game.you || game.seats[turn].bot) return;
-    this.#patience = setTimeout(() => (offer.hidden = false), PATIENCE_MS);
-    offer.onclick = async () => {
-      if (await askToReplace(seatName(game, turn))) this.#visit.seatBot(turn, "heuristic");
-    };
+  /** Between your turns the focus rests on your hand, where Enter does nothing. */
+  #placeFocus() {
+    if (this.#yourTurn) offerFocus(this.#root, CHOICES);
+    else if (hasLostFocus()) {
+      const places = [".panel [data-focus]", ".show-result", ".come-back", ".hand"];
+      places.some((place) => offerFocus(this.#root, place));
+    }
   }
 
-  /**
-   * Between hands, a sheet lies over the rows.
-   * @param {Game} game
-   */
-  #showPanel(game) {
-    const panel = this.#find(".panel");
-    const needsPlayers = game.status !== "finished" && game.seats.some((seat) => seat.open);
-    if (game.status === "waiting" || needsPlayers) {
-      this.#waitingRoom ??= new WaitingRoom(game, this.#visit);
-      this.#waitingRoom.show(game);
-      if (!this.#waitingRoom.element.isConnected) panel.replaceChildren(this.#waitingRoom.element);
-    } else if (game.status !== "playing" && game.last_hand) {
-      const result = drawResult(game, game.last_hand, this.#visit);
-      if (panel.hidden) announce(find("h2", result).textContent ?? "");
-      panel.replaceChildren(result);
-    } else {
-      panel.replaceChildren();
+  /** A closed dialog gives the focus to the button that opened it, but a player wants their cards. */
+  #afterDialog() {
+    if (this.#game?.status === "playing" && this.#game.you !== null) {
+      this.#find(".hand").focus({ preventScroll: true });
     }
-    panel.hidden = !panel.firstChild;
+    this.#placeFocus();
   }
 }

@@ -1,52 +1,106 @@
-/** Before the deal: who is here, the invitation, and a way to take or fill an open seat. */
+/** Before a deal: the invitation, who is here, and ways to start with or without the rest. */
 
+import { secondsUntil } from "../client/server-clock.js";
 import { savedName } from "../client/storage.js";
-import { button, find, fromTemplate, html, setText, whileBusy } from "./dom.js";
-import { drawInvitation } from "./invitation.js";
+import { addressOf } from "../play/address.js";
+import { areYouAway, openSeats } from "../play/situation.js";
+import { copyableLink } from "./copyable-link.js";
+import { button, find, fromTemplate, html, setText, updateChildren, whileBusy } from "./dom.js";
+import { houseRules } from "./rules.js";
 import { drawAvatar } from "./seats.js";
-import { botName, BOTS, capitalised, counted, houseRules, seatName, seatRole } from "./words.js";
+import { botName, BOTS, capitalised, counted, seatName, seatRole, timeLeft } from "./words.js";
 
 /** @import { Game, Seat } from "../client/types.js" */
-/** @import { Visit } from "../play/visit.js" */
+/** @import { Actions } from "../play/actions.js" */
+
+const TICK_MS = 500;
 
 /** It is updated in place, so that a half-typed name outlasts another player's arrival. */
 export class WaitingRoom {
   element = fromTemplate("waiting-room");
-  #visit;
+  #actions;
+  #timer = 0;
 
   /**
-   * @param {Game} game
-   * @param {Visit} visit
+   * @param {Actions} actions
+   * @param {AbortSignal} signal
    */
-  constructor(game, visit) {
-    this.#visit = visit;
-    find(".chips", this.element).append(...houseRules(game).map((rule) => html("li", {}, rule)));
-    find(".invite", this.element).append(drawInvitation(game.id));
+  constructor(actions, signal) {
+    this.#actions = actions;
+    signal.addEventListener("abort", () => clearTimeout(this.#timer));
 
-    const form = find("form", this.element);
+    const form = this.#find("form");
     const name = find("input", form);
     name.value = savedName() ?? "";
     form.onsubmit = (event) => {
       event.preventDefault();
-      whileBusy(find("button", form), () => visit.join(name.value.trim() || null));
+      whileBusy(find("button", form), () => actions.join(name.value.trim() || null));
     };
   }
 
   /** @param {Game} game */
   show(game) {
-    const open = game.seats.filter((seat) => seat.open).length;
-    const seated = game.you !== null;
-    const waitingFor = open ? `Waiting for ${counted(open, "player")}` : "Ready to deal";
-    setText(find("h2", this.element), open && !seated ? "There is a seat for you" : waitingFor);
-    find(".roster", this.element).replaceChildren(
-      ...game.seats.map((seat) => this.#row(game, seat)),
-    );
-    find("form", this.element).hidden = seated || !open;
-    find(".invite", this.element).hidden = !seated || !open;
+    const open = openSeats(game);
+    const canJoin = game.you === null && open > 0;
+    setText(this.#find("h2"), heading(game));
+    // The focus goes to the name if there is one to type, and never to a button that deals.
+    this.#find("h2").toggleAttribute("data-focus", !canJoin);
+    this.#find("form").hidden = !canJoin;
+    this.#find(".invite").hidden = game.you === null || !open;
+    if (!this.#find(".invite input")) {
+      this.#find(".invite").append(copyableLink(addressOf(game.id), "Invitation link"));
+      this.#find(".chips").append(...houseRules(game).map((rule) => html("li", {}, rule)));
+    }
+    const rows = game.seats.map((seat) => this.#row(game, seat));
+    updateChildren(this.#find(".roster"), rows);
+    this.#showWaysToStart(game);
+  }
 
-    const deal = find(".deal", this.element);
-    deal.hidden = !seated || open > 0;
-    deal.onclick = () => whileBusy(deal, () => this.#visit.deal(game));
+  /** @param {string} selector */
+  #find(selector) {
+    return find(selector, this.element);
+  }
+
+  /** @param {Game} game */
+  #showWaysToStart(game) {
+    const actions = this.#actions;
+    const open = openSeats(game);
+    const players = game.seats.length - open;
+    const seated = game.you !== null;
+    const patience = game.patience_deadline ? secondsUntil(game.patience_deadline) : Infinity;
+    const anyoneHere = game.seats.some((seat) => !seat.open && !seat.bot);
+    const mayStartShort = open > 0 && anyoneHere && (actions.isHost || (seated && patience <= 0));
+    const mayDrop = mayStartShort && game.status === "waiting" && players >= 2;
+
+    this.#offer(".come-back", areYouAway(game), () => actions.setAway(false));
+    this.#offer(".deal", seated && !open && !areYouAway(game), () => actions.deal(game));
+    this.#offer(".drop", mayDrop, () => actions.dealWithout("drop", game));
+    this.#offer(".fill", mayStartShort, () => actions.dealWithout("heuristic", game));
+    setText(this.#find(".drop"), `Start with ${players}`);
+
+    const start = game.start_deadline ? secondsUntil(game.start_deadline) : null;
+    let note = "";
+    if (!seated && !open) note = "You can watch. If a seat opens, you can take it here.";
+    else if (open && start !== null && start > 0) note = `The game starts in ${timeLeft(start)}.`;
+    else if (open && seated && !mayStartShort && patience < Infinity) {
+      note = `If nobody else comes, you can start in ${timeLeft(patience)}.`;
+    }
+    setText(this.#find(".note"), note);
+
+    clearTimeout(this.#timer);
+    const tick = () => this.element.isConnected && this.#showWaysToStart(game);
+    if (open && note) this.#timer = setTimeout(tick, TICK_MS);
+  }
+
+  /**
+   * @param {string} selector
+   * @param {boolean} isOffered
+   * @param {() => unknown} action
+   */
+  #offer(selector, isOffered, action) {
+    const offer = this.#find(selector);
+    offer.hidden = !isOffered;
+    offer.onclick = () => whileBusy(offer, action);
   }
 
   /**
@@ -54,28 +108,45 @@ export class WaitingRoom {
    * @param {Seat} seat
    */
   #row(game, seat) {
-    const name = html("span", { class: "name" }, seatName(game, seat.seat));
-    const role = html("span", { class: "role" }, seatRole(game, seat));
-    const canFill = seat.open && this.#visit.isHost;
-    return html("li", {}, drawAvatar(seat), name, canFill ? this.#botButtons(game, seat) : role);
+    const name = seatName(game, seat.seat);
+    const mayChange = this.#actions.isHost && seat.seat !== game.you;
+    return html(
+      "li",
+      {},
+      drawAvatar(seat),
+      html("span", { class: "name" }, name),
+      html("span", { class: "role" }, seatRole(game, seat)),
+      mayChange && (seat.open ? this.#botButtons(seat) : this.#removeButton(seat, name)),
+    );
+  }
+
+  /** @param {Seat} seat */
+  #botButtons(seat) {
+    const buttons = BOTS.map((bot) =>
+      button(capitalised(bot), () => this.#actions.changeSeat(seat, { bot }), {
+        class: "button small",
+        "aria-label": `${botName(bot)} for seat ${seat.seat + 1}`,
+      }),
+    );
+    const label = html("span", { class: "role" }, "Add a bot");
+    return html("span", { class: "bots" }, label, ...buttons);
   }
 
   /**
-   * @param {Game} game
    * @param {Seat} seat
+   * @param {string} name
    */
-  #botButtons(game, { seat }) {
-    const buttons = BOTS.map((bot) =>
-      button(capitalised(bot), () => this.#visit.seatBot(seat, bot, game), {
-        class: "button small",
-        "aria-label": `${botName(bot)} for seat ${seat + 1}`,
-      }),
-    );
-    return html(
-      "span",
-      { class: "bots" },
-      html("span", { class: "role" }, "Add a bot"),
-      ...buttons,
-    );
+  #removeButton(seat, name) {
+    return button("Remove", () => this.#actions.changeSeat(seat, { open: true, bot: null }), {
+      class: "button small",
+      "aria-label": `Remove ${name} from seat ${seat.seat + 1}`,
+    });
   }
+}
+
+/** @param {Game} game */
+function heading(game) {
+  const open = openSeats(game);
+  if (game.you === null) return open ? "There is a seat for you" : "This table is full";
+  return open ? `Waiting for ${counted(open, "player")}` : "Ready to deal";
 }

@@ -1,8 +1,10 @@
 /** The game in English. */
 
 import { rankOf, suitOf } from "../play/cards.js";
+import { areYouAway, isPaused } from "../play/situation.js";
 
-/** @import { Card, Game, GameEvent, Seat } from "../client/types.js" */
+/** @import { Card, Game, GameEvent, Occupant, Seat } from "../client/types.js" */
+/** @typedef {{seats: Occupant[], you: number | null}} Company A game's seats, or a record's. */
 
 /** @type {Record<string, string>} */
 const RANK_NAMES = { A: "ace", J: "jack", Q: "queen", K: "king" };
@@ -34,7 +36,7 @@ export const withCardNames = (text) =>
 export const botName = (bot) => `${capitalised(bot)} bot`;
 
 /**
- * @param {Game} game
+ * @param {Company} game
  * @param {number} number
  */
 export function seatName(game, number) {
@@ -48,85 +50,87 @@ export function seatName(game, number) {
 
 /**
  * A seat as the subject of a sentence.
- * @param {Game} game
+ * @param {Company} game
  * @param {number} seat
  */
 export const subject = (game, seat) => (seat === game.you ? "You" : seatName(game, seat));
 
 /**
  * What a seat's name leaves unsaid.
- * @param {Game} game
- * @param {Seat} seat
+ * @param {Company} game
+ * @param {Occupant & {seat: number, away?: boolean}} seat
  */
 export function seatRole(game, seat) {
+  if (seat.away) return "Away";
   if (seat.bot) return seat.name ? botName(seat.bot) : capitalised(seat.bot);
   return seat.seat === game.you && seat.name ? "You" : "";
 }
 
 /**
- * @param {Game} game
  * @param {GameEvent} event
+ * @param {Game} before
+ * @param {Game} game
  */
-export function eventText(game, event) {
-  const who = () => subject(game, event.seat) + (event.timed_out ? " ran out of time and" : "");
+export function eventText(event, before, game) {
+  const { seat } = event;
   switch (event.type) {
     case "dealt":
-      return `${who()} dealt.`;
+      return `${subject(game, seat)} dealt.`;
     case "played":
-      return `${who()} played the ${cardName(event.card)}.`;
-    case "passed":
-      return `${who()} passed.`;
+    case "passed": {
+      const did = moveText(event.card ?? "pass");
+      if (!event.timed_out) return `${subject(game, seat)} ${did}.`;
+      if (!game.seats[seat].away) return `${subject(game, seat)} ran out of time and ${did}.`;
+      return `A bot ${did} for ${seat === game.you ? "you" : seatName(game, seat)}.`;
+    }
     case "seat_changed":
-      if (event.occupant.open) return `Seat ${event.seat + 1} is open.`;
-      if (event.occupant.bot) return `A bot took seat ${event.seat + 1}.`;
-      return `${who()} took seat ${event.seat + 1}.`;
-    case "rematched":
-      return "A rematch has been called.";
+      return seatChangeText(game, game.seats[seat], before.seats[seat]);
+    case "clock_restarted":
+      return "The server was away, so this turn’s clock has started again.";
     default:
       return "";
   }
 }
 
+/** @param {string} move A card, or `pass`. */
+export const moveText = (move) => (move === "pass" ? "passed" : `played the ${cardName(move)}`);
+
 /**
- * The heading and the hint above your hand.
+ * @param {Game} game
+ * @param {Seat} now
+ * @param {Seat} before
+ */
+function seatChangeText(game, now, before) {
+  const who = subject(game, now.seat);
+  const is = now.seat === game.you ? "are" : "is";
+  if (now.open) return `Seat ${now.seat + 1} is open.`;
+  if (now.bot) return `A bot took seat ${now.seat + 1}.`;
+  if (before.open || before.bot) return `${who} took seat ${now.seat + 1}.`;
+  if (now.away !== before.away) return `${who} ${is} ${now.away ? "away" : "back"}.`;
+  return "";
+}
+
+/**
+ * The heading and the advice above your hand.
  * @param {Game} game
  * @returns {[string, string]}
  */
 export function turnText(game) {
   const { turn, legal_moves: legal } = game;
   if (turn === null) return ["", ""];
+  if (areYouAway(game)) {
+    return ["You are away", isPaused(game) ? "The game is waiting." : "A bot is playing for you."];
+  }
+  if (isPaused(game)) return ["Paused", "Every player is away."];
   if (turn !== game.you) return [`Waiting for ${seatName(game, turn)}`, ""];
   if (!legal.cards.length) return ["Your turn", legal.can_pass ? "Nothing fits, so pass." : ""];
   if (!game.moves.length) return ["Your turn", `Open with the ${cardName(legal.cards[0])}.`];
   return ["Your turn", legal.can_pass ? "Play a raised card, or pass." : "Play a raised card."];
 }
 
-/** @param {Game["rules"]} rules */
-export const isOnPoints = (rules) => Boolean(rules.hands_to_play || rules.points_limit);
-
-/**
- * Each house rule in force, in a few words.
- * @param {Game} game
- */
-export function houseRules({ rules, turn_seconds, auto_pass }) {
-  const passes = counted(rules.voluntary_passes, "free pass", "free passes");
-  return [
-    !isOnPoints(rules) &&
-      (rules.hands_to_win > 1 ? `First to win ${rules.hands_to_win} hands` : "One hand"),
-    isOnPoints(rules) && "Fewest points wins",
-    rules.hands_to_play !== null && `Ends after ${counted(rules.hands_to_play, "hand")}`,
-    rules.points_limit !== null && `Ends when someone has ${counted(rules.points_limit, "point")}`,
-    `The ${cardName(rules.opening_card)} opens`,
-    rules.leftover_points === "cards" && "A point for each card left",
-    rules.leftover_points === "pips" && "Cards left score their rank",
-    rules.voluntary_passes > 0 && `${passes} a hand`,
-    turn_seconds !== null && `${duration(turn_seconds)} a turn`,
-    auto_pass && "Forced passes are automatic",
-  ].filter((rule) => rule !== false);
-}
-
 /** @param {number} seconds */
-function duration(seconds) {
-  if (seconds % 3600 === 0) return counted(seconds / 3600, "hour");
-  return seconds % 60 === 0 ? counted(seconds / 60, "minute") : counted(seconds, "second");
+export function timeLeft(seconds) {
+  if (seconds < 100) return counted(Math.ceil(seconds), "second");
+  const [size, unit] = seconds < 6000 ? [60, "minute"] : [3600, "hour"];
+  return counted(Math.round(seconds / size), unit);
 }

@@ -103,6 +103,9 @@ def sync_detailed(
      Each event's SSE id is its `seq`, so a stream can be resumed on any instance with no gap and
     no repeat. A comment comes every 10 seconds. The stream ends after `game_ended`.
 
+    To try it, use curl, since a documentation page cannot show an answer that is still arriving:
+    `curl -N localhost:8000/v1/games/GAME_ID/stream`.
+
     Args:
         game_id (str):
         after (int | Unset):
@@ -141,6 +144,9 @@ def sync(
      Each event's SSE id is its `seq`, so a stream can be resumed on any instance with no gap and
     no repeat. A comment comes every 10 seconds. The stream ends after `game_ended`.
 
+    To try it, use curl, since a documentation page cannot show an answer that is still arriving:
+    `curl -N localhost:8000/v1/games/GAME_ID/stream`.
+
     Args:
         game_id (str):
         after (int | Unset):
@@ -173,6 +179,9 @@ async def asyncio_detailed(
 
      Each event's SSE id is its `seq`, so a stream can be resumed on any instance with no gap and
     no repeat. A comment comes every 10 seconds. The stream ends after `game_ended`.
+
+    To try it, use curl, since a documentation page cannot show an answer that is still arriving:
+    `curl -N localhost:8000/v1/games/GAME_ID/stream`.
 
     Args:
         game_id (str):
@@ -209,6 +218,9 @@ async def asyncio(
 
      Each event's SSE id is its `seq`, so a stream can be resumed on any instance with no gap and
     no repeat. A comment comes every 10 seconds. The stream ends after `game_ended`.
+
+    To try it, use curl, since a documentation page cannot show an answer that is still arriving:
+    `curl -N localhost:8000/v1/games/GAME_ID/stream`.
 
     Args:
         game_id (str):

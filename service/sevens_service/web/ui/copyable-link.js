@@ -1,17 +1,20 @@
-/** The link that seats a friend or, once the table is full, lets them watch. */
+/** A link in a field, with a button that copies it. */
 
-import { addressOf } from "../play/address.js";
 import { find, fromTemplate } from "./dom.js";
 import { notify } from "./notices.js";
 
-/** @param {string} gameId */
-export function drawInvitation(gameId) {
-  const invitation = fromTemplate("invitation");
-  const link = find("input", invitation);
-  link.value = addressOf(gameId);
+/**
+ * @param {string} address
+ * @param {string} label
+ */
+export function copyableLink(address, label) {
+  const field = fromTemplate("copyable-link");
+  const link = find("input", field);
+  link.value = address;
+  link.ariaLabel = label;
   link.onfocus = () => link.select();
 
-  const copy = find("button", invitation);
+  const copy = find("button", field);
   copy.onclick = async () => {
     link.select();
     try {
@@ -23,5 +26,5 @@ export function drawInvitation(gameId) {
     copy.textContent = "Copied";
     setTimeout(() => (copy.textContent = "Copy link"), 2000);
   };
-  return invitation;
+  return field;
 }

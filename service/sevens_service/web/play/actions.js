@@ -1,0 +1,216 @@
+/** What a player's choices at the table do. Each says why if it is refused, and never rejects. */
+
+import { Caller } from "../client/api.js";
+import { isProblem } from "../client/http.js";
+import { savedGame, saveGame, saveName } from "../client/storage.js";
+import { clearRefusal, notify, refuse, report } from "../ui/notices.js";
+import { seatName } from "../ui/words.js";
+import { addressOf } from "./address.js";
+import { takeSeat } from "./joining.js";
+import { chainFrom, claimChain, claimRematch } from "./rematches.js";
+import { isSamePosition } from "./situation.js";
+
+/** @import { Game, Occupant, Seat } from "../client/types.js" */
+/** @import { Visit } from "./visit.js" */
+
+export class Actions {
+  #visit;
+
+  /** @param {Visit} visit */
+  constructor(visit) {
+    this.#visit = visit;
+  }
+
+  get isHost() {
+    return Boolean(savedGame(this.#visit.id).host);
+  }
+
+  /** The latest view, which may be ahead of the one on the screen. */
+  get #game() {
+    return /** @type {Game} */ (this.#visit.follower.game);
+  }
+
+  /** Its answers are the host's view, with every hand in it, so they are never shown. */
+  get #host() {
+    const { id, signal } = this.#visit;
+    return new Caller(id, savedGame(id).host, signal);
+  }
+
+  /** For what the host may do at once, and a seat once the table's patience has run out. */
+  get #hostOrSeat() {
+    return this.isHost ? this.#host : this.#visit.caller;
+  }
+
+  // Playing
+
+  /**
+   * @param {string} move A card, or `pass`.
+   * @param {Game} seen
+   * @returns {Promise<boolean>} Whether it was made.
+   */
+  move(move, seen) {
+    const { follower } = this.#visit;
+    return this.#writeWhile(
+      (game) => isSamePosition(game, seen),
+      (guard) =>
+        move === "pass"
+          ? follower.send("pass", guard)
+          : follower.send("play", { card: move, ...guard }),
+      "The table changed before your move arrived. Have another look.",
+    );
+  }
+
+  /**
+   * When two seats race to deal, the loser has what it wanted, and is told nothing.
+   * @param {Game} seen
+   */
+  deal(seen) {
+    return this.#writeWhile(
+      (game) => isSamePosition(game, seen),
+      (guard) => this.#visit.follower.send("deal", guard),
+    );
+  }
+
+  /**
+   * @param {string} open_seats `drop`, or the bot to put in them.
+   * @param {Game} seen
+   */
+  dealWithout(open_seats, seen) {
+    return this.#writeWhile(
+      (game) => isSamePosition(game, seen),
+      (guard) => this.#hostOrSeat.act("deal", { open_seats, ...guard }),
+    );
+  }
+
+  /** What `expert` would play, unless the turn has passed meanwhile. */
+  async hint() {
+    const seen = this.#game;
+    let move = "";
+    await this.#try(async () => ({ move } = await this.#visit.caller.getHint()));
+    return isSamePosition(this.#game, seen) ? move : "";
+  }
+
+  // Your seat
+
+  /** @param {string | null} name */
+  async join(name) {
+    saveName(name);
+    await this.#try(() => takeSeat(this.#visit.id, name, this.#visit.signal));
+    this.#visit.checkToken();
+  }
+
+  /** @param {boolean} away */
+  setAway(away) {
+    return this.#try(() => this.#visit.caller.updateSeat(this.#game.you ?? 0, { away }));
+  }
+
+  /** @param {Partial<Occupant>} successor */
+  async leave(successor) {
+    const visit = this.#visit;
+    visit.isLeaving = true;
+    const left = await this.#try(() => visit.caller.updateSeat(this.#game.you ?? 0, successor));
+    if (left) visit.giveUpToken();
+    visit.isLeaving = false;
+  }
+
+  // Other seats
+
+  /**
+   * As the host, opens a seat or gives it to a bot, unless someone else has come to it.
+   * @param {Seat} seen
+   * @param {Partial<Occupant>} successor
+   */
+  changeSeat(seen, successor) {
+    const { seat, name, bot, open } = seen;
+    return this.#writeWhile(
+      ({ status, seats: { [seat]: now } }) =>
+        status !== "playing" && now?.name === name && now.bot === bot && now.open === open,
+      (guard) => this.#host.updateSeat(seat, { ...successor, ...guard }),
+      `Seat ${seat + 1} changed before your request arrived. Have another look.`,
+    );
+  }
+
+  /**
+   * Has a bot play for the seat on turn, unless it has moved since.
+   * @param {Game} seen
+   */
+  cover(seen) {
+    const seat = seen.turn ?? 0;
+    return this.#writeWhile(
+      (game) => isSamePosition(game, seen),
+      (guard) => this.#hostOrSeat.updateSeat(seat, { away: true, ...guard }),
+      `${seatName(seen, seat)} has moved, so nothing was changed.`,
+    );
+  }
+
+  // The rematch
+
+  /** Calls it, unless someone has, and goes to the latest one. */
+  joinRematch() {
+    return this.#try(async () => location.assign(addressOf(await this.#claimLatestRematch())));
+  }
+
+  /** Gives your seat in it to a bot, so that the others need not wait. */
+  async declineRematch() {
+    const visit = this.#visit;
+    visit.isLeaving = true;
+    await this.#try(async () => {
+      const id = await this.#claimLatestRematch();
+      const caller = new Caller(id, savedGame(id).seat, visit.signal);
+      const { you } = await caller.getGame();
+      if (you !== null) await caller.updateSeat(you, { bot: "heuristic" });
+      saveGame(id, { seat: undefined });
+      notify("You have declined. A bot takes your seat in the rematch.");
+    });
+    visit.isLeaving = false;
+  }
+
+  async #claimLatestRematch() {
+    const { id, caller, signal } = this.#visit;
+    await claimRematch(id, signal);
+    const chain = await chainFrom(await caller.getGame(), signal);
+    await claimChain(chain.slice(1), signal);
+    return chain[chain.length - 1].id;
+  }
+
+  // Sending
+
+  /**
+   * Ties a write to the latest version, so that it does no harm however late it arrives. If the
+   * game has changed in some way that does not matter to it, it is sent again.
+   * @param {(game: Game) => boolean} isStillWanted
+   * @param {(guard: {expected_version: number}) => Promise<unknown>} write
+   * @param {string} [tooLate] What to say if it is no longer wanted.
+   */
+  async #writeWhile(isStillWanted, write, tooLate) {
+    while (isStillWanted(this.#game)) {
+      try {
+        await write({ expected_version: this.#game.version });
+        clearRefusal();
+        return true;
+      } catch (error) {
+        if (!isProblem(error, "stale_version")) return this.#fail(error);
+        if (!(await this.#try(() => this.#visit.follower.refresh()))) return false;
+      }
+    }
+    if (tooLate) refuse(tooLate);
+    return false;
+  }
+
+  /** @param {() => Promise<unknown>} request */
+  async #try(request) {
+    try {
+      await request();
+      clearRefusal();
+      return true;
+    } catch (error) {
+      return this.#fail(error);
+    }
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    if (!this.#visit.signal.aborted) report(error);
+    return false;
+  }
+}

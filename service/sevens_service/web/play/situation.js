@@ -1,0 +1,43 @@
+/** Questions about a view that several screens ask. */
+
+/** @import { Game, HouseRules } from "../client/types.js" */
+
+/** How long a table waits for someone before the others may go on. */
+export const PATIENCE_SECONDS = 60;
+
+/** @param {HouseRules} rules */
+export const isOnPoints = (rules) => Boolean(rules.hands_to_play || rules.points_limit);
+
+/**
+ * Whether a game can have more than one hand.
+ * @param {HouseRules} rules
+ */
+export const isMatch = (rules) => rules.hands_to_win > 1 || isOnPoints(rules);
+
+/** @param {Game} game */
+export const openSeats = (game) => game.seats.filter((seat) => seat.open).length;
+
+/** @param {Game} game */
+export const isAgainstBots = (game) =>
+  game.you !== null && game.seats.every((seat) => seat.bot || seat.seat === game.you);
+
+/** @param {Game} game */
+export const areYouAway = (game) => Boolean(game.seats[game.you ?? -1]?.away);
+
+/** @param {Game} game */
+export const isYourTurn = (game) =>
+  game.turn !== null && game.turn === game.you && !areYouAway(game);
+
+/** @param {Game} game */
+export function isPaused(game) {
+  const people = game.seats.filter((seat) => !seat.bot && !seat.open);
+  return people.length > 0 && people.every((seat) => seat.away);
+}
+
+/**
+ * Whether nobody has dealt or moved between two views. Seats may have changed.
+ * @param {Game} one
+ * @param {Game} other
+ */
+export const isSamePosition = (one, other) =>
+  one.hand_number === other.hand_number && one.moves.length === other.moves.length;

@@ -1,0 +1,69 @@
+/** Every seat's cards, face up. A played card leaves its place empty, so that nothing shifts. */
+
+import { sorted } from "../play/cards.js";
+import { drawCard } from "../ui/card.js";
+import { find, html, setText } from "../ui/dom.js";
+import { drawAvatar } from "../ui/seats.js";
+import { counted, seatName, seatRole } from "../ui/words.js";
+
+/** @import { Card } from "../client/types.js" */
+/** @import { Company } from "../ui/words.js" */
+/** @import { Position } from "./positions.js" */
+
+export class Holdings {
+  /** @type {Map<Card, HTMLElement>} */
+  #places = new Map();
+  #seats;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Company} company
+   * @param {Card[][]} dealt
+   */
+  constructor(root, company, dealt) {
+    this.#seats = company.seats.map((occupant, seat) => {
+      const places = sorted(dealt[seat]).map((card) => {
+        const place = html("span", {}, drawCard(card));
+        this.#places.set(card, place);
+        return place;
+      });
+      const name = seatName(company, seat);
+      const role = seatRole(company, { ...occupant, seat });
+      return html(
+        "section",
+        { role: "group", "aria-label": name, "data-seat": seat },
+        html(
+          "p",
+          {},
+          drawAvatar({ ...occupant, seat }),
+          html("span", { class: "name" }, name),
+          html("span", { class: "role" }, role),
+          html("span", { class: "left" }),
+        ),
+        html("div", {}, ...places),
+      );
+    });
+    root.replaceChildren(...this.#seats);
+  }
+
+  /** @param {Card} card */
+  placeOf(card) {
+    return this.#places.get(card);
+  }
+
+  /** @param {Position} position */
+  show({ held, turn, legal_moves }) {
+    const unplayed = held.flat();
+    for (const [card, place] of this.#places) {
+      find(".card", place).hidden = !unplayed.includes(card);
+      place.classList.toggle("fits", legal_moves.cards.includes(card));
+    }
+    this.#seats.forEach((element, seat) => {
+      element.classList.toggle("on-turn", seat === turn);
+      setText(
+        find(".left", element),
+        held[seat].length ? counted(held[seat].length, "card") : "Out",
+      );
+    });
+  }
+}

@@ -1,0 +1,159 @@
+/** The three ways to a replay: over a table, from a link, and from a file. */
+
+import { Caller } from "../client/api.js";
+import { replayAddressOf } from "../play/address.js";
+import { watchBots } from "../play/create.js";
+import { openDialog, showReplayLink } from "../ui/dialogs.js";
+import { find, fromTemplate, html, setText, whileBusy } from "../ui/dom.js";
+import { refuse, report } from "../ui/notices.js";
+import { showFailure, showScreen } from "../ui/screens.js";
+import { BOTS, seatName } from "../ui/words.js";
+import { checkShape } from "./positions.js";
+import { readRecords } from "./record-file.js";
+import { Viewer } from "./viewer.js";
+
+/** @import { Game, GameRecord } from "../client/types.js" */
+/** @import { Entry } from "./record-file.js" */
+
+let overTable = new AbortController();
+
+/**
+ * The table goes on beneath it, so that the player misses no deal and no rematch.
+ * @param {Game} game
+ * @param {number} hand
+ */
+export async function showReplayOverTable(game, hand) {
+  closeReplay();
+  const { signal } = (overTable = new AbortController());
+  addEventListener("hashchange", closeReplay, { signal });
+  try {
+    const viewer = await viewerOfGame(game.id, { hand, you: game.you }, signal);
+    const dialog = html("dialog", { class: "whole", "aria-label": "Replay" }, viewer.element);
+    find(".dismiss", dialog).hidden = false;
+    signal.addEventListener("abort", () => dialog.close());
+    await openDialog(dialog);
+  } catch (error) {
+    if (!signal.aborted) report(error);
+  }
+  if (!signal.aborted) closeReplay();
+}
+
+export function closeReplay() {
+  overTable.abort();
+}
+
+/**
+ * @param {string} gameId
+ * @param {URLSearchParams} fields
+ * @param {AbortSignal} signal
+ */
+export async function showGameReplay(gameId, fields, signal) {
+  const [hand, move] = [Number(fields.get("hand")), Number(fields.get("move"))];
+  try {
+    const viewer = await viewerOfGame(gameId, { hand, move, play: fields.has("play") }, signal);
+    showScreen(viewer.element, "Replay");
+  } catch (error) {
+    if (!signal.aborted) showFailure(error);
+  }
+}
+
+/**
+ * @param {string} gameId
+ * @param {Parameters<Viewer["show"]>[1]} start
+ * @param {AbortSignal} signal
+ */
+async function viewerOfGame(gameId, start, signal) {
+  const record = await new Caller(gameId, undefined, signal).getRecord();
+  checkShape(record);
+  const viewer = new Viewer(signal);
+  viewer.show(record, start);
+  const share = find(".share", viewer.element);
+  share.hidden = false;
+  share.onclick = () =>
+    showReplayLink(replayAddressOf(gameId, { hand: viewer.hand, move: viewer.move }));
+  return viewer;
+}
+
+/** @param {AbortSignal} signal */
+export function showFileReplay(signal) {
+  const screen = fromTemplate("replay-start");
+  const viewer = new Viewer(signal);
+  const chooser = html("input", { type: "file" });
+
+  /** @param {File | undefined} file */
+  async function open(file) {
+    if (!file) return;
+    try {
+      const entries = await readRecords(file);
+      if (signal.aborted) return;
+      offerGames(viewer, entries);
+      showScreen(viewer.element, "Replay");
+    } catch (error) {
+      const problem = `${file.name} cannot be shown. ${/** @type {Error} */ (error).message}`;
+      if (screen.isConnected) setText(find(".problem", screen), problem);
+      else refuse(problem);
+    }
+    chooser.value = ""; // Or choosing the same file again would be no change.
+  }
+
+  chooser.onchange = () => open(chooser.files?.[0]);
+  for (const root of [screen, viewer.element]) {
+    find(".open-file", root).hidden = false;
+    find(".open-file", root).onclick = () => chooser.click();
+    root.ondragover = (event) => event.preventDefault();
+    root.ondrop = (event) => {
+      event.preventDefault();
+      open(event.dataTransfer?.files[0]);
+    };
+  }
+  const watch = find(".watch-bots", screen);
+  watch.onclick = () => whileBusy(watch, () => watchBots([...BOTS, "expert"]).catch(report));
+  showScreen(screen, "Replays");
+}
+
+/**
+ * Lists a file's games, all of them or one player's, and shows the first.
+ * @param {Viewer} viewer
+ * @param {Entry[]} entries
+ */
+function offerGames(viewer, entries) {
+  const [players, games] = [".player-picker", ".game-picker"].map((picker) => {
+    find(`label:has(${picker})`, viewer.element).hidden = entries.length < 2;
+    return find(picker, viewer.element);
+  });
+  const everyone = [...new Set(entries.flatMap(({ record }) => namesIn(record)))].sort();
+  fill(players, [new Option("Everyone", ""), ...everyone.map((name) => new Option(name, name))]);
+
+  const showGame = () => {
+    const { line, record, problem } = entries[Number(games.value)];
+    if (record) viewer.show(record);
+    else viewer.showProblem(`Line ${line} cannot be shown. ${problem}`);
+  };
+  const listGames = () => {
+    const options = entries.flatMap(({ line, record }, index) => {
+      const names = namesIn(record);
+      if (players.value && !names.includes(players.value)) return [];
+      return [new Option(`${line}: ${names.join(", ") || "cannot be shown"}`, String(index))];
+    });
+    fill(games, options);
+    showGame();
+  };
+  games.onchange = showGame;
+  players.onchange = listGames;
+  listGames();
+}
+
+/** @param {GameRecord | undefined} record */
+const namesIn = (record) =>
+  record?.seats.map((_, seat) => seatName({ seats: record.seats, you: null }, seat)) ?? [];
+
+/**
+ * There can be more options than a call can have arguments.
+ * @param {HTMLElement} select
+ * @param {HTMLOptionElement[]} options
+ */
+function fill(select, options) {
+  const fragment = new DocumentFragment();
+  for (const option of options) fragment.append(option);
+  select.replaceChildren(fragment);
+}

@@ -1,0 +1,97 @@
+/** Between hands, a sheet lies over the rows: the waiting room or the result. */
+
+import { openSeats } from "../play/situation.js";
+import { showReplayOverTable } from "../replay/screens.js";
+import { find, fromTemplate } from "./dom.js";
+import { announce } from "./notices.js";
+import { rematchText, updateResult } from "./result.js";
+import { WaitingRoom } from "./waiting-room.js";
+
+/** @import { Game } from "../client/types.js" */
+/** @import { Actions } from "../play/actions.js" */
+/** @import { Rematch } from "./result.js" */
+
+export class Panel {
+  /** @type {Rematch | undefined} */
+  rematch;
+  #table;
+  #actions;
+  #onChange;
+  #waitingRoom;
+  #result = fromTemplate("result");
+  /** What the player has asked to see in place of the result. @type {"rows" | "seats" | null} */
+  #instead = null;
+  /** @type {Game | undefined} */
+  #game;
+
+  /**
+   * @param {HTMLElement} table
+   * @param {Actions} actions
+   * @param {() => void} onChange Called when the player has changed what is shown.
+   * @param {AbortSignal} signal
+   */
+  constructor(table, actions, onChange, signal) {
+    this.#table = table;
+    this.#actions = actions;
+    this.#onChange = onChange;
+    this.#waitingRoom = new WaitingRoom(actions, signal);
+    find(".show-result", table).onclick = () => this.#choose(null);
+    find(".put-aside", this.#result).onclick = () => this.#choose("rows");
+    find(".change-seats", this.#result).onclick = () => this.#choose("seats");
+    this.#result.onkeydown = (event) => void (event.key === "Escape" && this.#choose("rows"));
+  }
+
+  /** @param {Game} game */
+  show(game) {
+    this.#game = game;
+    if (game.status === "playing") this.#instead = null;
+    const sheet = this.#sheetFor(game);
+    const panel = find(".panel", this.#table);
+    if (panel.firstChild !== sheet) {
+      panel.replaceChildren(sheet ?? "");
+      panel.scrollTop = 0;
+      if (sheet === this.#result) announce(find("h2", sheet).textContent ?? "");
+    }
+    panel.hidden = !sheet;
+    find(".show-result", this.#table).hidden = Boolean(sheet) || this.#instead !== "rows";
+  }
+
+  /** @param {Rematch} rematch */
+  showRematch(rematch) {
+    const isNews = rematchText(rematch) !== (this.rematch && rematchText(this.rematch));
+    this.rematch = rematch;
+    if (isNews) {
+      this.#instead = null;
+      announce(rematchText(rematch));
+    }
+    if (this.#game) this.show(this.#game);
+  }
+
+  /** @param {"rows" | "seats" | null} instead */
+  #choose(instead) {
+    this.#instead = instead;
+    if (this.#game) this.show(this.#game);
+    this.#onChange();
+  }
+
+  /**
+   * The sheet that is due, brought up to date.
+   * @param {Game} game
+   */
+  #sheetFor(game) {
+    const { status, last_hand } = game;
+    const needsPlayers = status === "hand_over" && openSeats(game) > 0;
+    if (status === "waiting" || needsPlayers || this.#instead === "seats") {
+      this.#waitingRoom.show(game);
+      return this.#waitingRoom.element;
+    }
+    if (status === "playing" || !last_hand || this.#instead) return null;
+
+    updateResult(this.#result, game, last_hand, this.rematch, this.#actions);
+    const canChangeSeats = status === "hand_over" && this.#actions.isHost && !game.auto_deal;
+    find(".change-seats", this.#result).hidden = !canChangeSeats;
+    find(".show-replay", this.#result).onclick = () =>
+      showReplayOverTable(game, last_hand.hand_number);
+    return this.#result;
+  }
+}

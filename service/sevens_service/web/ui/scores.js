@@ -1,0 +1,57 @@
+/** The score sheet: what each seat was left with, and the score so far. */
+
+import { sorted } from "../play/cards.js";
+import { isMatch, isOnPoints } from "../play/situation.js";
+import { drawCard } from "./card.js";
+import { html } from "./dom.js";
+import { drawAvatar, drawWins } from "./seats.js";
+import { seatName } from "./words.js";
+
+/** @import { Game, HandResult, Seat } from "../client/types.js" */
+
+/**
+ * @param {Game} game
+ * @param {HandResult} result
+ */
+export function drawScores(game, result) {
+  const hasPoints = game.rules.leftover_points !== "none";
+  const hasTotal = hasPoints && isMatch(game.rules);
+  const hasWins = game.rules.hands_to_win > 1;
+  const titles = [
+    "Player",
+    "Cards left",
+    hasPoints && (hasTotal ? "This hand" : "Points"),
+    hasTotal && "Total",
+    hasWins && "Hands won",
+  ];
+  const left = (/** @type {Seat} */ { seat }) => result.cards_left[seat];
+  const onPoints = isOnPoints(game.rules);
+  const ranked = game.seats.toSorted(
+    (a, b) =>
+      Number(b.seat === game.winner) - Number(a.seat === game.winner) ||
+      (onPoints && a.points - b.points) ||
+      b.hands_won - a.hands_won ||
+      a.points - b.points ||
+      left(a).length - left(b).length,
+  );
+
+  const rows = ranked.map((seat) => {
+    const name = html("span", { class: "name" }, seatName(game, seat.seat));
+    const cards = html("div", { class: "leftovers" }, ...sorted(left(seat)).map(drawCard));
+    return html(
+      "tr",
+      { class: seat.seat === (game.winner ?? result.winner) && "winner" },
+      html("th", { scope: "row" }, html("div", {}, drawAvatar(seat), name)),
+      html("td", {}, left(seat).length ? cards : "Out"),
+      hasPoints && html("td", {}, String(result.points[seat.seat])),
+      hasTotal && html("td", { class: "total" }, String(seat.points)),
+      hasWins && html("td", {}, drawWins(game, seat)),
+    );
+  });
+  const head = html(
+    "tr",
+    {},
+    ...titles.map((title) => title && html("th", { scope: "col" }, title)),
+  );
+  return html("table", { class: "scores" }, html("thead", {}, head), html("tbody", {}, ...rows));
+}
