@@ -52,9 +52,7 @@ def assert_holds(actual, expected):
 def test_games_tokens_keys_and_records_still_work(sample, store, own_redis, tmp_path):
     expected = json.loads((sample / f"{store}-expected.json").read_text())
     settings = (
-        restore_redis(sample, own_redis)
-        if store == "redis"
-        else restore_sqlite(sample, tmp_path)
+        restore_redis(sample, own_redis) if store == "redis" else restore_sqlite(sample, tmp_path)
     )
     settings |= expected.get("settings", {})
     with Server(**settings) as server, Api(server.url, headers=expected.get("headers")) as api:

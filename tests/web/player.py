@@ -12,7 +12,7 @@ PLAIN_HTTP_HOST = "sevens.test"
 RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 
 # The table pauses between moves for people's sake. Most tests need not sit through that.
-_HURRY = (
+HURRY = (
     "{ const wait = setTimeout; window.setTimeout = (f, ms) => wait(f, ms > 5000 ? ms : ms / 20) }"
 )
 
@@ -33,7 +33,7 @@ class Player:
         self.profile, self.url = profile, url
         self.faults, self.requests, self.sent_by_socket = [], [], []
         if hurried:
-            profile.add_init_script(_HURRY)
+            profile.add_init_script(HURRY)
         profile.on("weberror", lambda error: self.faults.append(error.error.message))
         profile.on("console", self._note_message)
         profile.on("request", self._note_request)
@@ -118,6 +118,9 @@ class Player:
         """Click a card by its corner, which is all that shows in a fan."""
         self.button(name).click(position={"x": 14, "y": 20})
 
+    def press(self, key):
+        self.page.keyboard.press(key)
+
     def wait_until(self, condition):
         """Playwright reports events only during its own calls, so this must not use `sleep`."""
         give_up = time.monotonic() + 30
@@ -151,6 +154,6 @@ def play_hand(game, players):
     while (view := game.view())["status"] == "playing":
         player = players[view["turn"]]
         player.catch_up(view["version"])
-        player.page.keyboard.press("Enter")
+        player.press("Enter")
         assert game.view(after=view["version"], wait=30)["version"] > view["version"]
     return view

@@ -144,7 +144,7 @@ def test_games_against_bots_never_crowd_out_an_unfinished_one(player, api):
     player.remember(red_against_black(api))
     player.open().page.evaluate("""async () => {
         const { saveGame } = await import("./web/client/storage.js");
-        for (let game = 0; game < 60; game++) saveGame(game, { seat: "token", settled: true });
+        for (let game = 0; game < 60; game++) saveGame(`${game}`, { settled: true });
     }""")
 
     player.page.reload()

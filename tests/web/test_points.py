@@ -31,7 +31,7 @@ def test_the_game_goes_to_the_fewest_points_and_not_to_the_last_hand(player, api
     player.watch(api.host_of(made))
     expect(player.heading(f"{seats[made['game']['winner']]['name']} wins the game")).to_be_visible()
     by_points = sorted(seat["points"] for seat in made["game"]["seats"])
-    shown = player.page.locator(".result td.total").all_inner_texts()
+    shown = player.page.locator(".result .total").all_inner_texts()
     assert [*map(int, shown)] == by_points
     player.button("Rules").click()
     expect(player.page.get_by_text("The game ends after 2 hands")).to_be_visible()

@@ -129,7 +129,7 @@ def test_a_tournaments_games_are_listed_by_bot_with_their_faults(player, tmp_pat
     (tmp_path / "broken.py").write_text("def choose(view):\n    raise ValueError('no idea')\n")
     bots = ["random", "heuristic", "broken.py:choose"]
     options = ["--players", "2", "--deals", "2", "--seed", "1", "--jobs", "1", "--out", "out"]
-    subprocess.run([SEVENS, "tournament", *bots, *options], cwd=tmp_path, check=True)
+    subprocess.run([*SEVENS, "tournament", *bots, *options], cwd=tmp_path, check=True)
     lines = (tmp_path / "out/games.jsonl").read_bytes()
     records = [json.loads(line) for line in lines.splitlines()]
     faulty = [record for record in records if "faults" in record]

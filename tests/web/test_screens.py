@@ -27,7 +27,7 @@ LONG_MATCH = {"hands_to_win": 10, "leftover_points": "pips", "voluntary_passes":
 
 VIOLATIONS = """async () => (await axe.run()).violations.flatMap(({ id, nodes }) =>
     nodes.map(({ target, failureSummary }) => `${id}: ${target}: ${failureSummary}`))"""
-TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll(".panel, .sheet, .stage")]
+TOO_WIDE = """() => [...document.querySelectorAll("html, .panel, .sheet, .stage")]
     .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.className)"""
 
 
@@ -65,7 +65,8 @@ def check(size):
 
 def overlap(one, other):
     return all(
-        one[start] + one[length] > other[start] + 1 and other[start] + other[length] > one[start] + 1
+        one[start] + one[length] > other[start] + 1
+        and other[start] + other[length] > one[start] + 1
         for start, length in [("x", "width"), ("y", "height")]
     )
 
@@ -143,6 +144,9 @@ def test_against_bots(player, api, check):
     check(player.watch(game), "watching", player.text("Watching a full table"))
     player.sit(game).button("Hint").click()
     check(player, "hint", player.text("Expert would"))
+    for card in player.hand.all():
+        for part in (".detail", ".controls"):
+            assert not overlap(card.bounding_box(), player.page.locator(part).bounding_box())
 
 
 def test_results(player, api, check):

@@ -24,6 +24,8 @@ export function drawScores(game, result) {
     hasTotal && "Total",
     hasWins && "Hands won",
   ];
+  /** @type {(column: number, content: Node | string) => HTMLElement} */
+  const cell = (column, content) => html("td", { "data-title": titles[column] }, content);
   const left = (/** @type {Seat} */ { seat }) => result.cards_left[seat];
   const onPoints = isOnPoints(game.rules);
   const ranked = game.seats.toSorted(
@@ -42,10 +44,10 @@ export function drawScores(game, result) {
       "tr",
       { class: seat.seat === (game.winner ?? result.winner) && "winner" },
       html("th", { scope: "row" }, html("div", {}, drawAvatar(seat), name)),
-      html("td", {}, left(seat).length ? cards : "Out"),
-      hasPoints && html("td", {}, String(result.points[seat.seat])),
-      hasTotal && html("td", { class: "total" }, String(seat.points)),
-      hasWins && html("td", {}, drawWins(game, seat)),
+      cell(1, left(seat).length ? cards : "Out"),
+      hasPoints && cell(2, String(result.points[seat.seat])),
+      hasTotal && cell(3, html("b", { class: "total" }, String(seat.points))),
+      hasWins && cell(4, drawWins(game, seat)),
     );
   });
   const head = html(
