@@ -15,7 +15,12 @@ from sevens_service.runtime.listener import Acceptor, listen
 
 async def serve() -> None:
     app = Flask(__name__)
-    app.add_url_rule("/empty", "empty", lambda: request.get_data() and "{}", methods=["POST"])
+
+    @app.post("/empty")
+    def empty() -> str:
+        request.input_stream.read(request.content_length or 0)
+        return "{}"
+
     [listener] = listen("127.0.0.1", int(os.environ["SEVENS_PORT"]), workers=1)
     server = web.Server(WsgiAdapter(app, Timeouts()))
     Acceptor(listener, 100, lambda closed: Connection(server, Timeouts(), closed))
