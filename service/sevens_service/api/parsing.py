@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 from urllib.parse import parse_qsl
 from wsgiref.types import WSGIEnvironment
 
+import msgspec
 from flask import request
 from marshmallow import Schema, ValidationError
 
@@ -93,11 +94,16 @@ def _no_such_number(name: str) -> NoReturn:
     raise json.JSONDecodeError(f"{name} is not a number", "", 0)
 
 
+_decode_quickly = msgspec.json.Decoder().decode
 _decode_json = json.JSONDecoder(parse_constant=_no_such_number).decode
 
 
 def decode_json(text: str, what: str) -> object:
     """The value in a text. `what` names the text in the error."""
+    try:
+        return _decode_quickly(text)
+    except (ValueError, RecursionError):
+        pass  # The standard decoder takes a little more, and says where a fault is.
     try:
         return _decode_json(text)
     except json.JSONDecodeError as error:

@@ -10,8 +10,10 @@ from typing import Any, cast
 from urllib.parse import unquote
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
-from aiohttp import StreamReader, web
+from aiohttp import HttpVersion11, StreamReader, web
+from aiohttp.helpers import rfc822_formatted_time
 from aiohttp.http import HttpProcessingError
+from multidict import CIMultiDict
 
 from sevens_service import limits
 from sevens_service.api.context import DISCONNECTED
@@ -73,8 +75,11 @@ class WsgiAdapter:
                 self.sockets.remove(socket)
         if isinstance(body, AsyncBody):
             return await _send_async(request, exchange, body)
+        is_unread = request.body_exists and not exchange.read_to_end
+        if not is_unread and body and exchange.status == 200 and _stays_open(request):
+            return await _send_at_once(request, exchange, body)
         response = web.Response(body=body, status=exchange.status, headers=exchange.headers)
-        if request.body_exists and not exchange.read_to_end:
+        if is_unread:
             await _refuse_body(request, response)
         return response
 
@@ -171,6 +176,37 @@ def _environ_key(header: bytes) -> str:
         return ""  # It could pose as the header that has hyphens there, past a proxy.
     key = header.decode("latin-1").upper().replace("-", "_")
     return key if key in ("CONTENT_LENGTH", "CONTENT_TYPE") else f"HTTP_{key}"
+
+
+class _AlreadySent(web.StreamResponse):
+    """What a handler returns to aiohttp after it has written the response itself."""
+
+    keep_alive = True
+
+    async def prepare(self, request: web.BaseRequest) -> None:
+        pass
+
+    async def write_eof(self, data: bytes = b"") -> None:
+        pass
+
+
+_ALREADY_SENT = _AlreadySent()
+
+
+def _stays_open(request: web.BaseRequest) -> bool:
+    return request.keep_alive and request.version == HttpVersion11
+
+
+async def _send_at_once(
+    request: web.BaseRequest, exchange: _Exchange, body: bytes
+) -> web.StreamResponse:
+    """Send the usual response with no `web.Response`, which is a twentieth of a move's cost."""
+    headers = CIMultiDict(exchange.headers)
+    headers["Content-Length"], headers["Date"] = str(len(body)), rfc822_formatted_time()
+    with suppress(ConnectionError):
+        await request.writer.write_headers("HTTP/1.1 200 OK", headers)
+        await request.writer.write_eof(body)
+    return _ALREADY_SENT
 
 
 async def _send_async(
