@@ -113,15 +113,19 @@ def app_moves(seconds: float, rounds: int) -> None:
             "a turn clock": (plain, app_game(0.1, turn_seconds=30)),
             "an app and a webhook": (with_webhooks, app_game(0.1)),
         }
-        for name, (ours, play) in contenders.items():
-            before = ours.cpu_seconds()
-            moves, received = uvloop.run(with_receiver(port, ours, play, 50))
-            spent = (ours.cpu_seconds() - before) / moves
-            row(
-                f"CPU for a move with {name}",
-                f"{1e6 * spent:.0f} µs",
-                f"{received / moves:.2f} webhooks a move",
-            )
+        costs: dict[str, list[float]] = {name: [] for name in contenders}
+        sent = {}
+        for _ in range(min(rounds, 5)):
+            for name, (ours, play) in contenders.items():
+                before = ours.cpu_seconds()
+                moves, received = uvloop.run(with_receiver(port, ours, play, 50))
+                costs[name].append((ours.cpu_seconds() - before) / moves)
+                sent[name] = received / moves
+    least = costs["no app and no timer"]
+    for name, own in costs.items():
+        against = ratio([cost / base for cost, base in zip(own, least, strict=True)])
+        remark = f"{against}; {sent[name]:.2f} webhooks a move"
+        row(f"CPU for a move with {name}", f"{1e6 * median(own):.0f} µs", remark)
 
 
 PARTS = lists, app_moves

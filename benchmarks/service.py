@@ -11,8 +11,9 @@ import resource
 import subprocess
 import sys
 import time
+from itertools import pairwise
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from benchmarks import apps, live
 from benchmarks.driver import (
@@ -41,7 +42,7 @@ def peer(seconds: float) -> float:
 
 
 def speed(seconds: float, rounds: int) -> None:
-    """Rounds take turns, so that a busy moment on the machine falls on all alike."""
+    """The machine's speed drifts, so each round is set against the peer's runs on either side."""
     with (
         rig() as ours,
         rig(workers=2) as two,
@@ -58,15 +59,16 @@ def speed(seconds: float, rounds: int) -> None:
         }
         for each in (ours, two):
             drive(each.server.port, game_on_sockets, TABLES, 1)
-        peers: list[float] = []
+        peers = [peer(seconds)]
         rates: dict[str, list[float]] = {name: [] for name in contenders}
         for _ in range(rounds):
-            peers.append(peer(seconds))
             for name, (server, play) in contenders.items():
                 rates[name].append(server.moves_a_cpu_second(play, TABLES, seconds))
+            peers.append(peer(seconds))
         row("Moves a CPU-second, boardgame.io", f"{median(peers):,.0f}")
+        around = [mean(pair) for pair in pairwise(peers)]
         for name, own in rates.items():
-            against = ratio([rate / theirs for rate, theirs in zip(own, peers, strict=True)])
+            against = ratio([rate / theirs for rate, theirs in zip(own, around, strict=True)])
             row(f"Moves a CPU-second, {name}", f"{median(own):,.0f}", against)
 
         before = ours.redis.cpu_seconds()
@@ -158,8 +160,8 @@ PARTS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=PARTS, nargs="+")
-    parser.add_argument("--seconds", type=float, default=6, help="for each measurement")
-    parser.add_argument("--rounds", type=int, default=5, help="the median is reported")
+    parser.add_argument("--seconds", type=float, default=4, help="for each measurement")
+    parser.add_argument("--rounds", type=int, default=9, help="the median is reported")
     options = parser.parse_args()
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 20_000), most_files))

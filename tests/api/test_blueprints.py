@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from flask import url_for
+from flask import session, url_for
 from flask.views import MethodView
 
 from sevens_service.api.context import caller
@@ -73,3 +73,27 @@ def test_a_mistyped_error_code_fails_at_once():
 def test_an_external_url_has_the_requests_host_and_prefix(app):
     link = app.test_client().get("/v1/extra/link", base_url="https://example.com:8443/sevens")
     assert link.text == "https://example.com:8443/sevens/v1/games/abc"
+
+
+def test_flasks_hooks_and_sessions_work_once_they_are_added(tmp_path):
+    app, calls = create_app(Service.open(Settings(data_dir=tmp_path))), []
+    app.secret_key = "a secret"
+    app.before_request(lambda: session.update(visits=session.get("visits", 0) + 1))
+    app.teardown_request(lambda _: calls.append(session["visits"]))
+
+    client = app.test_client()
+    assert [client.get("/healthz").status_code for _ in range(2)] == [200, 200]
+    assert calls == [1, 2]
+
+
+def test_a_hook_that_changes_a_routes_arguments_changes_them_for_one_request(tmp_path):
+    app, seen = create_app(Service.open(Settings(data_dir=tmp_path))), []
+
+    @app.url_value_preprocessor
+    def lengthen(endpoint, arguments):
+        seen.append(arguments["game_id"])
+        arguments["game_id"] += "x"
+
+    for _ in range(2):
+        app.test_client().get("/v1/games/abc")
+    assert seen == ["abc", "abc"]
