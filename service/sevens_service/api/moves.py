@@ -7,7 +7,7 @@ from sevens_engine.cards import PASS, Move
 from sevens_engine.views import legal_moves_view
 from sevens_service.api.context import caller
 from sevens_service.api.errors import as_problem, raise_if_store_failed
-from sevens_service.api.responses import json_response, to_json
+from sevens_service.api.responses import game_response, json_response, to_json
 from sevens_service.api.schemas import examples, requests, responses
 from sevens_service.api.smorest import Blueprint, Json
 from sevens_service.games.commands import MakeMove, ReadAsPlayer
@@ -82,15 +82,22 @@ async def make_moves(body: Json) -> Response:
         )
         for each in body["moves"]
     ]
-    async with caller().service.games.batch(moves) as results:
-        raise_if_store_failed(results)
-        # Each view is encoded as it is made, while it is still in the processor's cache.
-        return json_response({"results": [Raw(to_json(_result_view(each))) for each in results]})
+    games = caller().service.games
+    results = await games.execute_many(moves)
+    raise_if_store_failed(results)
+    # Each view is encoded as it is made, while it is still in the processor's cache.
+    views = [Raw(to_json(_result_view(each))) for each in results]
+    games.reuse(results)
+    return json_response({"results": views})
 
 
 async def _move(game_id: str, move: Move, body: Json, wait: float | None) -> Response:
     who, command = caller(), MakeMove(move, body.get("seat"))
     moved = await who.execute(game_id, command, body.get("expected_version"))
+    if not wait:
+        response = game_response(moved)
+        who.service.games.reuse([moved])
+        return response
 
     async def respond(latest: Outcome) -> Response:
         return json_response(latest.game.view(latest.viewer), replayed=moved.replayed)

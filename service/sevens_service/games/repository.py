@@ -7,8 +7,7 @@ import asyncio
 import math
 import random
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from sevens_engine.events import Event, Millis
@@ -54,8 +53,6 @@ class _Job:
     """Whether `stored` came from the cache, so that only a commit can confirm it."""
     decoded: Game | None = None
     """The game in `stored`, if the cache had it."""
-    committed: bytes | None = None
-    """The state that it wrote, unless an observer now shares its game."""
     cpu_seconds: float = 0
     result: Outcome | Failure | None = None
 
@@ -98,16 +95,11 @@ class Repository:
         """Carry out requests to different games, which share their round trips to the store."""
         return await self._run([self._job_for(request) for request in requests])
 
-    @asynccontextmanager
-    async def batch(
-        self, requests: Sequence[GameRequest]
-    ) -> AsyncIterator[list[Outcome | Failure]]:
-        """`execute_many`, for a caller that keeps no game past the block, so each can be reused."""
-        jobs = [self._job_for(request) for request in requests]
-        yield await self._run(jobs)
-        for job in jobs:
-            if job.committed and isinstance(job.result, Outcome):
-                self._cache.keep_decoded(job.result.game, job.committed)
+    def reuse(self, results: Iterable[Outcome | Failure]) -> None:
+        """Keep these games for their next moves to change. The caller must not use them again."""
+        for result in results:
+            if isinstance(result, Outcome) and result.committed:
+                self._cache.keep_decoded(result.game, result.committed)
 
     async def add(self, game: Game, receipt: tuple[bytes, bytes] | None = None) -> bool:
         """Store a new game, unless its id is taken. Its bots move first."""
@@ -291,7 +283,7 @@ class Repository:
         for job, outcome, write in writes:
             if write.result is True:
                 job.result = outcome
-                job.committed = None if write.observed else write.commit.state
+                outcome.committed = None if write.observed else write.commit.state
             elif write.result is False:
                 self._metrics.commit_conflicts.inc()
             elif isinstance(write.result, StoreFull) and isinstance(job.request.command, Read):

@@ -30,6 +30,8 @@ class Outcome:
     replayed: bool = False
     refusal: Problem | None = None
     """Why the command was not applied, though the caller may see the game."""
+    committed: bytes | None = None
+    """The state that the request stored, unless an observer now shares `game`."""
 
 
 @dataclass(slots=True)
