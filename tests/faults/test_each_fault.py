@@ -198,6 +198,16 @@ def test_a_lost_reply_that_another_write_overtakes_is_not_tried_again(proxy, hos
     assert host.view()["moves"] == ["7D", "pass"]
 
 
+def test_a_batch_whose_reply_is_lost_applies_once_and_says_which_move_is_in_doubt(proxy, api):
+    hosts = [api.create(auto_deal=True) for _ in range(3)]
+    proxy.drop_reply_to(COMMIT, meanwhile=lambda: ok(hosts[1].change_seat(0, name="North")))
+    moves = [batch_entry(host, "7D", 1) for host in hosts]
+    results = ok(api.post("/v1/moves", json={"moves": moves}))["results"]
+    errors = [result["error"] and result["error"]["code"] for result in results]
+    assert (errors, proxy.dropped) == ([None, "storage_unavailable", None], 1)
+    assert [host.view()["moves"] for host in hosts] == [["7D"]] * 3
+
+
 def test_a_full_redis_refuses_writes_and_serves_reads(redis, api, host):
     timed, doomed = api.create(auto_deal=True, turn_seconds=1), api.create()
     redis.client.config_set("maxmemory", 1)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from redis import RedisError, exceptions
 
+from sevens_service.storage.errors import GameDamaged, StoreError, StoreFull, StoreUnavailable
 from sevens_service.storage.redis.node import Command, Node, Reply
 from sevens_service.storage.redis.scripts import SOURCES
 from sevens_service.storage.redis.topology import Topology
@@ -47,6 +48,13 @@ async def send(topology: Topology, calls: Sequence[Call], *, writes: bool = Fals
             calls = [call for again in await asyncio.gather(*rounds) for call in again]
         if calls and time.monotonic() > give_up:
             return
+
+
+def store_error(error: RedisError) -> StoreError:
+    """What a failed call means to the service."""
+    if isinstance(error, exceptions.OutOfMemoryError) or "OOM command" in str(error):
+        return StoreFull()
+    return GameDamaged() if "WRONGTYPE" in str(error) else StoreUnavailable(error)
 
 
 async def _send_to(

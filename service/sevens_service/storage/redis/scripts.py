@@ -1,6 +1,6 @@
 """The Lua scripts, each of which Redis runs atomically, and the keys that they touch.
 
-A script touches one game. Its keys share its id as their hash tag, so they are on one shard:
+A game's keys share its id as their hash tag, so they are on one shard:
 
     sevens:{id}        the state. Also the name of the game's channel.
     sevens:{id}:log    a list of events
@@ -35,29 +35,40 @@ def script(source: str) -> bytes:
 
 LOAD = script("return {redis.call('GET', KEYS[1]), redis.call('HGET', KEYS[2], ARGV[1])}")
 
+# It commits one game or several. After the command to publish with, each has these arguments: its
+# number of log entries, the five that `commit` names, and the entries.
 # A full Redis refuses a script at its first write that takes memory, but never after another
-# write, and a key of the wrong type refuses its own. So the state is written last.
+# write, and a key of the wrong type refuses its own. So a game's state is written last.
 COMMIT = script(f"""
-local call, state, log, keys = redis.call, KEYS[1], KEYS[2], KEYS[3]
-local publish, ttl, before, after, key, receipt = unpack(ARGV, 1, 6)
-local current = call('GET', state) or ''
--- This very commit, sent again because its reply was lost.
-if current == after then return call('EXPIRE', state, ttl) end
-if current ~= before then return 0 end
-if before == '' then
-    if call('EXISTS', log, keys) > 0 then call('DEL', log, keys) end
-elseif key ~= '' and call('HEXISTS', keys, key) == 1 then
-    return 0
+local call = redis.call
+local function commit(state, log, keys, first, last)
+    local ttl, before, after, key, receipt = unpack(ARGV, first + 1, first + 5)
+    local current = call('GET', state) or ''
+    -- This very commit, sent again because its reply was lost.
+    if current == after then return call('EXPIRE', state, ttl) end
+    if current ~= before then return 0 end
+    if before == '' then
+        if call('EXISTS', log, keys) > 0 then call('DEL', log, keys) end
+    elseif key ~= '' and call('HEXISTS', keys, key) == 1 then
+        return 0
+    end
+    for entry = first + 6, last, 1000 do
+        call('RPUSH', log, unpack(ARGV, entry, math.min(entry + 999, last)))
+    end
+    if key ~= '' then call('HSET', keys, key, receipt) end
+    call('SET', state, after, 'EX', ttl)
+    call('EXPIRE', log, ttl)
+    call('EXPIRE', keys, ttl)
+    call(ARGV[1], state, string.sub(after, 1, {TAG_BYTES}))
+    return 1
 end
-for first = 7, #ARGV, 1000 do
-    call('RPUSH', log, unpack(ARGV, first, math.min(first + 999, #ARGV)))
+local written, last = {{}}, 1
+for game = 1, #KEYS / 3 do
+    local first = last + 1
+    last = first + 5 + ARGV[first]
+    written[game] = commit(KEYS[3 * game - 2], KEYS[3 * game - 1], KEYS[3 * game], first, last)
 end
-if key ~= '' then call('HSET', keys, key, receipt) end
-call('SET', state, after, 'EX', ttl)
-call('EXPIRE', log, ttl)
-call('EXPIRE', keys, ttl)
-call(publish, state, string.sub(after, 1, {TAG_BYTES}))
-return 1
+return written
 """)
 
 DELETE = script("redis.call('DEL', unpack(KEYS)) return redis.call(ARGV[1], KEYS[1], '')")

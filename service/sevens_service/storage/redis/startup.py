@@ -62,7 +62,7 @@ def _commands(game_id: str, sharded: bool, replicas: int) -> list[Command]:
     """Between them, these use every command and every kind of key. They leave nothing behind."""
     state, log, receipts = keys = scripts.keys_of(game_id)
     publish = "SPUBLISH" if sharded else "PUBLISH"
-    commit = "EVALSHA", scripts.COMMIT, 3, *keys, publish, 60
+    commit = "EVALSHA", scripts.COMMIT, 3, *keys, publish, 1, 60
     delete = "EVALSHA", scripts.DELETE, 3, *keys, publish
     rate, queue, listed, register = (
         f"sevens:{kind}:{{{game_id}}}" for kind in ("rate", "queue", "list", "register")

@@ -4,12 +4,13 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from redis import RedisError, exceptions
+from redis import RedisError
 
-from sevens_service.storage.errors import GameDamaged, StoreError, StoreFull, StoreUnavailable
+from sevens_service.storage.errors import StoreError
 from sevens_service.storage.protocol import Commit, Stored, Subscriber
 from sevens_service.storage.redis import scripts, startup
-from sevens_service.storage.redis.calls import Call, send
+from sevens_service.storage.redis.calls import Call, send, store_error
+from sevens_service.storage.redis.commits import Committer
 from sevens_service.storage.redis.indexes import RedisIndexes
 from sevens_service.storage.redis.node import Reply
 from sevens_service.storage.redis.subscriptions import Subscriptions
@@ -27,6 +28,7 @@ class RedisStore:
         self._replicas = replicas
         # On a cluster, sharded pub/sub keeps a notification within its game's shard.
         self._publish = b"SPUBLISH" if self._topology.is_sharded else b"PUBLISH"
+        self._committer = Committer(self._topology, self._publish)
         self._subscriptions = Subscriptions(self._topology)
         self.indexes = RedisIndexes(self._ask_all)
 
@@ -55,13 +57,11 @@ class RedisStore:
             await send(self._topology, list(touches.values()), writes=True)
             for place, touch in touches.items():
                 if isinstance(touch.reply, RedisError):
-                    loaded[place] = _store_error(touch.reply)
+                    loaded[place] = store_error(touch.reply)
         return loaded
 
     async def commit(self, commits: Sequence[Commit]) -> Sequence[bool | StoreError]:
-        calls = [self._commit(commit) for commit in commits]
-        await send(self._topology, calls, writes=True)
-        return [call.reply == 1 or _not_written(call) for call in calls]
+        return await self._committer.commit(commits)
 
     async def read_log(self, game_id: str, start: int, count: int) -> list[bytes]:
         _, log, _ = scripts.keys_of(game_id)
@@ -100,14 +100,8 @@ class RedisStore:
         await send(self._topology, calls, writes=writes)
         for call in calls:
             if isinstance(call.reply, RedisError):
-                raise _store_error(call.reply)
+                raise store_error(call.reply)
         return [call.reply for call in calls]
-
-    def _commit(self, commit: Commit) -> Call:
-        game_id, before, state, entries, receipt, ttl = commit
-        keys = scripts.keys_of(game_id)
-        script = b"EVALSHA", scripts.COMMIT, b"3", *keys, self._publish, b"%d" % ttl
-        return Call(keys[0], (*script, before or b"", state, *(receipt or (b"", b"")), *entries))
 
     def _delete(self, game_id: str) -> Call:
         keys = scripts.keys_of(game_id)
@@ -123,19 +117,6 @@ def _load(game_id: str, digest: bytes | None) -> Call:
 
 def _stored(reply: Reply) -> Stored | StoreError | None:
     if isinstance(reply, RedisError):
-        return _store_error(reply)
+        return store_error(reply)
     state, receipt = reply if isinstance(reply, list) else (reply, None)
     return None if state is None else Stored(state, receipt)
-
-
-def _not_written(call: Call) -> bool | StoreError:
-    if call.resent:
-        # The first copy may have been applied and then built on. Trying again could double it.
-        return StoreUnavailable(call.reply or "A reply was lost, and another write came between")
-    return _store_error(call.reply) if call.reply else False
-
-
-def _store_error(error: RedisError) -> StoreError:
-    if isinstance(error, exceptions.OutOfMemoryError) or "OOM command" in str(error):
-        return StoreFull()
-    return GameDamaged() if "WRONGTYPE" in str(error) else StoreUnavailable(error)
