@@ -41,12 +41,19 @@ class Seating:
         seats = self.seats_of_people()
         return bool(seats) and all(self.people[seat].away for seat in seats)
 
+    def open_seats_text(self) -> str:
+        """A sentence that says which seats are open."""
+        if not (seats := self.open_seats()):
+            return "No seat is open."
+        others, last = ", ".join(map(str, seats[:-1])), seats[-1]
+        return f"Seats {others} and {last} are open." if others else f"Seat {last} is open."
+
     def obstacle_to_dealing(self, open_seats: str | None) -> str | None:
         """Why the open seats stop a deal, if they do. `open_seats` is what to do with them."""
         if not (empty := self.open_seats()):
             return None
         if not open_seats:
-            return f"Seats {empty} are open. Wait for players to join, or give them to bots."
+            return f"{self.open_seats_text()} Wait for players to join, or give them to bots."
         if not self.seats_of_people():
             return "Nobody is seated yet. Wait for a player to join."
         if open_seats == DROP and self.match.status != "waiting":

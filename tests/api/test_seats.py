@@ -1,3 +1,5 @@
+import pytest
+
 from tests.harness.api import code, ok
 
 
@@ -99,3 +101,12 @@ def test_a_rematch_never_hands_out_a_later_holders_token(api):
     ok(api.patch(f"/v1/games/{again['game']['id']}/seats/0", json={"open": True}, headers=headers))
     assert code(host.seat(0).rematch()) == "seat_taken"
     assert code(host.change_seat(1, new_token=True)) == "game_finished"
+
+
+@pytest.mark.parametrize(
+    ("count", "said"),
+    [(0, "No seat is open."), (1, "Seat 2 is open."), (3, "Seats 2, 3 and 4 are open.")],
+)
+def test_a_refused_join_says_which_seats_are_open(api, count, said):
+    host = api.create(seats=[{}, {}, *[{"open": True}] * count])
+    assert host.holding(None).join(seat=0).json()["detail"] == f"Seat 0 is taken. {said}"

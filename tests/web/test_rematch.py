@@ -97,9 +97,11 @@ def test_a_player_who_declines_leaves_a_bot_and_holds_nobody_up(new_player, api)
     game.play_hand()
     north, east = new_player().sit(game, 0), new_player().sit(game, 1)
     north.button("Rematch").click()
+    expect(north.heading("Ready to deal")).to_be_visible()
 
     east.button("Decline").click()
 
+    expect(north.notice).to_have_text("East has left, and a bot has taken the seat.")
     expect(east.link("Watch the rematch")).to_be_visible()
     north.button("Deal the cards").click()
     expect(north.seat(1)).to_contain_text("Heuristic bot")

@@ -65,6 +65,29 @@ def test_it_plays_on_from_hand_to_hand_and_stops_at_the_end(player, match):
     expect_position(player, last, len(last["moves"]))
 
 
+def test_a_record_can_be_saved(player, match):
+    player.open(f"#replay={match.id}").button("Share").click()
+    with player.page.expect_download() as download:
+        player.link("Save the record").click()
+    assert json.loads(download.value.path().read_text()) == match.holding(None).record()
+
+
+def test_back_leads_from_a_replay_to_its_table_and_then_out_of_the_game(player, api):
+    game = red_against_black(api)
+    game.play_hand()
+    player.remember(game).open().watch(game)
+    for close in (player.page.go_back, player.button("Back to the table").click):
+        player.button("Replay").click()
+        expect(player.button("Next move")).to_be_visible()
+        close()
+        expect(player.button("Next move")).to_be_hidden()
+        player.page.wait_for_function("() => history.state === null")
+        assert player.game_id == game.id
+
+    player.page.go_back()
+    expect(player.button("Play now")).to_be_visible()
+
+
 def test_a_replay_from_the_result_gives_way_to_your_next_turn(player, api):
     game = red_against_black(api, rules={"hands_to_win": 2})
     game.play_hand()

@@ -41,8 +41,7 @@ class Join(Command):
         game.match.check_unfinished()
         open_seats = game.open_seats()
         if self.seat is not None and self.seat not in open_seats:
-            others = f"Seats {open_seats} are open." if open_seats else "No seat is open."
-            raise Problem("seat_taken", f"Seat {self.seat} is taken. {others}")
+            raise Problem("seat_taken", f"Seat {self.seat} is taken. {game.open_seats_text()}")
         if not open_seats:
             raise Problem("table_full", "No seat is open. You can watch with the game's id alone.")
         _count_change(game, "joins", "joins")

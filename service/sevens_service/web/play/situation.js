@@ -1,6 +1,6 @@
 /** Questions about a view that several screens ask. */
 
-/** @import { Game, HouseRules } from "../client/types.js" */
+/** @import { Game, GameEvent, HouseRules } from "../client/types.js" */
 
 /** How long a table waits for someone before the others may go on. */
 export const PATIENCE_SECONDS = 60;
@@ -32,6 +32,17 @@ export const isYourTurn = (game) =>
 export function isPaused(game) {
   const people = game.seats.filter((seat) => !seat.bot && !seat.open);
   return people.length > 0 && people.every((seat) => seat.away);
+}
+
+/**
+ * Whether an event gave another person's seat to a bot, as when they decline a rematch.
+ * @param {GameEvent} event
+ * @param {Game} before
+ * @param {Game} after
+ */
+export function hasLeftToABot({ type, seat }, before, after) {
+  if (type !== "seat_changed" || seat === null || seat === before.you) return false;
+  return Boolean(after.seats[seat].bot) && !before.seats[seat].bot && !before.seats[seat].open;
 }
 
 /**

@@ -15,6 +15,8 @@ import { Viewer } from "./viewer.js";
 /** @import { Game, GameRecord } from "../client/types.js" */
 /** @import { Entry } from "./record-file.js" */
 
+const OVER_TABLE = "replay";
+
 let overTable = new AbortController();
 
 /**
@@ -31,7 +33,11 @@ export async function showReplayOverTable(game, hand) {
     const dialog = html("dialog", { class: "whole", "aria-label": "Replay" }, viewer.element);
     find(".dismiss", dialog).hidden = false;
     signal.addEventListener("abort", () => dialog.close());
+    // It fills the screen, so the browser's Back should lead to the table, and not out of the game.
+    history.pushState(OVER_TABLE, "");
+    addEventListener("popstate", closeReplay, { signal });
     await openDialog(dialog);
+    if (history.state === OVER_TABLE) history.back();
   } catch (error) {
     if (!signal.aborted) report(error);
   }
@@ -70,7 +76,7 @@ async function viewerOfGame(gameId, start, signal) {
   const share = find(".share", viewer.element);
   share.hidden = false;
   share.onclick = () =>
-    showReplayLink(replayAddressOf(gameId, { hand: viewer.hand, move: viewer.move }));
+    showReplayLink(replayAddressOf(gameId, { hand: viewer.hand, move: viewer.move }), record);
   return viewer;
 }
 

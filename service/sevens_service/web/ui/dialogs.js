@@ -9,7 +9,7 @@ import { drawScores } from "./scores.js";
 import { drawSampleCards } from "./screens.js";
 import { botName, BOTS } from "./words.js";
 
-/** @import { Game, HandResult, Occupant } from "../client/types.js" */
+/** @import { Game, GameRecord, HandResult, Occupant } from "../client/types.js" */
 
 /**
  * Resolves with the value of the button that closed it, or with "" if it is dismissed.
@@ -46,11 +46,18 @@ export function showInvitation(game) {
   openDialog(dialog);
 }
 
-/** @param {string} address */
-export function showReplayLink(address) {
+/**
+ * @param {string} address
+ * @param {GameRecord} record
+ */
+export function showReplayLink(address, record) {
   const dialog = fromTemplate("share-dialog");
+  const file = URL.createObjectURL(
+    new Blob([JSON.stringify(record)], { type: "application/json" }),
+  );
+  find("[download]", dialog).setAttribute("href", file);
   find("footer", dialog).before(copyableLink(address, "Replay link"));
-  openDialog(dialog);
+  openDialog(dialog).then(() => URL.revokeObjectURL(file));
 }
 
 /**

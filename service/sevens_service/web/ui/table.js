@@ -1,6 +1,6 @@
 /** The table: puts each frame in front of the player, and hands their choices to the actions. */
 
-import { areYouAway, isYourTurn } from "../play/situation.js";
+import { areYouAway, hasLeftToABot, isYourTurn } from "../play/situation.js";
 import { closeReplay } from "../replay/screens.js";
 import { throwConfetti } from "./confetti.js";
 import { Controls } from "./controls.js";
@@ -9,7 +9,7 @@ import { Hand } from "./hand.js";
 import { hasLostFocus, moveFocusWithArrows, offerFocus } from "./keyboard.js";
 import { Layout } from "./layout.js";
 import { showMenu } from "./menu.js";
-import { announce } from "./notices.js";
+import { announce, notify } from "./notices.js";
 import { Panel } from "./panel.js";
 import { setTitle, showScreen } from "./screens.js";
 import { Seats } from "./seats.js";
@@ -77,6 +77,7 @@ export class Table {
     this.#showTitle();
     if (event?.type === "game_ended" && event.seat === game.you) throwConfetti(this.#root);
     if (isYourTurn(game) && !isYourTurn(before)) closeReplay();
+    if (event && hasLeftToABot(event, before, game)) notify(eventText(event, before, game));
     this.#placeFocus();
   }
 

@@ -104,6 +104,9 @@ function seatChangeText(game, now, before) {
   const who = subject(game, now.seat);
   const is = now.seat === game.you ? "are" : "is";
   if (now.open) return `Seat ${now.seat + 1} is open.`;
+  if (now.bot && !before.bot && !before.open) {
+    return `${before.name ?? `Player ${now.seat + 1}`} has left, and a bot has taken the seat.`;
+  }
   if (now.bot) return `A bot took seat ${now.seat + 1}.`;
   if (before.open || before.bot) return `${who} took seat ${now.seat + 1}.`;
   if (now.away !== before.away) return `${who} ${is} ${now.away ? "away" : "back"}.`;
