@@ -1,4 +1,4 @@
-"""The other ways to write a body, which the spec gives in words: generators mangle such unions."""
+"""The other ways to write a request, which the spec gives in words: generators mangle unions."""
 
 import jsonschema_rs
 
@@ -6,7 +6,17 @@ from tests.harness.api import SPEC
 
 
 def is_written_another_way(case):
-    """Whether a body that its schema refuses is one that the spec's description allows."""
+    """Whether a request that its schemas refuse is one that the spec's description allows."""
+    return _is_another_query(case) or _is_another_body(case)
+
+
+def _is_another_query(case):
+    bots = SPEC["components"]["schemas"]["BotName"]["enum"]  # The only enum in a query.
+    bot = (case.query or {}).get("bot")
+    return isinstance(bot, str) and bot not in bots and bot.lower() in ("", *bots)
+
+
+def _is_another_body(case):
     if "requestBody" not in (operation := case.operation.definition.raw):
         return False
     schema = operation["requestBody"]["content"]["application/json"]["schema"]
@@ -30,6 +40,9 @@ def _widened(part):
         return {"anyOf": [wider, {"const": []}]}
     if "array" in kinds and not part.get("minItems"):
         return {"anyOf": [wider, {"const": {}}]}
-    if "enum" in part or "CDHS" in part.get("pattern", ""):
+    if "enum" in part:
+        words = "|".join(word for word in part["enum"] if isinstance(word, str))
+        return {"anyOf": [wider, {"type": "string", "pattern": f"^(?i)({words})?$"}]}
+    if "CDHS" in part.get("pattern", ""):
         return {"anyOf": [wider, {"const": ""}]}
     return wider

@@ -106,7 +106,7 @@ def test_the_wait_for_a_turn_is_not_latency_and_games_left_in_play_are_counted(s
     # Five others think for at least 0.3 s each, so every seat waits 1.5 s or more for its turn.
     done = run(
         service.url,
-        "--json --scenario=seats --players=6 --think-ms=600 --tables=6 --seconds=1.5 --timeout=3",
+        "--json --scenario=seats --players=6 --think-ms=600 --tables=6 --seconds=1.5 --timeout=7",
     )
 
     found = json.loads(done.stdout)

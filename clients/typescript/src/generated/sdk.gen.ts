@@ -169,6 +169,9 @@ export const listEvents = <ThrowOnError extends boolean = false>(options: Option
  *
  * Each event's SSE id is its `seq`, so a stream can be resumed on any instance with no gap and
  * no repeat. A comment comes every 10 seconds. The stream ends after `game_ended`.
+ *
+ * To try it, use curl, since a documentation page cannot show an answer that is still arriving:
+ * `curl -N localhost:8000/v1/games/GAME_ID/stream`.
  */
 export const streamEvents = <ThrowOnError extends boolean = false>(options: Options<StreamEventsData, ThrowOnError, StreamEventsResponse>) => (options.client ?? client).sse.get<StreamEventsResponses, StreamEventsErrors, ThrowOnError>({
     security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
