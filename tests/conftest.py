@@ -17,7 +17,17 @@ from tests.harness.cluster import Cluster  # noqa: E402
 from tests.harness.connections import connect  # noqa: E402
 from tests.harness.processes import ROOT, Redis, Server  # noqa: E402
 
-SLOW_FOLDERS = {"clients", "examples", "faults", "fuzz", "loadtest", "operating", "release", "web"}
+SLOW_FOLDERS = {
+    "cli",
+    "clients",
+    "examples",
+    "faults",
+    "fuzz",
+    "loadtest",
+    "operating",
+    "release",
+    "web",
+}
 
 settings.register_profile(
     "sevens",
