@@ -152,7 +152,6 @@ def test_a_folder_that_cannot_be_made_is_a_failure():
     assert "mine.py/games" in done.stderr
 
 
-@pytest.mark.slow
 def test_without_the_extra_only_a_long_run_mentions_it(folder):
     (folder / "numba.py").write_text("raise ImportError('not installed')")
     without = {"env": os.environ | {"PYTHONPATH": str(folder)}}
@@ -172,14 +171,12 @@ def test_a_bot_that_exits_does_not_pass_for_success(folder, bot):
     assert f"while {bot} was running: it exited with code 0" in done.stderr
 
 
-@pytest.mark.slow
 def test_forfeits_are_shown_and_saved(folder):
     done = arena("mine.py:leaves heuristic --games 2 --on-fault forfeit --jobs 1")
     assert re.search(r"Crashed +Timed out +Illegal.*\nmine.py:leaves +0 .*% +2 +0 +0 ", done.stdout)
     assert len(list((folder / "sevens-faults").iterdir())) == 2
 
 
-@pytest.mark.slow
 def test_a_bot_may_change_folder_and_leave_its_files_to_be_closed_at_exit(folder):
     (folder / "logs.py").write_text(
         "import atexit, os\nfrom mine import first\nlog = open('log', 'w')\n"
@@ -191,13 +188,11 @@ def test_a_bot_may_change_folder_and_leave_its_files_to_be_closed_at_exit(folder
     assert (folder / "games/game-2.json").exists()
 
 
-@pytest.mark.slow
 def test_a_single_game_can_be_debugged():
     done = arena("mine.py:debugged random --games 1", input="p 6 * 7\n" + "c\n" * 60)
     assert (done.returncode, "(Pdb) 42" in done.stderr) == (0, True)
 
 
-@pytest.mark.slow
 def test_numpy_is_seeded_even_if_a_bot_imports_it_during_a_game():
     line = "mine.py:from_numpy random --games 8 --seed 1 --save"
     for jobs in (1, 2):
@@ -207,7 +202,6 @@ def test_numpy_is_seeded_even_if_a_bot_imports_it_during_a_game():
     assert one == two
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("flags", ["--jobs 1", "--jobs 2", "--jobs 1 --on-fault forfeit"])
 def test_ctrl_c_names_a_stuck_bot_gives_the_results_so_far_and_leaves_no_process(flags):
     command = [*ARENA, "mine.py:stuck_later", "random", "--json", *flags.split()]
@@ -230,7 +224,6 @@ def test_ctrl_c_names_a_stuck_bot_gives_the_results_so_far_and_leaves_no_process
             assert json.loads(process.stdout.read())["games"] == 2
 
 
-@pytest.mark.slow
 def test_the_manuals_bot_gets_the_results_that_it_shows(folder):
     manual = (Path(__file__).parents[2] / "docs" / "bots.md").read_text(encoding="utf-8")
     (folder / "mybot.py").write_text(re.search(r"```python\n(# mybot.py.*?)```", manual, re.S)[1])

@@ -11,8 +11,6 @@ from sevens_client import Sevens
 from sevens_engine import replay
 from tests.harness.processes import SEVENS, clean_environment
 
-pytestmark = pytest.mark.slow
-
 BOTS = """
 import os
 

@@ -118,7 +118,6 @@ def test_a_match_is_played_told_and_recorded(start, where, tmp_path):
     assert "2 of 2 hands" in screen
 
 
-@pytest.mark.slow
 def test_a_users_bot_is_made_afresh_for_a_rematch(start, where, tmp_path):
     (tmp_path / "bot.py").write_text(
         "class Bot:\n"
@@ -274,7 +273,6 @@ def test_a_seat_opens_again_if_its_player_leaves_before_the_deal(start, api, ser
     assert [seat["open"] for seat in game.view()["seats"]] == [True] * 3
 
 
-@pytest.mark.slow
 def test_a_move_that_comes_after_the_clock_is_not_made(start, api, server):
     game = api.create(seats=[{"bot": "random"}, {"open": True}], seed=1, turn_seconds=2)
     player = start("--url", server.url, "--join", game.id)
@@ -303,7 +301,6 @@ def test_other_peoples_text_cannot_act_on_the_terminal(start, api, server):
         assert start("--url", proxy.url).read() == "Error: \\x1b[2Jgone\n"
 
 
-@pytest.mark.slow
 def test_trouble_with_the_server_is_one_line(start, api, server):
     players = {
         "No answer from http://127.0.0.1": start("--url", f"http://127.0.0.1:{free_port()}"),

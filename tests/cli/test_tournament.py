@@ -91,7 +91,6 @@ def is_alive(process):
         return False
 
 
-@pytest.mark.slow
 def test_a_class_of_bots_is_ranked_whatever_they_do(folder):
     done = contest("'class/*/bot.py:choose' random random --deals 20 --seed 1 --out out --json")
     results = json.loads(done.stdout)
@@ -127,7 +126,6 @@ def test_a_class_of_bots_is_ranked_whatever_they_do(folder):
     assert "from bob" not in done.stderr
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_it_resumes_to_the_same_result(folder, stop):
     line = "waits.py:choose heuristic random class/ann/bot.py:choose --deals 12 --json"
@@ -178,7 +176,6 @@ def test_a_damaged_line_is_named(folder):
         tournament.run(["random", "heuristic"], "out", deals=2)
 
 
-@pytest.mark.slow
 def test_idle_bots_are_stopped_and_output_is_cut(folder, monkeypatch):
     monkeypatch.setattr(backend, "MAX_RUNNING_BOTS", 2)
     (folder / "loud.py").write_text(f"print('x' * 2_000_000)\n{FIRST}")
@@ -206,7 +203,6 @@ def test_names_stay_text_in_the_table_the_spreadsheet_and_the_chart(folder):
     assert r"=<b>&\x1b.py:choose" in texts
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -222,7 +218,6 @@ def test_wrong_usage_exits_2_and_names_the_cause(line, message):
     assert message in done.stderr
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 def test_the_teachers_page_gives_the_table_that_it_shows(folder):
     shutil.rmtree("class")
