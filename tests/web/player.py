@@ -71,7 +71,7 @@ class Player:
         tokens = {"seat": game.seat_tokens[seat]} | ({"host": game.token} if as_creator else {})
         self.open("web/icon.svg").page.evaluate(
             "([key, value]) => localStorage.setItem(key, value)",
-            [f"sevens.game.{game.id}", json.dumps(tokens)],
+            [f"sevens.game.{game.id}", json.dumps(tokens | {"savedAt": 1000 * time.time()})],
         )
         return self
 
