@@ -37,7 +37,7 @@ def serve(**flags: str | None) -> None:
     )
 
     def announce(listening: "Listening") -> None:
-        if listening.beyond_loopback and not settings.api_keys and not settings.apps:
+        if listening.beyond_loopback and not settings.needs_api_key:
             click.echo(
                 f"Warning: listening on {settings.host} with no SEVENS_API_KEYS,"
                 " so anyone who can reach it can create games.",

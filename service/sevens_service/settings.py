@@ -73,6 +73,11 @@ class Settings:
         return cls(**values)
 
     @property
+    def needs_api_key(self) -> bool:
+        """Whether creating a game needs a key: a plain one, or an app's."""
+        return bool(self.api_keys or self.apps)
+
+    @property
     def worker_count(self) -> int:
         """As asked, or else one a core with Redis, and one with SQLite."""
         if self.workers or not self.redis_url:

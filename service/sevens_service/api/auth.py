@@ -59,7 +59,7 @@ def identify(environ: WSGIEnvironment, settings: Settings) -> Creator:
     game's token too, one of the two then needs its own header.
     """
     address = client_address(environ)
-    if not settings.api_keys and not settings.apps:
+    if not settings.needs_api_key:
         return Creator(None, "", address)
     shown: str = environ.get("HTTP_X_API_KEY") or _bearer(environ.get("HTTP_AUTHORIZATION", ""))
     owners: list[tuple[str, str | None]] = [(key, None) for key in settings.api_keys]

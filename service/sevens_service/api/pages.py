@@ -36,8 +36,7 @@ def table(name: str) -> Response:
 @blp.get("/web/settings.json")
 def table_settings() -> Response:
     """What the table must know before it offers a game with strangers."""
-    settings = current_app.extensions["sevens"].settings
-    return jsonify(needs_api_key=bool(settings.api_keys or settings.apps))
+    return jsonify(needs_api_key=current_app.extensions["sevens"].settings.needs_api_key)
 
 
 @blp.get("/docs", defaults={"name": "index.html"})

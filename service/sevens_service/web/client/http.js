@@ -30,6 +30,12 @@ export class Problem extends Error {
 export const isProblem = (error, ...codes) =>
   error instanceof Problem && codes.includes(error.code);
 
+/**
+ * Whether a game has expired or was deleted, or its id is not one.
+ * @param {unknown} error
+ */
+export const isNoSuchGame = (error) => isProblem(error, "game_not_found", "not_found");
+
 /** Fires `lost` when a request has to be sent again, and `found` when one is answered. */
 export const connection = new EventTarget();
 

@@ -2,7 +2,7 @@
 
 import { Caller } from "../client/api.js";
 import { Follower } from "../client/follow.js";
-import { isProblem } from "../client/http.js";
+import { isNoSuchGame, isProblem } from "../client/http.js";
 import { forgetGame, savedGame, saveGame } from "../client/storage.js";
 import { notify, report } from "../ui/notices.js";
 import { showFailure } from "../ui/screens.js";
@@ -116,7 +116,7 @@ export class Visit {
     if (this.signal.aborted) return;
     if (isProblem(error, "invalid_token")) return this.giveUpToken();
     this.#over.abort();
-    if (isProblem(error, "game_not_found", "not_found")) forgetGame(this.id);
+    if (isNoSuchGame(error)) forgetGame(this.id);
     showFailure(error);
   }
 }

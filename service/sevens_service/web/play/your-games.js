@@ -1,7 +1,7 @@
 /** The games that this browser has a seat at, or a right to one. */
 
 import { Caller } from "../client/api.js";
-import { isProblem } from "../client/http.js";
+import { isNoSuchGame } from "../client/http.js";
 import { forgetGame, savedGame, savedGameIds, saveGame } from "../client/storage.js";
 import { takeSeat } from "./joining.js";
 import { asSeatedIn, chainFrom, claimChain } from "./rematches.js";
@@ -74,7 +74,7 @@ async function readChain(gameId, signal) {
     noteIfSettled(game);
     return await chainFrom(game, signal);
   } catch (error) {
-    if (isProblem(error, "game_not_found", "not_found")) forgetGame(gameId);
+    if (isNoSuchGame(error)) forgetGame(gameId);
     return [];
   }
 }

@@ -1,6 +1,6 @@
 /** The page shows one screen at a time. */
 
-import { isProblem } from "../client/http.js";
+import { isNoSuchGame } from "../client/http.js";
 import { drawCard } from "./card.js";
 import { find, fromTemplate } from "./dom.js";
 
@@ -27,7 +27,7 @@ export function setTitle(title) {
  * @param {unknown} error
  */
 export function showFailure(error) {
-  const [title, why] = isProblem(error, "game_not_found", "not_found")
+  const [title, why] = isNoSuchGame(error)
     ? ["No such table", "This game has expired or was deleted, or the link is cut short."]
     : ["This game cannot be shown", /** @type {Error} */ (error).message];
   const screen = fromTemplate("dead-end");

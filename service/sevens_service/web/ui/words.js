@@ -1,7 +1,7 @@
 /** The game in English. */
 
 import { rankOf, suitOf } from "../play/cards.js";
-import { areYouAway, isPaused } from "../play/situation.js";
+import { areYouAway, hasLeftToABot, isPaused } from "../play/situation.js";
 
 /** @import { Card, Game, GameEvent, Occupant, Seat } from "../client/types.js" */
 /** @typedef {{seats: Occupant[], you: number | null}} Company A game's seats, or a record's. */
@@ -84,6 +84,9 @@ export function eventText(event, before, game) {
       return `A bot ${did} for ${seat === game.you ? "you" : seatName(game, seat)}.`;
     }
     case "seat_changed":
+      if (hasLeftToABot(event, before, game)) {
+        return `${seatName(before, seat)} has left, and a bot has taken the seat.`;
+      }
       return seatChangeText(game, game.seats[seat], before.seats[seat]);
     case "clock_restarted":
       return "The server was away, so this turn’s clock has started again.";
@@ -104,9 +107,6 @@ function seatChangeText(game, now, before) {
   const who = subject(game, now.seat);
   const is = now.seat === game.you ? "are" : "is";
   if (now.open) return `Seat ${now.seat + 1} is open.`;
-  if (now.bot && !before.bot && !before.open) {
-    return `${before.name ?? `Player ${now.seat + 1}`} has left, and a bot has taken the seat.`;
-  }
   if (now.bot) return `A bot took seat ${now.seat + 1}.`;
   if (before.open || before.bot) return `${who} took seat ${now.seat + 1}.`;
   if (now.away !== before.away) return `${who} ${is} ${now.away ? "away" : "back"}.`;
