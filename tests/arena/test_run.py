@@ -1,3 +1,4 @@
+import gc
 import json
 import multiprocessing
 import os
@@ -213,16 +214,21 @@ def test_different_functions_of_one_name_are_told_apart():
     assert names == ["<lambda>", "<lambda> (2)", "<lambda>"]
 
 
+def peak_memory(games):
+    tracemalloc.start()
+    # Collecting empties CPython's free lists, whose freed objects tracemalloc counts as held.
+    run(["random", "random"], games, seed=1, compiled=False, progress=lambda _: gc.collect())
+    _, most = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return most
+
+
 @pytest.mark.slow
 def test_memory_does_not_grow_with_the_games():
-    def peak(games):
-        tracemalloc.start()
-        run(["random", "random"], games, seed=1, compiled=False)
-        _, most = tracemalloc.get_traced_memory()
-        tracemalloc.stop()
-        return most
-
-    assert peak(2000) < peak(100) + 4000
+    # In a new interpreter, since tracemalloc would count the threads that other tests left.
+    with multiprocessing.get_context("spawn").Pool(1) as fresh:
+        _, few, many = fresh.map(peak_memory, [100, 100, 2000])  # The first fills the caches.
+    assert many < few + 4000
 
 
 @pytest.mark.parametrize(
