@@ -68,6 +68,7 @@ def pytest_report_header(config):
 
 @pytest.fixture(scope="session")
 def redis_server():
+    """Any server on it takes any test's timers. To count moves or fake a clock, use `own_redis`."""
     with Redis() as redis_server:
         yield redis_server
 

@@ -2,8 +2,6 @@
 
 from datetime import datetime, timedelta
 
-import pytest
-
 from sevens_engine import replay
 from tests.harness.api import Api, code, events_in, ok
 from tests.harness.formats import store_in_format_1
@@ -22,13 +20,8 @@ def test_a_waiter_and_a_stream_wake_at_the_deadline(either_api):
         assert next(events_in(stream))["at"] == later["turn_deadline"]
 
 
-@pytest.fixture(params=["redis", "sqlite"])
-def store(request, redis_server, tmp_path):
-    return {"redis_url": redis_server.url} if request.param == "redis" else {"data_dir": tmp_path}
-
-
-def test_a_turn_runs_out_at_its_deadline_and_no_sooner(store):
-    with in_process(clock := FakeClock(), **store) as api:
+def test_a_turn_runs_out_at_its_deadline_and_no_sooner(own_store):
+    with in_process(clock := FakeClock(), **own_store) as api:
         host = api.create(auto_deal=True, turn_seconds=60)
         before = host.view()
         clock.advance(59.999)
@@ -39,13 +32,13 @@ def test_a_turn_runs_out_at_its_deadline_and_no_sooner(store):
         assert (event["timed_out"], event["at"]) == (True, before["turn_deadline"])
 
 
-def test_no_turn_is_played_for_someone_who_could_not_move(store):
+def test_no_turn_is_played_for_someone_who_could_not_move(own_store):
     clock = FakeClock()
     clock.advance(-150)
-    with in_process(clock, **store) as api:
+    with in_process(clock, **own_store) as api:
         host = api.create(seats=[{}, {"bot": "random"}, {"bot": "expert"}], turn_seconds=60)
         before = ok(host.deal())
-    with Server(**store) as server, Api(server.url) as api:
+    with Server(**own_store) as server, Api(server.url) as api:
         host = host.through(api)
         [restarted] = host.events()[before["version"] :]
         assert (restarted["type"], restarted["seat"]) == ("clock_restarted", 0)
@@ -71,10 +64,10 @@ def test_a_game_expires_a_time_to_live_after_its_deadline(api):
     assert timedelta(days=14) <= life <= timedelta(days=14, seconds=1)
 
 
-def test_a_game_in_format_1_catches_up_and_then_has_a_timer(redis_server):
-    with in_process(clock := FakeClock(), redis_url=redis_server.url) as api:
+def test_a_game_in_format_1_catches_up_and_then_has_a_timer(own_redis):
+    with in_process(clock := FakeClock(), redis_url=own_redis.url) as api:
         host = api.create(auto_deal=True, turn_seconds=60)
-        store_in_format_1(redis_server, host.id)
+        store_in_format_1(own_redis, host.id)
         clock.advance(150)
         assert [event["timed_out"] for event in host.events()[1:]] == [True, True]
         clock.advance(150)

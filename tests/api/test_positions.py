@@ -141,9 +141,9 @@ def test_a_fork_has_the_seats_of_its_version_though_some_were_dropped_since(api,
     assert forked.play_hand()["winner"] == replay(forked.record()).winner
 
 
-def test_a_fork_keeps_missed_turns_and_has_a_new_clock_and_no_labels(redis_server):
+def test_a_fork_keeps_missed_turns_and_has_a_new_clock_and_no_labels(own_redis):
     clock = FakeClock()
-    with in_process(clock, redis_url=redis_server.url) as api:
+    with in_process(clock, redis_url=own_redis.url) as api:
         seats = [{"user_id": "u"}, {}, {}, {}]
         host = api.create(seats=seats, tag="t", turn_seconds=10, setup={"hands": SUITS})
         for seconds in (11, 60):  # A time-out, and then a turn that is started again.

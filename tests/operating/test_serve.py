@@ -167,13 +167,13 @@ def test_a_worker_that_is_killed_is_replaced():
         assert host.view()["id"] == host.id
 
 
-def test_metrics_are_the_sum_over_workers(redis_server):
+def test_metrics_are_the_sum_over_workers(own_redis):
     def play(_):
         with Api(server.url) as api:  # A connection each, so that every worker gets some.
             host = api.create()
             return host.id, len(host.play_hand()["moves"])
 
-    with Server(redis_url=redis_server.url, workers=3) as server, Api(server.url) as api:
+    with Server(redis_url=own_redis.url, workers=3) as server, Api(server.url) as api:
         with ThreadPoolExecutor(4) as pool:
             ids, moves = zip(*pool.map(play, range(12)), strict=True)
         assert api.metric("sevens_moves_total") == sum(moves)
