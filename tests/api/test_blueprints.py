@@ -4,6 +4,7 @@ import json
 
 import pytest
 from flask import session, url_for
+from flask.sessions import SecureCookieSession, SessionInterface
 from flask.views import MethodView
 
 from sevens_service.api.context import caller
@@ -84,6 +85,21 @@ def test_flasks_hooks_and_sessions_work_once_they_are_added(tmp_path):
     client = app.test_client()
     assert [client.get("/healthz").status_code for _ in range(2)] == [200, 200]
     assert calls == [1, 2]
+
+
+def test_a_session_interface_of_ones_own_needs_no_secret_key(tmp_path):
+    app, kept = create_app(Service.open(Settings(data_dir=tmp_path))), SecureCookieSession()
+
+    class InMemory(SessionInterface):
+        def open_session(self, app, request):
+            return kept
+
+        def save_session(self, app, session, response):
+            pass
+
+    app.session_interface = InMemory()
+    app.before_request(lambda: session.update(seen=True))
+    assert (app.test_client().get("/healthz").status_code, kept) == (200, {"seen": True})
 
 
 def test_a_hook_that_changes_a_routes_arguments_changes_them_for_one_request(tmp_path):

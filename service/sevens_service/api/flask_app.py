@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import Flask, Request
 from flask.ctx import RequestContext
-from flask.sessions import NullSession
+from flask.sessions import NullSession, SecureCookieSessionInterface
 from flask.signals import request_tearing_down
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
@@ -45,7 +45,9 @@ class SevensFlask(Flask):
         )
 
     def request_context(self, environ: dict[str, Any]) -> RequestContext:
-        return _Context(self, environ, session=None if self.secret_key else _NO_SESSION)
+        is_default = type(self.session_interface) is SecureCookieSessionInterface
+        has_no_sessions = is_default and not self.secret_key
+        return _Context(self, environ, session=_NO_SESSION if has_no_sessions else None)
 
     def preprocess_request(self) -> ResponseReturnValue | None:
         has_hooks = self.before_request_funcs or self.url_value_preprocessors
