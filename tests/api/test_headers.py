@@ -24,6 +24,11 @@ def test_a_token_has_a_header_of_its_own(api, proxys):
         assert (answer.status_code, code(answer)) == (401, "invalid_token")
 
 
+def test_a_connection_that_stays_open_gets_the_same_headers_as_one_that_closes(api):
+    kept, closed = (api.get("/healthz", headers={"Connection": c}) for c in ("keep-alive", "close"))
+    assert set(kept.headers) == set(closed.headers) - {"connection"}
+
+
 def test_a_proxys_password_alone_is_a_spectator(api):
     host = api.create()
     assert ok(api.get(host.path, headers=basic("staging:hush"))) == host.spectator().view()

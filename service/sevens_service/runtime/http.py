@@ -12,7 +12,7 @@ from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from aiohttp import HttpVersion11, StreamReader, web
 from aiohttp.helpers import rfc822_formatted_time
-from aiohttp.http import HttpProcessingError
+from aiohttp.http import SERVER_SOFTWARE, HttpProcessingError
 from multidict import CIMultiDict
 
 from sevens_service import limits
@@ -203,6 +203,7 @@ async def _send_at_once(
     """Send the usual response with no `web.Response`, which is a twentieth of a move's cost."""
     headers = CIMultiDict(exchange.headers)
     headers["Content-Length"], headers["Date"] = str(len(body)), rfc822_formatted_time()
+    headers["Server"] = SERVER_SOFTWARE
     with suppress(ConnectionError):
         await request.writer.write_headers("HTTP/1.1 200 OK", headers)
         await request.writer.write_eof(body)
