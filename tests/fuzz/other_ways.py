@@ -11,9 +11,8 @@ def is_written_another_way(case):
 
 
 def _is_another_query(case):
-    bots = SPEC["components"]["schemas"]["BotName"]["enum"]  # The only enum in a query.
-    bot = (case.query or {}).get("bot")
-    return isinstance(bot, str) and bot not in bots and bot.lower() in ("", *bots)
+    bot = (case.query or {}).get("bot")  # The only enum in a query.
+    return isinstance(bot, str) and _needs_widening(SPEC["components"]["schemas"]["BotName"], bot)
 
 
 def _is_another_body(case):
@@ -21,9 +20,13 @@ def _is_another_body(case):
         return False
     schema = operation["requestBody"]["content"]["application/json"]["schema"]
     schema = schema | {"components": {"schemas": SPEC["components"]["schemas"]}}
+    return _needs_widening(schema, case.body)
+
+
+def _needs_widening(schema, value):
     try:
-        return not jsonschema_rs.is_valid(schema, case.body) and jsonschema_rs.is_valid(
-            _widened(schema), {} if case.body is None else case.body
+        return not jsonschema_rs.is_valid(schema, value) and jsonschema_rs.is_valid(
+            _widened(schema), {} if value is None else value
         )
     except ValueError:  # It is not JSON at all.
         return False
