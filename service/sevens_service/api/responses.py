@@ -1,5 +1,6 @@
 """Responses, as JSON. Tests hold each to its schema, so none is dumped through marshmallow."""
 
+from collections.abc import Iterable
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
@@ -9,7 +10,8 @@ from flask import Response
 from sevens_service.games.requests import Outcome
 from sevens_service.problems import Problem
 
-to_json = msgspec.json.Encoder().encode
+_encoder = msgspec.json.Encoder()
+to_json = _encoder.encode
 
 
 class CompleteResponse(Response):
@@ -28,6 +30,12 @@ def json_response(body: object, status: int = 200, *, replayed: bool = False) ->
     if replayed:
         response.headers["Idempotent-Replayed"] = "true"
     return response
+
+
+def results_response(results: Iterable[object]) -> Response:
+    """A list of `results`. Each is encoded as it is made, while it is in the processor's cache."""
+    items = _encoder.encode_lines(results)[:-1].replace(b"\n", b",")
+    return CompleteResponse([b'{"results":[%b]}' % items], content_type="application/json")
 
 
 def game_response(outcome: Outcome) -> Response:
