@@ -6,7 +6,7 @@ from sevens_engine.cards import PASS, Move
 from sevens_engine.views import legal_moves_view
 from sevens_service.api.context import caller
 from sevens_service.api.errors import as_problem, raise_if_store_failed
-from sevens_service.api.responses import game_response, json_response, results_response
+from sevens_service.api.responses import game_response, json_array, json_response
 from sevens_service.api.schemas import examples, requests, responses
 from sevens_service.api.smorest import Blueprint, Json
 from sevens_service.games.commands import MakeMove, ReadAsPlayer
@@ -84,9 +84,9 @@ async def make_moves(body: Json) -> Response:
     games = caller().service.games
     results = await games.execute_many(moves)
     raise_if_store_failed(results)
-    response = results_response(map(_result_view, results))
+    views = json_array(map(_result_view, results))
     games.reuse(results)
-    return response
+    return json_response({"results": views})
 
 
 async def _move(game_id: str, move: Move, body: Json, wait: float | None) -> Response:

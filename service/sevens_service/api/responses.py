@@ -14,6 +14,11 @@ _encoder = msgspec.json.Encoder()
 to_json = _encoder.encode
 
 
+def json_array(values: Iterable[object]) -> msgspec.Raw:
+    """An encoded list. Each value is encoded as it is made, while in the processor's cache."""
+    return msgspec.Raw(b"[%b]" % _encoder.encode_lines(values)[:-1].replace(b"\n", b","))
+
+
 class CompleteResponse(Response):
     """A response whose headers are complete, so that Werkzeug need not copy and correct them."""
 
@@ -30,12 +35,6 @@ def json_response(body: object, status: int = 200, *, replayed: bool = False) ->
     if replayed:
         response.headers["Idempotent-Replayed"] = "true"
     return response
-
-
-def results_response(results: Iterable[object]) -> Response:
-    """A list of `results`. Each is encoded as it is made, while it is in the processor's cache."""
-    items = _encoder.encode_lines(results)[:-1].replace(b"\n", b",")
-    return CompleteResponse([b'{"results":[%b]}' % items], content_type="application/json")
 
 
 def game_response(outcome: Outcome) -> Response:
