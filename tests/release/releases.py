@@ -18,6 +18,7 @@ from tests.harness.processes import ROOT, Server
 # Add a line for each release. Every test in this folder then runs against it too.
 RELEASES = {
     "0.1.0": "95a317c56a468b6d2bcf7e9f9693eb6344387874",
+    "0.2.0": "7810e5e4c62c8d8469a5c1dc0034761b2dcd004b",
 }
 
 
@@ -49,9 +50,10 @@ class Release:
             if not stamp.exists() or stamp.read_text() != str(self.folder):
                 shutil.rmtree(self.folder, ignore_errors=True)
                 self._extract()
-                run(sys.executable, "-m", "venv", "--without-pip", self.folder / "venv")
-                pip = (sys.executable, "-m", "pip", "--python", self.python, "install")
-                run(*pip, "--constraint", "constraints.txt", ".[load]", cwd=self.source)
+                uv = sys.executable, "-m", "uv"
+                run(*uv, "venv", "--python", sys.executable, self.folder / "venv")
+                install = *uv, "pip", "install", "--python", self.python
+                run(*install, "--constraint", "constraints.txt", ".[load]", cwd=self.source)
                 stamp.write_text(str(self.folder))
         return self
 

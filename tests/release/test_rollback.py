@@ -1,4 +1,4 @@
-"""Redis loses its last writes. Release 0.1.0 then gave two players one token."""
+"""Redis loses its last writes to a game that a release created. No token then opens two seats."""
 
 from contextlib import contextmanager
 
@@ -6,27 +6,23 @@ import pytest
 
 from tests.harness.api import Api, Caller, code, ok
 from tests.harness.processes import Redis, Server, eventually
-from tests.release.releases import Release
 
 SEATS = [{"open": True}, {"bot": "heuristic"}]
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def redis():
     with Redis() as redis:
         yield redis
 
 
-@pytest.fixture
-def leaky(redis):
-    with Release("0.1.0").install().serving(redis_url=redis.url) as (_, api):
-        yield api
-
-
-@pytest.fixture
-def current(redis):
+@pytest.fixture(scope="module")
+def games(release, redis):
+    """Two games that the release created and two of today's, all served by today's server."""
+    with release.serving(redis_url=redis.url) as (_, old):
+        stored = [old.create(seats=SEATS, auto_deal=True) for _ in range(2)]
     with Server(redis_url=redis.url) as server, Api(server.url) as api:
-        yield api
+        yield [(game.through(api), api.create(seats=SEATS, auto_deal=True)) for game in stored]
 
 
 @contextmanager
@@ -50,12 +46,9 @@ def join_twice(redis, host):
     return first, second
 
 
-def test_a_player_whose_join_was_lost_cannot_see_the_next_players_cards(redis, leaky, current):
-    first, second = join_twice(redis, leaky.create(seats=SEATS, auto_deal=True))
-    assert first.view() == second.view()
-
-    for creator in (current, leaky):
-        first, _ = join_twice(redis, creator.create(seats=SEATS, auto_deal=True).through(current))
+def test_a_player_whose_join_was_lost_cannot_see_the_next_players_cards(redis, games):
+    for host in games[0]:
+        first, _ = join_twice(redis, host)
         assert (first.get().status_code, code(first.get())) == (401, "invalid_token")
 
 
@@ -76,12 +69,8 @@ def rematch_twice(redis, host):
     return first, second
 
 
-def test_a_lost_players_rematch_token_does_not_open_the_next_players(redis, leaky, current):
-    first, second = rematch_twice(redis, leaky.create(seats=SEATS, auto_deal=True))
-    assert first.view() == second.view()
-
-    for creator in (current, leaky):
-        host = creator.create(seats=SEATS, auto_deal=True).through(current)
+def test_a_lost_players_rematch_token_does_not_open_the_next_players(redis, games):
+    for host in games[1]:
         first, second = rematch_twice(redis, host)
         assert code(second.holding(first.token).get()) == "invalid_token"
         assert code(first.get()) in ("invalid_token", "game_not_found")

@@ -210,7 +210,10 @@ def test_a_stored_clock_runs_on_from_its_deadline(upgraded):
     assert (following["timed_out"], following["at"]) == (True, view["turn_deadline"])
 
 
-def test_a_table_whose_one_allowance_was_used_up_can_change_its_seats_again(upgraded):
-    for name in ("The last that the release allowed", "One more"):
-        changed = ok(upgraded.much_changed.change_seat(0, name=name))
-        assert changed["game"]["seats"][0]["name"] == name
+def test_a_table_near_its_limit_of_seat_changes_keeps_what_it_had_left(upgraded, release):
+    """0.1.0 counted the changes of all tokens together, so each token's count starts afresh."""
+    assert (
+        ok(upgraded.much_changed.change_seat(0, name="Last"))["game"]["seats"][0]["name"] == "Last"
+    )
+    one_more = upgraded.much_changed.change_seat(0, name="One more")
+    assert one_more.status_code == (200 if release.version == "0.1.0" else 409)

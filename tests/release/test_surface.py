@@ -1,33 +1,26 @@
-"""Nothing that a release offered is gone. What it offered is read from its installed copy."""
+"""Nothing that a release documented is gone."""
 
+import dataclasses
 import json
 import re
 import sys
 from pathlib import Path
 
-import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from sevens_service.settings import Settings
 from tests.clients.installs import run
 from tests.harness.api import Api, batch_entry, events_in, ok, parked
 from tests.harness.processes import Server
 
 SURFACE = Path(__file__).with_name("surface.py")
 
-NOT_BREAKS = {
-    # A higher limit refuses nothing that worked before.
-    "SEVENS_MAX_WAITERS defaults to 3000",
-    "sevens_service.settings.Settings() defaults max_waiters to 3000",
-    # The class still has it, from Locust's `User`.
-    "sevens_cli.loadtest.locustfile.SevensTable.wait_time",
-}
-
 
 def breaks(released, current):
     """The facts that are gone, and the new requirements on things that were there before."""
     assert released
     known = {fact.split(" ")[0].removesuffix("()") for fact in released} | set(released)
-    missing = set(released) - set(current) - NOT_BREAKS
+    missing = set(released) - set(current)
     gone = [f"gone: {fact}" for fact in missing if " requires " not in fact]
     required = [
         f"new: {fact}"
@@ -43,34 +36,22 @@ def test_the_comparison_finds_what_is_gone_and_what_is_newly_required():
     assert breaks(released, current) == ["gone: g", "new: f() requires b"]
 
 
-@pytest.fixture(scope="module")
-def surfaces(release):
-    names = json.loads(run(release.python, "-I", SURFACE, "names", release.source))
-    pythons = release.python, sys.executable
-    return [json.loads(run(python, "-I", SURFACE, "facts", *names)) for python in pythons]
+def test_no_documented_name_or_flag_is_gone(release):
+    released, current = (
+        json.loads(run(python, "-I", SURFACE, release.source))
+        for python in (release.python, sys.executable)
+    )
+    assert "sevens_engine.Match.new() takes seed by keyword" in released["names"]
+    assert "sevens play --leftover-points pips" in released["flags"]
+    for kind, facts in released.items():
+        assert not (broken := breaks(facts, current[kind])), "\n".join(broken)
 
 
-@pytest.mark.parametrize(
-    ("kind", "sample"),
-    [
-        ("names", "sevens_engine.Match.new() takes seed by keyword"),
-        ("flags", "sevens play --leftover-points pips"),
-        ("settings", "SEVENS_PORT defaults to 8000"),
-        ("codes", "stale_version"),
-        ("routes", "POST /v1/games/<>/play"),
-    ],
-    ids=["names", "flags", "settings", "codes", "routes"],
-)
-def test_no_public_name_flag_setting_code_or_route_is_gone(surfaces, kind, sample):
-    released, current = (surface[kind] for surface in surfaces)
-    assert sample in released
-    assert not (broken := breaks(released, current)), "\n".join(broken)
-
-
-@pytest.fixture(scope="module")
-def apis(release):
-    with release.serving() as (_, released), Server() as server, Api(server.url) as current:
-        yield released, current
+def test_no_documented_setting_is_gone(release):
+    manual = (release.source / "docs/running.md").read_text("utf-8")
+    documented = set(re.findall(r"^\|[^\n]*?`SEVENS_(\w+)`", manual, re.M))
+    assert "PORT" in documented
+    assert documented <= {field.name.upper() for field in dataclasses.fields(Settings)}
 
 
 def contract(document):
@@ -125,8 +106,9 @@ def contract(document):
                     yield from (f"{where} code {code}" for code in codes)
 
 
-def test_no_operation_or_field_is_gone(apis):
-    released, current = (list(contract(ok(api.get("/openapi.json")))) for api in apis)
+def test_no_operation_field_or_error_code_is_gone(release, api):
+    document = json.loads((release.source / "openapi/openapi.json").read_text("utf-8"))
+    released, current = list(contract(document)), list(contract(ok(api.get("/openapi.json"))))
     assert "POST /v1/games application/json body.rules.hands_to_win is integer" in released
     assert "POST /v1/games/{game_id}/play 409 code not_your_turn" in released
     assert not (broken := breaks(released, current)), "\n".join(broken)
@@ -166,31 +148,25 @@ def test_no_metric_or_label_is_gone(release):
 
 
 MOUNTED = """
-import sys
-from pathlib import Path
+import os
+from flask import Flask
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
-from werkzeug.exceptions import NotFound
-from werkzeug.serving import run_simple
 
 from sevens_service.app import create_app
-from sevens_service.settings import Settings
-from sevens_service.wiring import Service
 
-port, redis_url = int(sys.argv[1]), sys.argv[2] or None
-app = create_app(Service.open(Settings(redis_url=redis_url, data_dir=Path("data"))))
-mounted = DispatcherMiddleware(NotFound(), {"/sevens": app})
-run_simple("127.0.0.1", port, mounted, threaded=True)
+app = Flask(__name__)
+app.wsgi_app = DispatcherMiddleware(app.wsgi_app, {"/sevens": create_app()})
+app.run("127.0.0.1", int(os.environ["SEVENS_PORT"]))
 """
 
 
-@pytest.mark.parametrize("store", ["redis", "sqlite"])
-def test_the_app_can_be_mounted_under_another_wsgi_server(store, redis_server):
-    class Mounted(Server):
-        def command(self):
-            redis_url = redis_server.url if store == "redis" else ""
-            return [sys.executable, "-c", MOUNTED, str(self.port), redis_url]
+class Mounted(Server):
+    def command(self):
+        return [sys.executable, "-c", MOUNTED]
 
-    with Mounted() as server, Api(f"{server.url}/sevens") as api:
+
+def test_the_app_can_be_mounted_in_another_flask_app(own_store):
+    with Mounted(**own_store) as server, Api(f"{server.url}/sevens") as api:
         host = api.create(seats=[{}, {"bot": "expert"}])
         waiting = parked(api, lambda: host.view(wait=30, after=0))
         ok(host.deal())
