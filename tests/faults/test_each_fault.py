@@ -103,7 +103,7 @@ def test_a_store_that_goes_back_to_an_earlier_version_closes_sockets_with_1012(
     with Socket(host) as socket, host.stream(after=3) as stream:
         socket.hello()
         assert socket.move("pass")["game"]["version"] == 3
-        with Redis(dir=redis.folder) as restored:
+        with Redis(dir=redis.folder, appendonly="no") as restored:
             with in_process(FakeClock(), redis_url=restored.url) as elsewhere:
                 for _ in range(moves_since):
                     ok(host.through(elsewhere).change_seat(0, new_token=True))

@@ -144,13 +144,16 @@ class Program:
 
 
 class Redis(Program):
-    """A `redis-server`. Options are its own, with underscores for hyphens."""
+    """A `redis-server` with an append-only file, as the service requires.
+
+    Options are its own, with underscores for hyphens.
+    """
 
     program = "redis-server"
 
     def __init__(self, **options):
         super().__init__()
-        self.options = {"port": self.port, "bind": "127.0.0.1", "save": ""}
+        self.options = {"port": self.port, "bind": "127.0.0.1", "save": "", "appendonly": "yes"}
         # By default a replica, or a backup, waits 5 s in case others want the same snapshot.
         self.options |= {"repl_diskless_sync_delay": 0} | options
         self.url = f"redis://127.0.0.1:{self.port}"
@@ -169,6 +172,13 @@ class Redis(Program):
             return self.client.ping()
         except redis.RedisError:
             return False
+
+    def restore_snapshot(self):
+        """Go back to the last snapshot, by the manual's steps."""
+        self.options["appendonly"] = "no"
+        self.restart()
+        self.options["appendonly"] = "yes"
+        self.client.config_set("appendonly", "yes")
 
 
 class Valkey(Redis):

@@ -138,12 +138,9 @@ def test_a_redis_backup_restores(tmp_path):
         backup = ["redis-cli", "-u", redis.url, "--rdb", tmp_path / "dump.rdb"]
         subprocess.run(backup, check=True, capture_output=True)
 
-        # As docs/running.md says: load it with the append-only file off, then turn that on.
-        redis.kill()
         shutil.copy(tmp_path / "dump.rdb", redis.folder)
-        redis.start().client.config_set("appendonly", "yes")
+        redis.restore_snapshot()
         eventually(lambda: not redis.client.info("persistence")["aof_rewrite_in_progress"])
-        redis.options["appendonly"] = "yes"
         (redis.folder / "dump.rdb").unlink()
         redis.restart()
         assert ok(host.move("7D", key="k")) == view

@@ -30,7 +30,7 @@ def rolled_back(redis, api):
     """Restore Redis afterwards from a snapshot that is taken now."""
     redis.client.save()
     yield
-    redis.restart()
+    redis.restore_snapshot()
     eventually(lambda: api.get("/readyz").is_success)
 
 

@@ -3,12 +3,13 @@
 import inspect
 import secrets
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from queue import Empty, SimpleQueue
 
 import pytest
 
 from sevens_service.concurrency import wait_for
-from sevens_service.storage import TAG_BYTES, Commit
+from sevens_service.storage import Commit
 from sevens_service.storage.redis import RedisStore
 from sevens_service.storage.sqlite import SqliteStore
 from tests.harness.processes import eventually
@@ -20,6 +21,7 @@ class Blocking:
     def __init__(self, store):
         self._store = store
         self.indexes = getattr(store, "indexes", None)
+        self.location = getattr(store, "location", None)
 
     def __getattr__(self, name):
         async def call(*arguments):
@@ -161,18 +163,27 @@ def test_a_subscriber_hears_once_it_is_subscribed_and_then_of_its_own_game(
     writing = store if writer == "the same process" else open_store()
     game_id, other, heard = new_game(store), new_game(store), SimpleQueue()
     store.subscribe(game_id, heard.put)
-    assert heard.get(timeout=10) == b""
+    assert heard.get(timeout=10) is None
     write(writing, other, b"another game")
-    write(writing, game_id, state := secrets.token_bytes(100))
-    while (tag := heard.get(timeout=10)) != state[:TAG_BYTES]:
-        assert tag == b"first"
+    write(writing, game_id, state := secrets.token_bytes(100), [b"a", b"\xff"])
+    is_polled = writing is not store and "SQLite" in store.location
+    assert heard.get(timeout=10) == (None if is_polled else (state, [b"a", b"\xff"]))
     writing.delete(game_id)
-    while tag := heard.get(timeout=10):
-        assert tag == state[:TAG_BYTES]
+    assert heard.get(timeout=10) is None
     store.unsubscribe(game_id)
     write(writing, game_id)
     with pytest.raises(Empty):
         heard.get(timeout=0.3)
+
+
+def test_a_game_with_the_same_id_in_another_database_is_never_passed_on(redis_server):
+    ours, theirs = (Blocking(RedisStore(f"{redis_server.url}/{number}")) for number in (2, 3))
+    with closing(ours), closing(theirs):
+        game_id, heard = new_game(theirs), SimpleQueue()
+        ours.subscribe(game_id, heard.put)
+        assert heard.get(timeout=10) is None
+        write(theirs, game_id)
+        assert heard.get(timeout=10) is None
 
 
 def test_a_counter_counts_until_its_window_ends(store):

@@ -104,7 +104,7 @@ def test_the_table_goes_back_with_a_store_that_is_restored(new_player):
         game.move("7D")
         expect(player.laid("7D")).to_be_visible()
 
-        redis.restart()
+        redis.restore_snapshot()
 
         player.catch_up(1)
         player.play("7 of diamonds")

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from sevens_service.games.game import Game
-from sevens_service.storage import TAG_BYTES, StoreError, StoreUnavailable
+from sevens_service.storage import TAG_BYTES, Change, StoreError, StoreUnavailable
 
 REMEMBERED_TAGS = 8
 
@@ -27,8 +27,9 @@ class Subscription:
         self._observer = observer
         self._known_tags: tuple[bytes, ...] = ()
 
-    def notify(self, tag: bytes) -> None:
+    def notify(self, change: Change | None) -> None:
         """The store's subscriber."""
+        tag = change.state[:TAG_BYTES] if change else b""
         if tag not in self._known_tags:
             if tag:
                 self.expect(tag)

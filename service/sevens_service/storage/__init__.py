@@ -13,12 +13,13 @@ from sevens_service.storage.errors import (
     StoreUnavailable,
 )
 from sevens_service.storage.indexes import Indexes, Task
-from sevens_service.storage.protocol import TAG_BYTES, Commit, Store, Stored
+from sevens_service.storage.protocol import TAG_BYTES, Change, Commit, Store, Stored
 from sevens_service.storage.redis import RedisStore
 from sevens_service.storage.sqlite import SqliteStore
 
 __all__ = [
     "TAG_BYTES",
+    "Change",
     "Commit",
     "GameDamaged",
     "GameTooNew",

@@ -9,8 +9,17 @@ from sevens_service.storage.indexes import Indexes
 TAG_BYTES = 24
 """A state's tag is its first bytes, which differ from those of every other commit."""
 
-Subscriber: TypeAlias = Callable[[bytes], None]
-"""Called with the tag of a game's new state, or with no bytes if the game may have changed."""
+
+class Change(NamedTuple):
+    """One commit, as a subscriber hears of it."""
+
+    state: bytes
+    entries: Sequence[bytes]
+    """All that it appended to the log."""
+
+
+Subscriber: TypeAlias = Callable[[Change | None], None]
+"""Called with a game's new commit, or with None if the game should be read again."""
 
 
 class Stored(NamedTuple):
@@ -71,8 +80,9 @@ class Store(Protocol):
     def subscribe(self, game_id: str, subscriber: Subscriber) -> None:
         """Set a game's one subscriber in this process.
 
-        It is called once the subscription is active, after every change made by any process, and
-        whenever a change may have been missed.
+        It is called after every commit by any process, possibly before `commit` has returned. It
+        gets None once the subscription is active, whenever a change may have been missed, and for
+        a change that is not sent whole: a creation, a deletion, or a very long commit.
         """
 
     def unsubscribe(self, game_id: str) -> None:

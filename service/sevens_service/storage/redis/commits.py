@@ -8,6 +8,7 @@ from sevens_service.storage.errors import GameDamaged, StoreError, StoreUnavaila
 from sevens_service.storage.protocol import Commit
 from sevens_service.storage.redis import scripts
 from sevens_service.storage.redis.calls import Call, send, store_error
+from sevens_service.storage.redis.changes import encode_change
 from sevens_service.storage.redis.topology import Topology
 
 GAMES_A_SCRIPT, ENTRIES_A_SCRIPT = 50, 1000
@@ -53,10 +54,12 @@ class Committer:
     def _call(self, commits: Sequence[Commit], resent: bool = False) -> Call:
         keys: list[bytes] = []
         arguments = [self._publish]
-        for game_id, before, state, entries, receipt, ttl in commits:
+        for commit in commits:
+            game_id, before, state, entries, receipt, ttl = commit
             keys += scripts.keys_of(game_id)
             arguments += b"%d" % len(entries), b"%d" % ttl, before or b"", state
             arguments += receipt or (b"", b"")
+            arguments.append(encode_change(commit, self._topology.url.database))
             arguments += entries
         command = b"EVALSHA", scripts.COMMIT, b"%d" % len(keys), *keys, *arguments
         return Call(keys[0], command, resent=resent)

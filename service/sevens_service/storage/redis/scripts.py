@@ -9,8 +9,6 @@ A game's keys share its id as their hash tag, so they are on one shard:
 
 from hashlib import sha1
 
-from sevens_service.storage.protocol import TAG_BYTES
-
 SOURCES: dict[bytes, str] = {}
 """Each script by its digest, to send to a server that does not have it."""
 
@@ -36,13 +34,13 @@ def script(source: str) -> bytes:
 LOAD = script("return {redis.call('GET', KEYS[1]), redis.call('HGET', KEYS[2], ARGV[1])}")
 
 # It commits one game or several. After the command to publish with, each has these arguments: its
-# number of log entries, the five that `commit` names, and the entries.
+# number of log entries, the six that `commit` names, and the entries.
 # A full Redis refuses a script at its first write that takes memory, but never after another
 # write, and a key of the wrong type refuses its own. So a game's state is written last.
-COMMIT = script(f"""
+COMMIT = script("""
 local call = redis.call
 local function commit(state, log, keys, first, last)
-    local ttl, before, after, key, receipt = unpack(ARGV, first + 1, first + 5)
+    local ttl, before, after, key, receipt, message = unpack(ARGV, first + 1, first + 6)
     local current = call('GET', state) or ''
     -- This very commit, sent again because its reply was lost.
     if current == after then return call('EXPIRE', state, ttl) end
@@ -52,20 +50,20 @@ local function commit(state, log, keys, first, last)
     elseif key ~= '' and call('HEXISTS', keys, key) == 1 then
         return 0
     end
-    for entry = first + 6, last, 1000 do
+    for entry = first + 7, last, 1000 do
         call('RPUSH', log, unpack(ARGV, entry, math.min(entry + 999, last)))
     end
     if key ~= '' then call('HSET', keys, key, receipt) end
     call('SET', state, after, 'EX', ttl)
     call('EXPIRE', log, ttl)
     call('EXPIRE', keys, ttl)
-    call(ARGV[1], state, string.sub(after, 1, {TAG_BYTES}))
+    call(ARGV[1], state, message)
     return 1
 end
-local written, last = {{}}, 1
+local written, last = {}, 1
 for game = 1, #KEYS / 3 do
     local first = last + 1
-    last = first + 5 + ARGV[first]
+    last = first + 6 + ARGV[first]
     written[game] = commit(KEYS[3 * game - 2], KEYS[3 * game - 1], KEYS[3 * game], first, last)
 end
 return written

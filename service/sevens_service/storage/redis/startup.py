@@ -69,8 +69,8 @@ def _commands(game_id: str, sharded: bool, replicas: int) -> list[Command]:
     )
     return [
         delete,
-        (*commit, "", "first", "key", "receipt", "entry"),
-        (*commit, "first", "second", "other key", "receipt", "entry"),
+        (*commit, "", "first", "key", "receipt", "", "entry"),
+        (*commit, "first", "second", "other key", "receipt", "", "entry"),
         ("EVAL", scripts.SOURCES[scripts.LOAD], 2, state, receipts, "key"),
         ("LRANGE", log, 0, 0),
         ("EVALSHA", scripts.COUNT, 1, rate, 1),

@@ -10,6 +10,7 @@ from sevens_service.storage.errors import StoreError
 from sevens_service.storage.protocol import Commit, Stored, Subscriber
 from sevens_service.storage.redis import scripts, startup
 from sevens_service.storage.redis.calls import Call, send, store_error
+from sevens_service.storage.redis.changes import decode_change
 from sevens_service.storage.redis.commits import Committer
 from sevens_service.storage.redis.indexes import RedisIndexes
 from sevens_service.storage.redis.node import Reply
@@ -72,7 +73,10 @@ class RedisStore:
         await self._ask(self._delete(game_id), writes=True)
 
     def subscribe(self, game_id: str, subscriber: Subscriber) -> None:
-        self._subscriptions.add(scripts.state_key(game_id), subscriber)
+        database = self._topology.url.database
+        self._subscriptions.add(
+            scripts.state_key(game_id), lambda message: subscriber(decode_change(message, database))
+        )
 
     def unsubscribe(self, game_id: str) -> None:
         self._subscriptions.remove(scripts.state_key(game_id))

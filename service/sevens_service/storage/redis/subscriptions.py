@@ -5,12 +5,12 @@ No change is missed, because a subscriber is also called when its subscription s
 
 import asyncio
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 
 from redis import RedisError, exceptions
 from redis.crc import key_slot
 
-from sevens_service.storage.protocol import Subscriber
 from sevens_service.storage.redis.node import Node, pack
 from sevens_service.storage.redis.topology import Topology
 
@@ -25,12 +25,12 @@ class Subscriptions:
 
     def __init__(self, topology: Topology) -> None:
         self.topology = topology
-        self._subscribers: dict[bytes, Subscriber] = {}
+        self._subscribers: dict[bytes, Callable[[bytes], None]] = {}
         self._listeners: dict[Node, Listener] = {}
         self._listener_of: dict[bytes, Listener] = {}
         self._resubscribing: asyncio.TimerHandle | None = None
 
-    def add(self, channel: bytes, subscriber: Subscriber) -> None:
+    def add(self, channel: bytes, subscriber: Callable[[bytes], None]) -> None:
         """Set a channel's subscriber."""
         self._subscribers[channel] = subscriber
         self._subscribe(channel)

@@ -33,6 +33,7 @@ class RedisUrl(NamedTuple):
     sentinel_login: dict[str, str]
     shown: str
     """The URL with no password and no options."""
+    database: int
 
 
 def read_url(url: str) -> RedisUrl:
@@ -87,7 +88,7 @@ def _read(url: str) -> RedisUrl:
         raise ValueError
     new_connection(options)  # It refuses an option that it does not know.
     shown = f"{parts['scheme']}://{parts['hosts']}{parts['path']}"
-    return RedisUrl(kind, addresses, options, unquote(name), login, shown)
+    return RedisUrl(kind, addresses, options, unquote(name), login, shown, options.get("db", 0))
 
 
 def new_connection(options: dict[str, Any]) -> Connection:

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from sevens_service.storage.errors import StoreError
-from sevens_service.storage.protocol import TAG_BYTES, Commit, Stored, Subscriber
+from sevens_service.storage.protocol import TAG_BYTES, Change, Commit, Stored, Subscriber
 from sevens_service.storage.sqlite.database import Database
 from sevens_service.storage.sqlite.indexes import SqliteIndexes
 
@@ -30,6 +30,8 @@ class SqliteStore:
         self._db = Database(path)
         self.indexes = SqliteIndexes(self._db)
         self._subscribers: dict[str, Subscriber] = {}
+        self._tags: dict[str, bytes] = {}
+        """The tag of the last state that each subscriber was told of."""
         self._poller: asyncio.Task[None] | None = None
 
     async def check(self) -> list[str]:
@@ -44,7 +46,7 @@ class SqliteStore:
         results = await self._db.writes.submit([partial(_write, commit) for commit in commits])
         for commit, written in zip(commits, results, strict=True):
             if written is True:
-                self._notify(commit.game_id, commit.state[:TAG_BYTES])
+                self._notify(commit.game_id, Change(commit.state, commit.entries))
         return results
 
     async def read_log(self, game_id: str, start: int, count: int) -> list[bytes]:
@@ -55,17 +57,18 @@ class SqliteStore:
 
     async def delete(self, game_id: str) -> None:
         await self._db.execute("DELETE FROM games WHERE id = ?", game_id)
-        self._notify(game_id, b"")
+        self._notify(game_id, None)
 
     def subscribe(self, game_id: str, subscriber: Subscriber) -> None:
         self._subscribers[game_id] = subscriber
         if not self._poller or self._poller.done():
             self._poller = asyncio.create_task(self._poll())
         # After the poller has asked for its first version, so that no commit falls between.
-        asyncio.get_running_loop().call_soon(self._notify, game_id, b"")
+        asyncio.get_running_loop().call_soon(self._notify, game_id, None)
 
     def unsubscribe(self, game_id: str) -> None:
         del self._subscribers[game_id]
+        self._tags.pop(game_id, None)
 
     async def count(self, counter: str, seconds: int, amount: int = 1) -> tuple[int, int]:
         return await self._db.write(partial(_count, counter, seconds, amount))
@@ -78,9 +81,11 @@ class SqliteStore:
             self._poller.cancel()
         self._db.close()
 
-    def _notify(self, game_id: str, tag: bytes) -> None:
+    def _notify(self, game_id: str, change: Change | None) -> None:
         if subscriber := self._subscribers.get(game_id):
-            subscriber(tag)
+            if change:
+                self._tags[game_id] = change.state[:TAG_BYTES]
+            subscriber(change)
 
     async def _poll(self) -> None:
         """Pass on other processes' commits, which change the file's `data_version`."""
@@ -96,7 +101,9 @@ class SqliteStore:
                     for game_id, tag in await self._db.select(
                         query, json.dumps([*self._subscribers])
                     ):
-                        self._notify(game_id, tag)
+                        if game_id in self._subscribers and self._tags.get(game_id) != tag:
+                            self._tags[game_id] = tag
+                            self._notify(game_id, None)
                     seen = version
 
     async def _data_version(self) -> object:
