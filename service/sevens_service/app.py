@@ -9,7 +9,7 @@ from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from sevens_service.api import build_api
-from sevens_service.api.middleware import Middleware
+from sevens_service.api.framework.middleware import Middleware
 from sevens_service.settings import Settings, ignored_redis_variables
 from sevens_service.storage import check_store
 from sevens_service.wiring import Service

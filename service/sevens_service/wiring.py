@@ -7,13 +7,13 @@ from sevens_service.background import Background
 from sevens_service.clock import Clock, system_clock
 from sevens_service.concurrency import wait_for
 from sevens_service.games.cpu_budget import CpuBudget
-from sevens_service.games.creation import Creation
-from sevens_service.games.forks import Forks
 from sevens_service.games.hints import Hints
-from sevens_service.games.listing import Listing
-from sevens_service.games.quick_match import QuickMatch
 from sevens_service.games.repository import Repository
 from sevens_service.live.waiters import Waiters
+from sevens_service.lobby.creation import Creation
+from sevens_service.lobby.forks import Forks
+from sevens_service.lobby.listing import Listing
+from sevens_service.lobby.quick_match import QuickMatch
 from sevens_service.settings import Settings
 from sevens_service.storage import open_store
 from sevens_service.telemetry.logs import Log

@@ -7,10 +7,10 @@ from flask import session, url_for
 from flask.sessions import SecureCookieSession, SessionInterface
 from flask.views import MethodView
 
-from sevens_service.api.context import caller
+from sevens_service.api.framework.context import caller
+from sevens_service.api.framework.smorest import Blueprint
 from sevens_service.api.schemas.requests import JoinRequestSchema
 from sevens_service.api.schemas.responses import HealthSchema
-from sevens_service.api.smorest import Blueprint
 from sevens_service.app import create_app
 from sevens_service.settings import Settings
 from sevens_service.wiring import Service

@@ -16,9 +16,9 @@ from sevens_engine.match import HandResult, Status
 from sevens_engine.table import Options, Start
 from sevens_engine.views import Person
 from sevens_service.games import codec
-from sevens_service.games.creation import NewGame
 from sevens_service.games.game import Game
 from sevens_service.games.idempotency import identity_of, write_receipt
+from sevens_service.lobby.creation import NewGame
 from sevens_service.storage import GameTooNew
 from tests.harness.house_rules import house_rules
 

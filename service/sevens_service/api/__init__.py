@@ -14,8 +14,8 @@ from sevens_service.api import (
     seats,
     socket,
 )
-from sevens_service.api.flask_app import SevensFlask
-from sevens_service.api.spec import SevensApi
+from sevens_service.api.framework.flask_app import SevensFlask
+from sevens_service.api.framework.spec import SevensApi
 
 
 def build_api() -> Flask:

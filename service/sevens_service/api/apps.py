@@ -5,14 +5,14 @@ from flask import Response
 from sevens_engine import HouseRules, Occupant
 from sevens_engine.seating import DROP
 from sevens_engine.table import Options
-from sevens_service.api.context import caller
-from sevens_service.api.responses import json_response
+from sevens_service.api.framework.context import caller
+from sevens_service.api.framework.responses import json_response
+from sevens_service.api.framework.smorest import Blueprint, Json
 from sevens_service.api.schemas import examples, requests, responses
 from sevens_service.api.seats import join_response
-from sevens_service.api.smorest import Blueprint, Json
 from sevens_service.games.commands import Read
-from sevens_service.games.creation import NewGame
-from sevens_service.games.listing import Filter
+from sevens_service.lobby.creation import NewGame
+from sevens_service.lobby.listing import Filter
 from sevens_service.problems import Problem, game_not_found
 
 blp = Blueprint(

@@ -7,17 +7,17 @@ from flask import Response
 from msgspec import Raw
 
 from sevens_engine.shapes import Record
-from sevens_service.api.context import caller
-from sevens_service.api.errors import as_problem, raise_if_store_failed
+from sevens_service.api.framework.context import caller
+from sevens_service.api.framework.errors import as_problem, raise_if_store_failed
+from sevens_service.api.framework.parsing import validate
+from sevens_service.api.framework.responses import json_response, to_json
+from sevens_service.api.framework.smorest import Blueprint, Json
 from sevens_service.api.games import created_view, new_game
-from sevens_service.api.parsing import validate
-from sevens_service.api.responses import json_response, to_json
 from sevens_service.api.schemas import examples, positions, requests
-from sevens_service.api.smorest import Blueprint, Json
-from sevens_service.games.bulk import BulkCreation, read_records
 from sevens_service.games.cpu_budget import Meter, in_slices
-from sevens_service.games.creation import NewGame
 from sevens_service.games.requests import Failure, Outcome
+from sevens_service.lobby.bulk import BulkCreation, read_records
+from sevens_service.lobby.creation import NewGame
 from sevens_service.problems import Problem
 
 T = TypeVar("T")

@@ -6,12 +6,17 @@ from flask import Response, request
 from marshmallow import ValidationError
 
 from sevens_engine.events import Event, event_view
-from sevens_service.api.context import Caller, caller
-from sevens_service.api.deferred import DeferredResponse, Parts
-from sevens_service.api.responses import CompleteResponse, json_response, no_content, to_json
+from sevens_service.api.framework.context import Caller, caller
+from sevens_service.api.framework.deferred import DeferredResponse, Parts
+from sevens_service.api.framework.responses import (
+    CompleteResponse,
+    json_response,
+    no_content,
+    to_json,
+)
+from sevens_service.api.framework.smorest import Blueprint, Json
 from sevens_service.api.schemas import requests, responses
 from sevens_service.api.schemas.fields import QueryWhole
-from sevens_service.api.smorest import Blueprint, Json
 from sevens_service.games.commands import Read
 from sevens_service.games.requests import Outcome
 from sevens_service.live.waiters import TooManyWaiters

@@ -6,15 +6,15 @@ from sevens_engine import HOST, HouseRules, Occupant
 from sevens_engine.seating import DROP
 from sevens_engine.table import Options
 from sevens_engine.views import Viewer
-from sevens_service.api.context import caller
-from sevens_service.api.responses import game_response, json_response, no_content
+from sevens_service.api.framework.context import caller
+from sevens_service.api.framework.responses import game_response, json_response, no_content
+from sevens_service.api.framework.smorest import Blueprint, Json
 from sevens_service.api.schemas import examples, requests, responses
-from sevens_service.api.smorest import Blueprint, Json
 from sevens_service.games.commands import Deal, Read, ReadAsHost, ReadAsSeat
-from sevens_service.games.creation import NewGame, Setup
 from sevens_service.games.game import Game
 from sevens_service.games.requests import Outcome
 from sevens_service.games.tokens import FIRST_HOLDER
+from sevens_service.lobby.creation import NewGame, Setup
 from sevens_service.problems import invalid
 
 blp = Blueprint(

@@ -3,10 +3,10 @@
 from flask import Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from sevens_service.api.context import caller
-from sevens_service.api.responses import json_response
+from sevens_service.api.framework.context import caller
+from sevens_service.api.framework.responses import json_response
+from sevens_service.api.framework.smorest import Blueprint
 from sevens_service.api.schemas.responses import HealthSchema
-from sevens_service.api.smorest import Blueprint
 
 blp = Blueprint("operations", __name__, description="Health and metrics.")
 

@@ -4,11 +4,11 @@ from flask import Response
 
 from sevens_engine.cards import PASS, Move
 from sevens_engine.views import legal_moves_view
-from sevens_service.api.context import caller
-from sevens_service.api.errors import as_problem, raise_if_store_failed
-from sevens_service.api.responses import game_response, json_array, json_response
+from sevens_service.api.framework.context import caller
+from sevens_service.api.framework.errors import as_problem, raise_if_store_failed
+from sevens_service.api.framework.responses import game_response, json_array, json_response
+from sevens_service.api.framework.smorest import Blueprint, Json
 from sevens_service.api.schemas import examples, requests, responses
-from sevens_service.api.smorest import Blueprint, Json
 from sevens_service.games.commands import MakeMove, ReadAsPlayer
 from sevens_service.games.requests import Failure, GameRequest, Outcome
 from sevens_service.live.waiters import TooManyWaiters

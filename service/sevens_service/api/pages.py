@@ -6,7 +6,7 @@ from urllib.parse import quote
 import flask_swagger_ui
 from flask import Blueprint, Response, current_app, jsonify, request, send_from_directory
 
-from sevens_service.api.spec import under_prefix
+from sevens_service.api.framework.spec import under_prefix
 
 blp = Blueprint("pages", __name__)
 

@@ -3,14 +3,14 @@
 from flask import Response
 
 from sevens_engine.cards import name
-from sevens_service.api.context import caller
+from sevens_service.api.framework.context import caller
+from sevens_service.api.framework.responses import json_response
+from sevens_service.api.framework.smorest import Blueprint, Json
 from sevens_service.api.games import created_response, occupants
-from sevens_service.api.responses import json_response
 from sevens_service.api.schemas import examples, positions, responses
-from sevens_service.api.smorest import Blueprint, Json
 from sevens_service.games.commands import ReadAsHost, ReadAsPlayer
-from sevens_service.games.forks import NewFork
 from sevens_service.games.requests import GameRequest
+from sevens_service.lobby.forks import NewFork
 
 blp = Blueprint(
     "positions", __name__, url_prefix="/v1/games", description="Ask what if, and what to play."

@@ -4,10 +4,10 @@ from flask import Response
 
 from sevens_engine import SPECTATOR, Occupant
 from sevens_engine.views import Viewer
-from sevens_service.api.context import caller
-from sevens_service.api.responses import json_response
+from sevens_service.api.framework.context import caller
+from sevens_service.api.framework.responses import json_response
+from sevens_service.api.framework.smorest import Blueprint, Json
 from sevens_service.api.schemas import examples, requests, responses
-from sevens_service.api.smorest import Blueprint, Json
 from sevens_service.games.requests import Outcome
 from sevens_service.games.seat_commands import ChangeSeat, Join
 from sevens_service.problems import Problem

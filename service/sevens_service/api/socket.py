@@ -5,10 +5,10 @@ from urllib.parse import urlsplit
 
 from flask import Blueprint, Response, request
 
-from sevens_service.api import parsing
-from sevens_service.api.context import DISCONNECTED
-from sevens_service.api.middleware import LOG_ENTRY, SERVICE, note_for_log
-from sevens_service.api.responses import CompleteResponse
+from sevens_service.api.framework import parsing
+from sevens_service.api.framework.context import DISCONNECTED
+from sevens_service.api.framework.middleware import LOG_ENTRY, SERVICE, note_for_log
+from sevens_service.api.framework.responses import CompleteResponse
 from sevens_service.api.schemas.requests import EmptySchema
 from sevens_service.api.socket_session import SocketSession
 from sevens_service.problems import Problem

@@ -11,10 +11,10 @@ from marshmallow import Schema
 from sevens_engine.cards import PASS
 from sevens_engine.events import event_view
 from sevens_service import limits
-from sevens_service.api import parsing
-from sevens_service.api.errors import as_problem, log_fields
-from sevens_service.api.middleware import record_request
-from sevens_service.api.responses import to_json
+from sevens_service.api.framework import parsing
+from sevens_service.api.framework.errors import as_problem, log_fields
+from sevens_service.api.framework.middleware import record_request
+from sevens_service.api.framework.responses import to_json
 from sevens_service.api.schemas import socket as schemas
 from sevens_service.api.schemas.fields import lower_case
 from sevens_service.games.commands import Command, Deal, MakeMove

@@ -16,8 +16,8 @@ from aiohttp.http import SERVER_SOFTWARE, HttpProcessingError
 from multidict import CIMultiDict
 
 from sevens_service import limits
-from sevens_service.api.context import DISCONNECTED
-from sevens_service.api.deferred import AsyncBody
+from sevens_service.api.framework.context import DISCONNECTED
+from sevens_service.api.framework.deferred import AsyncBody
 from sevens_service.api.socket import UPGRADE
 from sevens_service.api.socket_session import WebSocket
 from sevens_service.concurrency import run_in_greenlet, wait_for

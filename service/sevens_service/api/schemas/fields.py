@@ -18,7 +18,7 @@ from sevens_engine.seating import DROP
 from sevens_engine.shuffle import MAX_SEED_LENGTH
 from sevens_engine.text import CONTROL_CHARACTER, NAME_LENGTH
 from sevens_service import limits
-from sevens_service.games.listing import CURSOR
+from sevens_service.lobby.listing import CURSOR
 
 T = TypeVar("T")
 

@@ -10,13 +10,13 @@ import flask_smorest
 from flask import current_app, request
 
 from sevens_service import limits
-from sevens_service.api import auth, parsing
-from sevens_service.api.context import DISCONNECTED, Caller, current_caller
-from sevens_service.api.middleware import LOG_ENTRY, SERVICE
+from sevens_service.api.framework import auth, parsing
+from sevens_service.api.framework.context import DISCONNECTED, Caller, current_caller
+from sevens_service.api.framework.middleware import LOG_ENTRY, SERVICE
 from sevens_service.api.schemas.fields import KEY_PATTERN
 from sevens_service.api.schemas.requests import EmptySchema
 from sevens_service.api.schemas.responses import ProblemSchema
-from sevens_service.games.creation import Creator
+from sevens_service.lobby.creation import Creator
 from sevens_service.problems import CODES
 
 View: TypeAlias = Callable[..., Any]

@@ -11,11 +11,11 @@ from sevens_engine import HOST, SPECTATOR
 from sevens_engine.events import Event
 from sevens_engine.shapes import Record
 from sevens_service.games.cpu_budget import Meter, in_slices
-from sevens_service.games.creation import Creation, Creator, NewGame, id_and_digest
 from sevens_service.games.game import Game
 from sevens_service.games.idempotency import read_receipt, write_receipt
 from sevens_service.games.repository import Repository
 from sevens_service.games.requests import Failure, GameRequest, Outcome
+from sevens_service.lobby.creation import Creation, Creator, NewGame, id_and_digest
 from sevens_service.problems import Problem
 from sevens_service.storage import GameDamaged, GameTooNew, Stored, StoreUnavailable
 

@@ -11,13 +11,13 @@ from marshmallow.fields import Field
 from werkzeug.routing import BaseConverter
 
 from sevens_engine.rules import MAX_PLAYERS
-from sevens_service.api.errors import handle_error
+from sevens_service.api.framework.errors import handle_error
+from sevens_service.api.framework.smorest import Json
 from sevens_service.api.schemas.examples import response_examples
 from sevens_service.api.schemas.fields import ENUMS, StrictField
 from sevens_service.api.schemas.requests import RequestSchema
 from sevens_service.api.schemas.responses import ProblemSchema, WebhookSchema
 from sevens_service.api.schemas.socket import MESSAGES
-from sevens_service.api.smorest import Json
 
 DESCRIPTION = """\
 The card game Sevens (Fan Tan, Parliament), for two to six players.

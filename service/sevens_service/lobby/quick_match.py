@@ -14,13 +14,13 @@ import msgspec
 from sevens_engine.events import Millis
 from sevens_engine.views import Viewer
 from sevens_service.games import tokens
-from sevens_service.games.creation import Creation, Creator, NewGame
 from sevens_service.games.game import Game
-from sevens_service.games.listing import Filter, Listing
 from sevens_service.games.repository import Repository
 from sevens_service.games.requests import GameRequest, Outcome
 from sevens_service.games.seat_commands import Join
 from sevens_service.games.tokens import SeatGrant
+from sevens_service.lobby.creation import Creation, Creator, NewGame
+from sevens_service.lobby.listing import Filter, Listing
 from sevens_service.problems import Problem
 from sevens_service.storage import GameDamaged, GameTooNew, Indexes, StoreUnavailable
 

@@ -6,8 +6,8 @@ from wsgiref.types import WSGIEnvironment
 from flask import Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
-from sevens_service.api.middleware import note_for_log
-from sevens_service.api.responses import problem_response
+from sevens_service.api.framework.middleware import note_for_log
+from sevens_service.api.framework.responses import problem_response
 from sevens_service.problems import Problem
 from sevens_service.storage import GameDamaged, GameTooNew, StoreFull, StoreUnavailable
 from sevens_service.telemetry.logs import describe

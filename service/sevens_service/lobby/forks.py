@@ -14,10 +14,10 @@ from sevens_engine.shuffle import seeded_deal
 from sevens_service.games import tokens
 from sevens_service.games.codec import changed_fields
 from sevens_service.games.cpu_budget import in_slices
-from sevens_service.games.creation import Creation, Creator, NewGame
 from sevens_service.games.game import Game
 from sevens_service.games.repository import Repository
 from sevens_service.games.requests import Outcome
+from sevens_service.lobby.creation import Creation, Creator, NewGame
 from sevens_service.problems import Problem, invalid
 
 

@@ -10,7 +10,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Response
 
-from sevens_service.api.errors import error_response
+from sevens_service.api.framework.errors import error_response
 from sevens_service.concurrency import wait_for
 
 Parts: TypeAlias = AsyncGenerator[Response | bytes]

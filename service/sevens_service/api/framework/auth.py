@@ -9,7 +9,7 @@ from wsgiref.types import WSGIEnvironment
 
 from werkzeug.datastructures import Authorization
 
-from sevens_service.games.creation import Creator
+from sevens_service.lobby.creation import Creator
 from sevens_service.problems import Problem
 from sevens_service.settings import Settings
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from flask import Response
 
-from sevens_service.api.deferred import DeferredResponse
+from sevens_service.api.framework.deferred import DeferredResponse
 from sevens_service.games.commands import Command
-from sevens_service.games.creation import Creator
 from sevens_service.games.requests import GameRequest, Outcome
 from sevens_service.live.waiters import Disconnected
+from sevens_service.lobby.creation import Creator
 from sevens_service.wiring import Service
 
 DISCONNECTED = "sevens.disconnected"

@@ -1,0 +1,1 @@
+"""The glue to Flask and flask-smorest: credentials, parsing, responses, errors and the spec."""

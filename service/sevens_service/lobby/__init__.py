@@ -1,0 +1,1 @@
+"""Finding a game: creation, rematches, forks, quick match and lists."""
