@@ -20,7 +20,7 @@ from numba import njit
 
 from sevens_engine.arena import jit  # noqa: F401 (lets Numba compile the engine)
 from sevens_engine.bots import network
-from sevens_engine.bots.bitsets import before, count
+from sevens_engine.bots.bitsets import count
 from sevens_engine.bots.features import ARMS, GLOBAL, PLAYER_COUNT, SHAPE, features
 from sevens_engine.bots.network import BIAS, ONE, ROWS, TO_GLOBAL, TO_QUERY, WIDTH, arms_of
 from sevens_engine.bots.simple import best_by_heuristic, pick, score
@@ -30,7 +30,7 @@ from sevens_engine.rules import legal_cards
 Array: TypeAlias = np.ndarray[Any, Any]
 Features: TypeAlias = list[tuple[int, int]]
 
-GAMES_A_STEP = 1000
+GAMES_PER_STEP = 1000
 LEARNING_RATE = 3e-3
 WEIGHT_DECAY = 0.01
 WIN = 10.0
@@ -142,7 +142,7 @@ def rank_cards(dealt: Array, state: Array) -> Array:
     for held in dealt:
         for card in DECK:
             if card & held:
-                place = (score(card, held, before(held)) + 200) << 32 | roll(state)
+                place = (score(card, held) + 200) << 32 | roll(state)
                 ranks[count(card - 1)] = place << 6 | count(card - 1)
     return ranks
 
@@ -179,7 +179,7 @@ def play(weights: Array, gradient: Array, temperature: float, state: Array) -> i
     values, value_grads = np.zeros(ARMS, np.float32), np.zeros(ARMS, np.float32)
     history = np.zeros(52 * 6, np.int64)
     won = 0
-    for _ in range(GAMES_A_STEP):
+    for _ in range(GAMES_PER_STEP):
         players = TABLE_SIZES[roll(state) * len(TABLE_SIZES) >> 32]
         kind, some = roll(state) / 2**32, roll(state) >> 26
         # A bit for each seat that plays as `random`.
@@ -264,7 +264,7 @@ def train(steps: int, seed: int, out: Path) -> None:
         weights += rate * (mean / (np.sqrt(square) + 1e-3) - WEIGHT_DECAY * weights)
         np.clip(weights, -127 / ONE, 127 / ONE, out=weights)
         if step % 1000 == 0:
-            share = won / (1000 * GAMES_A_STEP)
+            share = won / (1000 * GAMES_PER_STEP)
             click.echo(f"step {step}: won {share:.2%}, {time.process_time():.0f} s of CPU")
             won = 0
     out.write_bytes(np.rint(weights * ONE).astype(np.int8).tobytes())

@@ -8,10 +8,10 @@
 
 from sevens_engine import bots
 from sevens_engine.errors import BadRecord, Illegal, Malformed, SevensError
-from sevens_engine.match import Match
 from sevens_engine.records import record_of, replay
 from sevens_engine.rules import HouseRules
-from sevens_engine.search import sample_hands
+from sevens_engine.search.match import Match
+from sevens_engine.search.sampling import sample_hands
 from sevens_engine.shapes import GameView, Record
 from sevens_engine.views import HOST, SPECTATOR, Occupant, view_of
 

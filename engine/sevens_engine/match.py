@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from random import Random
 from reprlib import repr as brief
-from typing import TYPE_CHECKING, Literal, NamedTuple, Self, TypeAlias
+from typing import Literal, NamedTuple, Self, TypeAlias
 
 from sevens_engine import shuffle
 from sevens_engine.cards import MOVES, PASS, Card, CardSet, Move, names, parse_card, parse_move
@@ -12,10 +11,6 @@ from sevens_engine.checks import plain_int, whole_number
 from sevens_engine.errors import Illegal, Malformed
 from sevens_engine.hand import Hand
 from sevens_engine.rules import MAX_PLAYERS, MIN_PLAYERS, HouseRules
-
-if TYPE_CHECKING:
-    from sevens_engine.bots import Bot
-    from sevens_engine.shapes import GameView
 
 Status: TypeAlias = Literal["waiting", "playing", "hand_over", "finished"]
 
@@ -33,8 +28,11 @@ class HandResult(NamedTuple):
 
 
 @dataclass(slots=True)
-class Match:
-    """The cards and the score. Start one with `Match.new`. A call that raises changes nothing."""
+class BaseMatch:
+    """The cards and the score, which is all of a `Match` that needs no view and no bot.
+
+    It is the type that views and bots take. To make a match, use `sevens_engine.Match`.
+    """
 
     players: int
     rules: HouseRules
@@ -72,16 +70,6 @@ class Match:
             example = "HouseRules(hands_to_win=3)"
             raise Malformed(f"rules must be a HouseRules, such as {example}, not {brief(rules)}.")
         return cls(players, house, text, seed is None, dealer, [0] * players, [0] * players)
-
-    @classmethod
-    def from_view(cls, view: "GameView", hands: Sequence[Sequence[str]]) -> Self:
-        """The position in a view, given the cards that each seat holds now.
-
-        Raises `Malformed` if they contradict the view. Unless it shows the seed, that is random.
-        """
-        from sevens_engine.search import match_from_view  # It imports this module.
-
-        return match_from_view(cls, view, hands)
 
     def copy(self) -> Self:
         """A match that can be played on without changing this one, and has the same later deals."""
@@ -133,8 +121,8 @@ class Match:
         """What the seat on turn may do: its playable cards, then `pass` if it may."""
         if self.status != "playing":
             return []
-        legal, may_pass = self.hand_in_play().options()
-        return names(legal) + ["pass"] * may_pass
+        hand = self.hand_in_play()
+        return names(hand.legal) + ["pass"] * hand.may_pass
 
     def deal(self, hands: Sequence[Sequence[str]] | None = None) -> None:
         """Deal the next hand from the seed, or stack it with one list of cards a seat."""
@@ -175,15 +163,6 @@ class Match:
         hand.move(move)
         if not hand.held[mover]:
             self._score(hand, mover, move)
-
-    def playout(self, bot: "str | Bot", rng: Random) -> int:
-        """Play the hand to its end with a built-in bot in every seat, and return its winner.
-
-        If the hand is already over, nothing changes, and that winner is returned.
-        """
-        from sevens_engine.bots.playout import play_out  # It imports this module.
-
-        return play_out(self, bot, rng)
 
     def hand_in_play(self) -> Hand:
         """The hand being played. Raises `Illegal` between hands and after the last."""

@@ -7,8 +7,8 @@ from sevens_engine import shuffle
 from sevens_engine.cards import move_names, names
 from sevens_engine.errors import BadRecord, Malformed, SevensError
 from sevens_engine.hand import Hand
-from sevens_engine.match import Match
 from sevens_engine.rules import FORMAT_1_RULES, HouseRules, RecordRules
+from sevens_engine.search.match import Match
 from sevens_engine.shapes import HandRecord, Record
 from sevens_engine.views import (
     HOST,

@@ -1,6 +1,8 @@
 """The rules, and the house rules that vary them.
 
-`playable`, `legal_cards` and `may_pass` use integers alone, so the arena can compile them.
+`HouseRules` alone decides what is legal, and why a move is not. The three functions above it are
+the plain game's rules, in integers. Code that calls one of them directly, as the compiled kernel
+and the solver do, must list the house rules that it supports, and be used under no others.
 """
 
 from collections.abc import Mapping, Sequence
@@ -12,17 +14,21 @@ from sevens_engine.cards import (
     ABOVE_SEVEN,
     BELOW_SEVEN,
     CARDS,
+    PACK,
+    PASS,
     SEVENS,
     Card,
     CardSet,
+    Move,
+    each,
+    listed,
     name,
     names,
     parse_card,
     pips,
 )
-from sevens_engine.checks import check_range as check_range
 from sevens_engine.checks import whole_number
-from sevens_engine.errors import Malformed, RuleConflict
+from sevens_engine.errors import Illegal, Malformed, RuleConflict
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
 MAX_HANDS_TO_WIN = 10
@@ -46,11 +52,6 @@ def legal_cards(held: CardSet, layout: CardSet, opening_card: Card) -> CardSet:
 def may_pass(legal: CardSet, layout: CardSet, passes_left: int) -> bool:
     """A seat passes when it cannot play, or by choice with a pass left, but never to open."""
     return legal == 0 or (passes_left > 0 and layout != 0)
-
-
-def support(card: Card) -> Card:
-    """The neighbour, on the side of the 7, that must be down before this card."""
-    return card >> 1 if card & ABOVE_SEVEN else card << 1
 
 
 class Rule(NamedTuple):
@@ -181,12 +182,39 @@ class HouseRules:
 
     @cached_property
     def _changed(self) -> dict[str, Any]:
-        values = ((each, getattr(self, each.name)) for each in fields(self))
-        return {each.name: value for each, value in values if value != each.default}
+        values = ((rule, getattr(self, rule.name)) for rule in fields(self))
+        return {rule.name: value for rule, value in values if value != rule.default}
 
     @cached_property
     def _by_name(self) -> dict[str, Any]:
         return {label: getattr(self, label) for label in HOUSE_RULES}
+
+    def fitting(self, layout: CardSet) -> CardSet:
+        """The cards that may go on this layout. A card that fits must fit until it is played."""
+        return playable(layout) if layout else CARDS[self.opening_card]
+
+    def options(self, held: CardSet, layout: CardSet, passes_left: int) -> tuple[CardSet, bool]:
+        """The cards that the seat on turn may play, and whether it may pass."""
+        legal = held & self.fitting(layout)
+        return legal, may_pass(legal, layout, passes_left)
+
+    def refusal(self, move: Move, held: CardSet, layout: CardSet) -> Illegal:
+        """Why the seat on turn may not make this move."""
+        if move == PASS:
+            legal = listed(held & self.fitting(layout))
+            return Illegal("must_play", f"You cannot pass while you can play {legal}.")
+        if not move & held:
+            where = "is already on the table" if move & layout else "is not in your hand"
+            return Illegal("card_not_held", f"{name(move)} {where}. Play a card that you hold.")
+        if not layout:
+            opening = self.opening_card
+            return Illegal("opening_card_required", f"The hand opens with {opening}. Play that.")
+        # A card is needed if the move would not fit without it, with all the others down.
+        others = each(PACK ^ layout ^ move)
+        needed = [name(card) for card in others if not move & self.fitting(PACK ^ move ^ card)]
+        verb = "is" if len(needed) == 1 else "are"
+        when = f"until {' and '.join(needed)} {verb} on the table" if needed else "yet"
+        return Illegal("card_not_playable", f"{name(move)} cannot be played {when}.")
 
     def match_is_over(self, hands_won: Sequence[int], points: Sequence[int]) -> bool:
         """Whether a match ends at this score. Each has an entry a seat."""
@@ -202,7 +230,7 @@ class HouseRules:
         return cards_left.bit_count() if self.leftover_points == "cards" else 0
 
 
-HOUSE_RULES: dict[str, Rule] = {each.name: each.metadata["rule"] for each in fields(HouseRules)}
+HOUSE_RULES: dict[str, Rule] = {rule.name: rule.metadata["rule"] for rule in fields(HouseRules)}
 """Each house rule's declaration, by its name."""
 
 FORMAT_1_RULES = Format1Rules.__required_keys__

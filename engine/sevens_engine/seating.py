@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from sevens_engine.events import Event, Millis
-from sevens_engine.match import Match
 from sevens_engine.rules import MIN_PLAYERS
+from sevens_engine.search.match import Match
 from sevens_engine.views import DEFAULT_PERSON, Occupant, Person
 
 DROP: Final = "drop"

@@ -8,8 +8,8 @@ from sevens_engine import bots
 from sevens_engine.cards import PASS, Move, names
 from sevens_engine.errors import Illegal
 from sevens_engine.events import Event, Millis, to_the_millisecond
-from sevens_engine.match import Match
 from sevens_engine.records import record_of
+from sevens_engine.search.match import Match
 from sevens_engine.seating import DROP, Seating
 from sevens_engine.shapes import GameView, Record
 from sevens_engine.shuffle import stacked_deal

@@ -12,7 +12,7 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 from sevens_engine.cards import move_names, name, names, names_by_suit
 from sevens_engine.checks import plain_int
 from sevens_engine.errors import Malformed
-from sevens_engine.match import HandResult, Match
+from sevens_engine.match import BaseMatch, HandResult
 from sevens_engine.rules import HouseRules, RulesView
 from sevens_engine.shapes import GameView, HandResultView, LegalMovesView, OccupantView, SeatView
 from sevens_engine.shuffle import digest
@@ -73,12 +73,10 @@ class ViewContext(NamedTuple):
     """Whether to show `metadata`, `tag` and each `user_id` to a viewer who is not the host."""
 
 
-Table = ViewContext  # Its released name, which callers of `view_of` may use.
-
 _NO_SERVER = ViewContext()
 
 
-def view_of(match: Match, viewer: Viewer, table: ViewContext = _NO_SERVER) -> GameView:
+def view_of(match: BaseMatch, viewer: Viewer, table: ViewContext = _NO_SERVER) -> GameView:
     """The match as a seat, the host or a spectator sees it."""
     viewer = checked_viewer(match, viewer)
     hand = match.hand
@@ -119,7 +117,7 @@ def view_of(match: Match, viewer: Viewer, table: ViewContext = _NO_SERVER) -> Ga
     }
 
 
-def seat_view(public: GameView, match: Match, seat: int) -> GameView:
+def seat_view(public: GameView, match: BaseMatch, seat: int) -> GameView:
     """A seat's view, made by adding to the spectator's. The two share their other parts."""
     view, hand = public.copy(), match.hand
     own = public["seats"][seat].copy()
@@ -132,9 +130,9 @@ def seat_view(public: GameView, match: Match, seat: int) -> GameView:
     return view
 
 
-def checked_viewer(match: Match, viewer: Viewer) -> Viewer:
+def checked_viewer(match: BaseMatch, viewer: Viewer) -> Viewer:
     """The viewer, with a seat as an `int`. Raises `Malformed` if the match has no such viewer."""
-    if not isinstance(match, Match):
+    if not isinstance(match, BaseMatch):
         raise Malformed(f"match must be a Match, not {brief(match)}.")
     if type(viewer) is int:
         if 0 <= viewer < match.players:
@@ -150,16 +148,16 @@ def checked_viewer(match: Match, viewer: Viewer) -> Viewer:
     )
 
 
-def legal_moves_view(match: Match, viewer: Viewer) -> LegalMovesView:
+def legal_moves_view(match: BaseMatch, viewer: Viewer) -> LegalMovesView:
     """The viewer's own options: the turn's for the host, and none off turn."""
     turn = match.turn
     if turn is None or viewer not in (HOST, turn):
         return {"cards": [], "can_pass": False}
-    legal, may_pass = match.hand_in_play().options()
-    return {"cards": names(legal), "can_pass": may_pass}
+    hand = match.hand_in_play()
+    return {"cards": names(hand.legal), "can_pass": hand.may_pass}
 
 
-def visible_seed(match: Match, viewer: Viewer) -> str | None:
+def visible_seed(match: BaseMatch, viewer: Viewer) -> str | None:
     """A chosen seed may be in use at other tables, so only a random one is ever made public."""
     public = match.seed_is_random and match.status == "finished"
     return match.seed if public or viewer == HOST else None
@@ -191,7 +189,7 @@ def _seed_sha256(seed: str) -> str:
     return digest(seed).hex()
 
 
-def _seats(match: Match, viewer: Viewer, table: ViewContext, is_owner: bool) -> list[SeatView]:
+def _seats(match: BaseMatch, viewer: Viewer, table: ViewContext, is_owner: bool) -> list[SeatView]:
     hand, players = match.hand, match.players
     held = hand.held if hand else [0] * players
     passes_left = hand.passes_left if hand else [match.rules.voluntary_passes] * players

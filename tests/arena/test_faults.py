@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sevens_engine import HouseRules, Malformed, replay
+from sevens_engine import Malformed, replay
 from sevens_engine.arena import BadBot, BotFailed, Interrupted, run
 from sevens_engine.arena.faults import Faults
 
@@ -145,21 +145,3 @@ def test_an_interruption_gives_the_results_so_far_and_the_bot_that_is_stuck():
         run([stuck, "random"], seed=1)
     assert caught.value.report.games == 2
     assert [(each.bot, each.game) for each in caught.value.stuck] == [("stuck", 3)]
-
-
-@pytest.mark.parametrize("players", [2, 3, 6])
-@pytest.mark.parametrize("rules", [HouseRules(), HouseRules(2, "pips", "7S", 2)])
-def test_the_quick_loop_gives_the_views_and_games_that_match_does(monkeypatch, players, rules):
-    def played():
-        views = []
-
-        def watcher(view):
-            views.append(view)
-            return "pass" if view["legal_moves"]["can_pass"] else first(view)
-
-        table = [watcher, "heuristic", "random", watcher, "expert", "heuristic"][:players]
-        return outcome(table, 12, seed=1, rules=rules, compiled=False), views
-
-    quick = played()
-    monkeypatch.setattr(HouseRules, "changed", lambda rules: {"unknown": 1})
-    assert played() == quick

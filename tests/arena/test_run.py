@@ -110,7 +110,7 @@ def test_a_rule_that_the_kernel_does_not_know_is_played_through_match(monkeypatc
 
 
 def test_an_unknown_rule_at_its_default_keeps_the_kernel(monkeypatch):
-    monkeypatch.delattr(Match, "deal")
+    monkeypatch.setattr(Match, "apply", None)
     assert run(["heuristic", "random"], 10, rules=RulesWithMisere(hands_to_win=2)).games == 10
 
 

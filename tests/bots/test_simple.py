@@ -9,7 +9,7 @@ import pytest
 from sevens_engine import Match, bots, view_of
 from sevens_engine.arena import run
 from sevens_engine.bots.bitsets import before, beyond
-from sevens_engine.bots.simple import best_by_heuristic, pick, score
+from sevens_engine.bots.simple import best_by_heuristic, cached_score, pick, score
 from sevens_engine.cards import CARDS, PASS, name, names, parse_cards
 from tests.bots.positions import turns
 from tests.referee import RANKS
@@ -52,7 +52,8 @@ def test_heuristic_scores_every_holding_of_a_suit_as_documented(shift):
         held = holding << shift | neighbours
         cards = names(holding << shift)
         for card in cards:
-            assert score(CARDS[card], held, before(held)) == documented_score(card, cards)
+            assert score(CARDS[card], held) == documented_score(card, cards)
+            assert cached_score(CARDS[card], held) == score(CARDS[card], held)
 
 
 def test_heuristic_breaks_ties_evenly():

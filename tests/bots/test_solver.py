@@ -30,7 +30,7 @@ def winning_cards(hand):
         return theirs != 0 and any(not wins(theirs, mine ^ move) for move in moves)
 
     mine, theirs = hand.held[hand.turn], hand.held[1 - hand.turn]
-    return {card for card in each(hand.options()[0]) if not wins(theirs, mine ^ card)}
+    return {card for card in each(hand.legal) if not wins(theirs, mine ^ card)}
 
 
 def test_the_solver_agrees_with_unmemoised_search_on_endgames():
@@ -59,7 +59,7 @@ def test_the_solver_is_right_in_the_middle_game_with_sevens_held_back():
         match.deal()
         hand, solver = match.hand, solver_for(match.hand)
         while match.turn is not None:
-            legal = hand.options()[0]
+            legal = hand.legal
             if sum(hand.held).bit_count() <= 26 and legal.bit_count() > 1:
                 assert solver.winning_card(hand.history) in (winning_cards(hand) or {None})
                 checked += 1

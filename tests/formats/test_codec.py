@@ -66,7 +66,7 @@ def matches(draw, players):
         Hand,
         dealer=st.just(dealer),
         stacked=st.booleans(),
-        opening_card=st.just(CARDS[rules.opening_card]),
+        rules=st.just(rules),
         opener=small,
         held=for_each_seat(card_sets, players),
         passes_left=for_each_seat(small, players),

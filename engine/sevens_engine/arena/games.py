@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext
 
-from sevens_engine.arena import kernel, quick_hand, rng
+from sevens_engine.arena import rng
 from sevens_engine.arena.errors import BotFault
 from sevens_engine.arena.jobs import Activity
 from sevens_engine.arena.seated_game import Entrant, SeatedGame
 from sevens_engine.arena.seeding import seed_generators
-from sevens_engine.bots.observation import Observation
+from sevens_engine.arena.turn_views import TurnViews
+from sevens_engine.bots import move_by
 from sevens_engine.cards import CardSet
-from sevens_engine.match import Match
 from sevens_engine.rules import HouseRules
-from sevens_engine.views import view_of
+from sevens_engine.search.match import Match
 
 
 class GameRunner:
@@ -21,8 +21,6 @@ class GameRunner:
     def __init__(self, rules: HouseRules, seed: str, forfeits: bool, activity: Activity) -> None:
         self._rules, self._seed, self._forfeits, self._activity = rules, seed, forfeits, activity
         self._key = rng.key_of(seed)
-        is_known = rules.changed().keys() <= kernel.RULES
-        self._play_hand = quick_hand.play_hand if is_known else _play_through_match
 
     def play_deal(
         self, deal: int, order: Sequence[Entrant], games: Iterable[int]
@@ -45,22 +43,27 @@ class GameRunner:
                         hands[hand] = [0] * players
                         rng.deal_cards(self._key, deal, hand, hands[hand], [0] * 52)
                     match.deal_unchecked(hands[hand].copy())
-                    self._play_hand(game, rng.stream(self._key, rng.ROLLS, number, hand))
+                    _play_hand(game, rng.stream(self._key, rng.ROLLS, number, hand))
             yield game
 
 
-def _play_through_match(game: SeatedGame, state: int) -> None:
-    """Play the hand that is dealt, under any house rule."""
-    match = game.match
-    while (seat := match.turn) is not None:
+def _play_hand(game: SeatedGame, state: int) -> None:
+    """Play the hand that is dealt, with rolls from this state of the generator."""
+    match, strategies = game.match, game.strategies
+    hand = match.hand_in_play()
+    views = {
+        seat: TurnViews(match, seat, game.context)
+        for seat, strategy in enumerate(strategies)
+        if not strategy
+    }
+    while match.status == "playing":
         state = rng.step(state)
-        if not (strategy := game.strategies[seat]):
+        seat, move = hand.turn, hand.legal
+        if not (strategy := strategies[seat]):
             try:
-                move = game.ask(seat, view_of(match, seat, game.context))
+                move = game.ask(seat, views[seat].next())
             except BotFault as fault:
                 strategy = game.forfeit(fault)
-        if strategy:
-            move, may_pass = match.hand_in_play().options()
-            if move.bit_count() + may_pass > 1:
-                move = strategy(Observation.of_match(match), rng.roll(state))
+        if strategy and move.bit_count() + hand.may_pass > 1:
+            move = move_by(strategy, match, rng.roll(state))
         match.apply(move)

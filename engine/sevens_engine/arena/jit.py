@@ -78,6 +78,7 @@ if config.CPU_NAME is None and binding.get_host_cpu_features().get("bmi2"):
     _replace(bitsets.nth, lambda cards, index: _pdep(1 << index, cards))
 _replace(bitsets.zeros, lambda length: np.zeros(length, np.int64))
 _replace(cards.to_byte, lambda move: _popcnt(move - 1) + 1 if move else 0)
+_replace(simple.cached_score, simple.score)
 _replace(network.vectors, lambda number: np.zeros((number, _WIDTH), np.int64))
 _replace(network.add, _add)
 _replace(network.units, lambda parts, part: parts[part])

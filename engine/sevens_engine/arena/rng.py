@@ -34,15 +34,6 @@ def step(state: int) -> int:
     return (state * 0x1851F42D4C957F2D & MASK) + 0x14057B7EF767814F & MASK
 
 
-def jumps(count: int) -> list[tuple[int, int]]:
-    """For 1 to `count` steps, a `factor` and an `offset`: `state * factor + offset & MASK`."""
-    from_zero, from_one, found = 0, 1, []
-    for _ in range(count):
-        from_zero, from_one = step(from_zero), step(from_one)
-        found.append((from_one - from_zero & MASK, from_zero))
-    return found
-
-
 def roll(state: int) -> int:
     """A random number below 2**32: the state's top bits, since an LCG's low bits are weak."""
     return state >> 30

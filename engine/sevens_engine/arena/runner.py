@@ -15,9 +15,10 @@ from sevens_engine.arena.loading import checked_bot, load_bot
 from sevens_engine.arena.plan import Plan
 from sevens_engine.arena.report import Report
 from sevens_engine.bots import BUILT_IN, Bot
+from sevens_engine.checks import check_range
 from sevens_engine.errors import Malformed
-from sevens_engine.match import Match
-from sevens_engine.rules import MAX_PLAYERS, MIN_PLAYERS, HouseRules, check_range
+from sevens_engine.rules import MAX_PLAYERS, MIN_PLAYERS, HouseRules
+from sevens_engine.search.match import Match
 
 GAMES = 10_000
 SAVED_GAMES = 1_000

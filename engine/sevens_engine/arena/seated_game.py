@@ -13,8 +13,8 @@ from sevens_engine.arena.players import Player, new_player
 from sevens_engine.bots import STRATEGIES, Bot, Strategy
 from sevens_engine.cards import CARDS, PASS, Move
 from sevens_engine.errors import Illegal
-from sevens_engine.match import Match
 from sevens_engine.records import record_of
+from sevens_engine.search.match import Match
 from sevens_engine.shapes import GameView
 from sevens_engine.text import NAME_LENGTH, printable
 from sevens_engine.views import SPECTATOR, Occupant, ViewContext, view_of

@@ -5,13 +5,13 @@ from random import getrandbits
 from reprlib import repr as brief
 from typing import TypeAlias
 
-from sevens_engine.bots.expert_strategy import Expert
+from sevens_engine.bots.expert_strategy import Expert, uses_solver
 from sevens_engine.bots.observation import Observation
 from sevens_engine.bots.simple import best_by_heuristic, pick
 from sevens_engine.cards import Move, name
 from sevens_engine.checks import not_a_view
 from sevens_engine.errors import Malformed
-from sevens_engine.match import Match
+from sevens_engine.match import BaseMatch
 from sevens_engine.shapes import GameView
 from sevens_engine.shuffle import digest
 
@@ -24,6 +24,7 @@ STRATEGIES: dict[str, Strategy] = {
     "heuristic": lambda seen, roll: best_by_heuristic(seen.legal, seen.held, roll),
     "expert": Expert(),
 }
+_RANDOM, _HEURISTIC = STRATEGIES["random"], STRATEGIES["heuristic"]
 
 
 def random(view: GameView) -> str:
@@ -52,12 +53,28 @@ def built_in_name(bot: str | Bot) -> str:
     raise Malformed(f"bot must be one of the built-in {', '.join(BUILT_IN)}, not {brief(bot)}.")
 
 
-def choose(bot: str, match: Match) -> Move:
+def choose(bot: str, match: BaseMatch) -> Move:
     """A built-in bot's move for the seat on turn. The same seed and position give the same move."""
-    observation = Observation.of_match(match)
-    drawn = digest(f"{match.seed}:bot:{match.hand_number}:{len(observation.history)}")
+    drawn = digest(f"{match.seed}:bot:{match.hand_number}:{len(match.hand_in_play().history)}")
     strategy = STRATEGIES.get(bot) or STRATEGIES[built_in_name(bot)]
-    return strategy(observation, int.from_bytes(drawn[:4]))
+    return move_by(strategy, match, int.from_bytes(drawn[:4]))
+
+
+def may_search(bot: str | None, match: BaseMatch) -> bool:
+    """Whether this bot's move for the seat on turn may be a search, which can take seconds."""
+    is_possible = bot == "expert" and match.players == 2 and match.turn is not None
+    return is_possible and uses_solver(Observation.of_match(match))
+
+
+def move_by(strategy: Strategy, match: BaseMatch, roll: int) -> Move:
+    """A strategy's move for the seat on turn."""
+    hand = match.hand_in_play()
+    # An observation would cost more than either of these choices.
+    if strategy is _HEURISTIC:
+        return best_by_heuristic(hand.legal, hand.held[hand.turn], roll)
+    if strategy is _RANDOM:
+        return pick(hand.legal, hand.may_pass, roll)
+    return strategy(Observation.of_match(match), roll)
 
 
 def _move_for(bot: str, view: GameView) -> str:

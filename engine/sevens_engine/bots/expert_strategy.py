@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from sevens_engine.bots.network import best_by_network
 from sevens_engine.bots.observation import Observation
-from sevens_engine.bots.solver import Solver
+from sevens_engine.bots.solver import RULES, Solver
 from sevens_engine.cards import PACK, Card, CardSet, Move, from_byte
 
 Network: TypeAlias = Callable[[CardSet, CardSet, Sequence[int], Sequence[int]], Move]
@@ -14,6 +14,12 @@ Deal: TypeAlias = tuple[CardSet, CardSet]
 
 CACHED_HANDS = 32
 CACHED_POSITIONS = 300_000
+
+
+def uses_solver(observation: Observation) -> bool:
+    """Whether `expert` searches here: it has a choice, one opponent and rules that allow it."""
+    has_choice = observation.legal.bit_count() > 1
+    return has_choice and len(observation.card_counts) == 2 and observation.changed_rules <= RULES
 
 
 class Expert:
@@ -33,7 +39,7 @@ class Expert:
     def __call__(self, observation: Observation, roll: int) -> Move:
         if observation.legal.bit_count() < 2:
             return observation.legal
-        if len(observation.card_counts) == 2 and (card := self._winning_card(observation)):
+        if uses_solver(observation) and (card := self._winning_card(observation)):
             return card
         seat, counts = observation.seat, observation.card_counts
         counts = counts[seat:] + counts[:seat]

@@ -5,10 +5,12 @@ from typing import NamedTuple, Self
 
 from sevens_engine.cards import CardSet, parse_move, to_byte
 from sevens_engine.errors import Illegal
-from sevens_engine.match import Match
+from sevens_engine.match import BaseMatch
+from sevens_engine.rules import HouseRules
 from sevens_engine.shapes import GameView
 
 _parse = lru_cache(maxsize=256)(parse_move)
+_PLAIN_GAME = HouseRules().by_name().items()
 
 
 class Observation(NamedTuple):
@@ -21,20 +23,22 @@ class Observation(NamedTuple):
     layout: CardSet
     history: bytes
     card_counts: tuple[int, ...]
-    voluntary_passes: int
+    changed_rules: frozenset[str]
+    """The names of the house rules that differ from the plain game."""
 
     @classmethod
-    def of_match(cls, match: Match) -> Self:
+    def of_match(cls, match: BaseMatch) -> Self:
         """What the seat on turn can see."""
         hand = match.hand_in_play()
         return cls(
             hand.turn,
             hand.held[hand.turn],
-            *hand.options(),
+            hand.legal,
+            hand.may_pass,
             hand.layout,
             hand.history,
             tuple(cards.bit_count() for cards in hand.held),
-            match.rules.voluntary_passes,
+            frozenset(match.rules.changed()),
         )
 
     @classmethod
@@ -53,5 +57,5 @@ class Observation(NamedTuple):
             sum(moves),
             bytes(map(to_byte, moves)),
             tuple(other["card_count"] for other in view["seats"]),
-            view["rules"]["voluntary_passes"],
+            frozenset(rule for rule, _ in view["rules"].items() - _PLAIN_GAME),
         )

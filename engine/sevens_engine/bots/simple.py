@@ -3,8 +3,10 @@
 `roll` is a random number below 2**32, and is a choice's only source of randomness.
 """
 
+from functools import lru_cache
+
 from sevens_engine.bots.bitsets import before, beyond, count, nth
-from sevens_engine.cards import ABOVE_SEVEN, BELOW_SEVEN, Card, CardSet, Move
+from sevens_engine.cards import ABOVE_SEVEN, BELOW_SEVEN, CLUBS, Card, CardSet, Move
 
 
 def pick(cards: CardSet, may_pass: bool, roll: int) -> Move:
@@ -20,24 +22,32 @@ def arm_score(outer: CardSet, next_card: Card, held: CardSet, needed: CardSet) -
     return 10 * count(others & needed) - 5 * count(others & ~needed) + 10 * (next_card & held != 0)
 
 
-def score(card: Card, held: CardSet, needed: CardSet) -> int:
+def score(card: Card, held: CardSet) -> int:
     """High for a card that leads to more of one's own, low for one that only frees others'."""
-    outer = beyond(card)
+    outer, needed = beyond(card), before(held)
     up = arm_score(outer & ABOVE_SEVEN, card << 1, held, needed) if outer & ABOVE_SEVEN else 0
     down = arm_score(outer & BELOW_SEVEN, card >> 1, held, needed) if outer & BELOW_SEVEN else 0
     return up + down
+
+
+_score_in_clubs = lru_cache(maxsize=8192)(score)
+
+
+def cached_score(card: Card, held: CardSet) -> int:
+    """`score`, cached by the card's own suit, on which alone it depends."""
+    suit = card.bit_length() - 1 & 48
+    return _score_in_clubs(card >> suit, held >> suit & CLUBS)
 
 
 def best_by_heuristic(legal: CardSet, held: CardSet, roll: int) -> Move:
     """The legal card with the highest score, ties broken by the roll. A pass if there is none."""
     if count(legal) < 2:
         return legal
-    needed = before(held)
     best, best_score = 0, -1000
     while legal:
         card = legal & -legal
         legal ^= card
-        card_score = score(card, held, needed)
+        card_score = cached_score(card, held)
         if card_score > best_score:
             best, best_score = card, card_score
         elif card_score == best_score:

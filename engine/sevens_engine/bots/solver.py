@@ -18,6 +18,16 @@ from sevens_engine.bots.bitsets import before, beyond, count
 from sevens_engine.cards import PACK, PASS, SEVENS, Card, CardSet, Move, each, from_byte
 from sevens_engine.rules import playable
 
+RULES = {
+    "hands_to_win",
+    "leftover_points",
+    "opening_card",
+    "voluntary_passes",
+    "hands_to_play",
+    "points_limit",
+}
+"""The house rules that the solver supports. It searches as though nobody will pass by choice."""
+
 MAX_POSITIONS = 500_000
 """The most positions that the search works out in one hand, for both seats together."""
 

@@ -20,9 +20,9 @@ from sevens_engine.cards import CARDS, PASS
 from sevens_engine.checks import whole_number
 from sevens_engine.env.encoding import ACTIONS, Encoder, Observation
 from sevens_engine.errors import Illegal, Malformed
-from sevens_engine.match import Match
 from sevens_engine.rules import HouseRules
-from sevens_engine.search import sample_hands
+from sevens_engine.search.match import Match
+from sevens_engine.search.sampling import sample_hands
 from sevens_engine.shapes import GameView
 from sevens_engine.shuffle import digest
 from sevens_engine.views import SPECTATOR, view_of

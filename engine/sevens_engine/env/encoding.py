@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from sevens_engine.cards import CARDS, PACK, from_byte, pips, to_byte
 from sevens_engine.hand import Hand
-from sevens_engine.match import Match
-from sevens_engine.rules import MAX_HANDS_TO_PLAY, MAX_VOLUNTARY_PASSES, playable
+from sevens_engine.rules import MAX_HANDS_TO_PLAY, MAX_VOLUNTARY_PASSES
+from sevens_engine.search.match import Match
 
 Observation: TypeAlias = dict[str, NDArray[Any]]
 
@@ -46,7 +46,7 @@ class Encoder:
         hand = match.hand
         assert hand
         self._read_moves(hand)
-        legal, may_pass = hand.options() if match.turn == seat else (0, False)
+        legal, may_pass = (hand.legal, hand.may_pass) if match.turn == seat else (0, False)
         packed = struct.pack(
             f"<{1 + self._sets}Q",
             legal | may_pass << _PASS_BIT,
@@ -77,5 +77,5 @@ class Encoder:
             if card := from_byte(hand.history[place]):
                 self._played[seat] |= card
             else:
-                self._passed_over[seat] = playable(sum(self._played))
+                self._passed_over[seat] = hand.rules.fitting(sum(self._played))
         self._history = hand.history

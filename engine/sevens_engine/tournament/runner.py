@@ -12,8 +12,9 @@ from sevens_engine.arena.errors import BadBot, Interrupted
 from sevens_engine.arena.faults import Conduct
 from sevens_engine.arena.jobs import MAX_JOBS, Jobs
 from sevens_engine.arena.runner import checked_settings
+from sevens_engine.checks import check_range
 from sevens_engine.errors import Malformed
-from sevens_engine.rules import HouseRules, check_range
+from sevens_engine.rules import HouseRules
 from sevens_engine.tournament.backend import Entry, Played, SittingBackend
 from sevens_engine.tournament.entries import expanded, fingerprint, unique_names
 from sevens_engine.tournament.folder import Folder

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import msgspec
 
 from sevens_engine import HouseRules, Match, Occupant
-from sevens_engine.cards import CARDS, PASS, from_byte, to_byte
+from sevens_engine.cards import PASS, from_byte, to_byte
 from sevens_engine.events import Event, EventType
 from sevens_engine.hand import Hand
 from sevens_engine.match import HandResult, Status
@@ -255,7 +255,7 @@ def _match_from(stored: StoredGame) -> Match:
         match.hand = Hand(
             stored.dealer,
             hand.stacked,
-            CARDS[rules.opening_card],
+            rules,
             hand.opener,
             hand.held,
             hand.passes_left,

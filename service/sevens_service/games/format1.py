@@ -3,7 +3,6 @@
 from typing import Any
 
 from sevens_engine import HouseRules, Match, Occupant
-from sevens_engine.cards import CARDS
 from sevens_engine.events import Event, Millis
 from sevens_engine.hand import Hand
 from sevens_engine.match import HandResult, Status
@@ -57,6 +56,6 @@ def _read_match(fields: list[Any]) -> Match:
     rules = HouseRules(*listed)
     match = Match(len(points), rules, seed, is_random, dealer, hands_won, points)
     match.status, match.hand_number = _STATUSES[status], number
-    match.hand = hand and Hand(dealer, hand[0], CARDS[rules.opening_card], *hand[1:])
+    match.hand = hand and Hand(dealer, hand[0], rules, *hand[1:])
     match.last_hand = last_hand and HandResult(*last_hand)
     return match

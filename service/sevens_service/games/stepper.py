@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from sevens_engine import Match
+from sevens_engine import Match, bots
 from sevens_engine.events import Millis
 from sevens_engine.table import Table
 
@@ -59,7 +59,4 @@ def _searches(table: Table) -> bool:
 
 def needs_search(bot: str | None, match: Match) -> bool:
     """Whether a bot's move now is a search by the two-player `expert`, which can take seconds."""
-    if match.players != 2 or bot != "expert":
-        return False
-    legal, _ = match.hand_in_play().options()
-    return legal.bit_count() > 1
+    return bots.may_search(bot, match)

@@ -1,0 +1,87 @@
+"""What a view tells of the hidden cards, and random hands that agree with it."""
+
+from random import Random
+from typing import NamedTuple, Self
+
+from sevens_engine.cards import CARDS, PACK, CardSet, Move, each, names, parse_cards, parse_move
+from sevens_engine.checks import check_rng, reading_a_view, whole_number
+from sevens_engine.errors import Malformed
+from sevens_engine.rules import MAX_PLAYERS, MIN_PLAYERS, HouseRules
+from sevens_engine.shapes import GameView
+
+
+class Knowledge(NamedTuple):
+    """What a view tells of the cards. Each list but `moves` has an entry a seat."""
+
+    rules: HouseRules
+    opener: int | None
+    moves: list[Move]
+    counts: list[int]
+    known: list[CardSet]
+    """The cards that the seat is seen to hold."""
+    played: list[CardSet]
+    passes: list[list[CardSet]]
+    """The cards that fitted the layout at each of the seat's passes, in order."""
+
+    @classmethod
+    def of_view(cls, view: GameView) -> Self:
+        """Read the view of a seat, the host or a spectator."""
+        rules, seats, opener = HouseRules.from_mapping(view["rules"]), view["seats"], view["opener"]
+        players = whole_number("The number of seats", len(seats), MIN_PLAYERS, MAX_PLAYERS)
+        counts = [whole_number("card_count", seat["card_count"], 0, 26) for seat in seats]
+        known = [parse_cards(seat["cards"] or ()) for seat in seats]
+        if view["status"] != "playing" and view["last_hand"]:
+            known = [parse_cards(cards) for cards in view["last_hand"]["cards_left"]]
+        moves = [parse_move(move) for move in view["moves"]]
+        played, layout = [0] * players, 0
+        passes: list[list[CardSet]] = [[] for _ in seats]
+        if opener is not None:
+            opener = whole_number("opener", opener, 0, players - 1)
+            if not moves:
+                known[opener] |= CARDS[rules.opening_card]
+            for place, move in enumerate(moves, start=opener):
+                played[place % players] |= move
+                layout |= move
+                if not move:
+                    passes[place % players].append(rules.fitting(layout))
+        return cls(rules, opener, moves, counts, known, played, passes)
+
+    def in_hands(self) -> CardSet:
+        """The cards that some seat holds."""
+        return 0 if self.opener is None else PACK & ~sum(self.played)
+
+    def ruled_out(self, seat: int) -> CardSet:
+        """The cards that the seat cannot hold, because it would have had to play one."""
+        # A pass was by choice if the seat has since played a card that fitted then.
+        unexplained = [fitted for fitted in self.passes[seat] if not fitted & self.played[seat]]
+        by_choice = len(self.passes[seat]) - len(unexplained)
+        unspent = self.rules.voluntary_passes - by_choice
+        if unspent < 0:
+            raise Malformed(f"No deal agrees with this view: seat {seat} passes too often.")
+        # A held card fits from then on, so the passes that it makes voluntary are the latest ones.
+        return unexplained[-1 - unspent] if len(unexplained) > unspent else 0
+
+
+def sample_hands(view: GameView, rng: Random) -> list[list[str]]:
+    """The cards that each seat might hold now, drawn uniformly from the deals that fit the view.
+
+    A deal fits if it has the cards and the counts that the view shows, and allows every pass.
+    """
+    check_rng(rng)
+    with reading_a_view(view):
+        seen = Knowledge.of_view(view)
+        held = seen.known.copy()
+        hidden = seen.in_hands() & ~sum(held)
+        possible = {seat: hidden & ~seen.ruled_out(seat) for seat in range(len(held))}
+        # A later pass rules out all that an earlier one does, so each of these sets lies within
+        # the next. Whatever one seat draws, the next then has as many choices: the draw is uniform.
+        for seat in sorted(possible, key=lambda seat: possible[seat].bit_count()):
+            pool = [*each(possible[seat] & hidden)]
+            missing = seen.counts[seat] - held[seat].bit_count()
+            if not 0 <= missing <= len(pool):
+                raise Malformed(f"No deal agrees with this view, and with seat {seat}'s count.")
+            held[seat] |= sum(rng.sample(pool, missing))
+            hidden &= ~held[seat]
+    if hidden:
+        raise Malformed("No deal agrees with this view: its counts leave cards over.")
+    return [names(cards) for cards in held]
