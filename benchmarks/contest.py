@@ -1,11 +1,11 @@
-"""Measure users' own bots, in the arena and in a tournament. Needs the `dev` extra, and git."""
+"""Measure users' own bots, in the arena and in a tournament. Needs the `dev` extra."""
 
 import os
 import resource
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, chdir, contextmanager, suppress
+from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
 from statistics import mean, median
 from tempfile import TemporaryDirectory
@@ -13,25 +13,14 @@ from time import perf_counter, sleep
 
 import click
 import psutil
-from arena import processor, show
+from arena import pace, processor, show
 
 from sevens_engine import tournament as tournaments
 
-ROOT = Path(__file__).parents[1]
-RELEASE = "95a317c"
 BOT = """
 def choose(view):
     mine = [card[-1] for card in view["seats"][view["you"]]["cards"]]
     return max(view["legal_moves"]["cards"], key=lambda card: mine.count(card[-1]), default="pass")
-"""
-TIMER = """
-import sys, time
-from sevens_engine.arena import run
-for line in sys.stdin:
-    started = time.process_time()
-    seed, games, *table = line.split()
-    report = run(table, int(games), seed=seed, compiled=False)
-    print(time.process_time() - started, report.mean_turns, flush=True)
 """
 
 
@@ -44,44 +33,18 @@ def main() -> None:
 @click.option("--games", default=500, show_default=True, help="In each round.")
 @click.option("--rounds", default=9, show_default=True)
 def own_bot(games: int, rounds: int) -> None:
-    """Games a CPU-second, beside release 0.1.0. Medians of alternating rounds of the same games."""
-    with folder_of_bots(1) as folder, ExitStack() as stack:
-        archive = subprocess.check_output(["git", "archive", RELEASE, "engine"], cwd=ROOT)
-        subprocess.run(["tar", "x"], input=archive, check=True)
-        timers = [
-            stack.enter_context(
-                subprocess.Popen(
-                    [sys.executable, "-c", TIMER],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    text=True,
-                    env=os.environ | {"PYTHONPATH": str(source / "engine")},
-                )
-            )
-            for source in (folder, ROOT)
-        ]
-
-        def paces(table: list[str], seed: int) -> list[float]:
-            answers = []
-            for timer in timers:
-                assert timer.stdin
-                assert timer.stdout
-                print(seed, games, *table, file=timer.stdin, flush=True)
-                answers.append(timer.stdout.readline().split())
-            assert answers[0][1] == answers[1][1], "The two played different games."
-            return [games / float(seconds) for seconds, _ in answers]
-
-        mine, built_in = "bot0.py:choose", "sevens_engine.bots:heuristic"
-        for label, table in {
-            "a simple bot, 3 heuristic": [mine, *["heuristic"] * 3],
-            "a simple bot, 3 random": [mine, *["random"] * 3],
-            "heuristic by its view, 3 heuristic": [built_in, *["heuristic"] * 3],
-            "4 simple bots": [mine] * 4,
-        }.items():
-            pairs = [paces(table, seed) for seed in range(rounds)]
-            released, ours = map(median, zip(*pairs, strict=True))
-            ratio = median(ours / released for released, ours in pairs)
-            show(label, f"{ours:,.0f}/s, released {released:,.0f}/s: {ratio:.2f}x")
+    """Games a CPU-second with bots that take a view. Medians of alternating rounds."""
+    mine, built_in = "bot0.py:choose", "sevens_engine.bots:heuristic"
+    tables = {
+        "a simple bot, 3 heuristic": [mine, *["heuristic"] * 3],
+        "a simple bot, 3 random": [mine, *["random"] * 3],
+        "heuristic by its view, 3 heuristic": [built_in, *["heuristic"] * 3],
+        "4 simple bots": [mine] * 4,
+    }
+    with folder_of_bots(1):
+        paces = [[pace(table, games, False) for table in tables.values()] for _ in range(rounds)]
+    for label, rates in zip(tables, zip(*paces, strict=True), strict=True):
+        show(label, f"{median(rates):,.0f}/s")
 
 
 @main.command()

@@ -18,7 +18,7 @@ import click
 import numpy as np
 from numba import njit
 
-from sevens_engine.arena import jit  # noqa: F401 (lets Numba compile the engine)
+from sevens_engine.arena.compiled import jit  # noqa: F401 (lets Numba compile the engine)
 from sevens_engine.bots import network
 from sevens_engine.bots.bitsets import count
 from sevens_engine.bots.features import ARMS, GLOBAL, PLAYER_COUNT, SHAPE, features

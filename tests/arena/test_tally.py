@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from sevens_engine.arena import Report
-from sevens_engine.arena.kernel import accumulate_deal
+from sevens_engine.arena.compiled.kernel import accumulate_deal
 from sevens_engine.arena.tally import Tally
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from sevens_engine import Match, view_of
-from sevens_engine.arena.loading import load_bot
+from sevens_engine.arena.hosting.loading import load_bot
 from tests.clients.installs import check_printed, code_blocks, node_project, python_with_client, run
 from tests.harness.api import SPEC
 from tests.harness.processes import ROOT

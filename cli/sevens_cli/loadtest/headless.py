@@ -23,7 +23,7 @@ from sevens_cli.loadtest.connection import NO_ANSWER, Connection, Failure
 from sevens_cli.loadtest.node import Node, SevensTable, node_of
 from sevens_cli.loadtest.options import LOCUSTFILE, Options
 from sevens_cli.loadtest.verdict import Timeline, judge_steps
-from sevens_engine.arena.child import parent_death_signal
+from sevens_engine.arena.hosting.child import parent_death_signal
 
 WORKER_START_SECONDS = 120
 LOG_EVERY_SECONDS = 5

@@ -10,7 +10,7 @@ from click import Choice, IntRange
 
 from sevens_cli.flags import flag
 from sevens_cli.loadtest.access import check_url
-from sevens_engine.arena.loading import FORMS
+from sevens_engine.arena.hosting.loading import FORMS
 from sevens_engine.bots import BUILT_IN
 from sevens_engine.rules import MAX_HANDS_TO_WIN, MAX_PLAYERS, MIN_PLAYERS
 

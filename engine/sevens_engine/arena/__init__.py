@@ -6,8 +6,8 @@
 """
 
 from sevens_engine.arena.errors import BadBot, BotFailed, BotFault, Interrupted, JobLost
-from sevens_engine.arena.loading import check_bot, load_bot
-from sevens_engine.arena.players import Player, close_bot, new_player
+from sevens_engine.arena.hosting.loading import check_bot, load_bot
+from sevens_engine.arena.hosting.players import Player, close_bot, new_player
 from sevens_engine.arena.report import Lead, Report, Result
 from sevens_engine.arena.runner import run
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from time import perf_counter
 
-from sevens_engine.arena import kernel, rng
+from sevens_engine.arena import rng
+from sevens_engine.arena.compiled import kernel
 from sevens_engine.arena.jobs import Activity
 from sevens_engine.arena.match_backend import Batch, MatchBackend
 from sevens_engine.arena.plan import Plan
@@ -38,9 +39,9 @@ class KernelBackend:
         self._play_games: Callable[..., tuple[int, list[int], list[int]]] = kernel.play_games
         self._network: Network = best_by_network
         if plan.compiled:
-            from sevens_engine.arena import compiled
+            from sevens_engine.arena.compiled import functions
 
-            self._play_games, self._network = compiled.play_games, compiled.network
+            self._play_games, self._network = functions.play_games, functions.network
             self.play(range(0))  # Numba compiles at the first call.
 
     def play(self, games: range) -> Batch:
@@ -81,7 +82,7 @@ def compile_ahead(plan: Plan) -> None:
 
 def _strategies(plan: Plan) -> dict[str, Strategy]:
     if plan.compiled and "expert" in plan.bots:
-        from sevens_engine.arena import compiled
+        from sevens_engine.arena.compiled import functions
 
-        return STRATEGIES | {"expert": compiled.expert(plan.players)}
+        return STRATEGIES | {"expert": functions.expert(plan.players)}
     return STRATEGIES

@@ -5,9 +5,9 @@ from contextlib import closing, nullcontext
 
 from sevens_engine.arena import rng
 from sevens_engine.arena.errors import BotFault
+from sevens_engine.arena.hosting.seeding import seed_generators
 from sevens_engine.arena.jobs import Activity
 from sevens_engine.arena.seated_game import Entrant, SeatedGame
-from sevens_engine.arena.seeding import seed_generators
 from sevens_engine.arena.turn_views import TurnViews
 from sevens_engine.bots import move_by
 from sevens_engine.cards import CardSet

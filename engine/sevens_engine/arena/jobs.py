@@ -19,8 +19,8 @@ from multiprocessing.sharedctypes import RawValue
 from time import monotonic, sleep
 from typing import Any, Generic, Protocol, Self, TypeVar
 
-from sevens_engine.arena.child import ending, kill_children, parent_death_signal
 from sevens_engine.arena.errors import JobLost, Stuck
+from sevens_engine.arena.hosting.child import ending, kill_children, parent_death_signal
 from sevens_engine.errors import SevensError
 
 MAX_JOBS = 256

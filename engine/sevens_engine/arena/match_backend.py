@@ -9,16 +9,16 @@ from time import perf_counter
 from typing import Any
 
 from sevens_engine.arena import rng
+from sevens_engine.arena.compiled.kernel import accumulate_deal
 from sevens_engine.arena.faults import Fault
 from sevens_engine.arena.games import GameRunner
+from sevens_engine.arena.hosting.loading import check_bot
+from sevens_engine.arena.hosting.players import close_bot
+from sevens_engine.arena.hosting.process_bots import IsolatedBot
+from sevens_engine.arena.hosting.seeding import generators_restored
 from sevens_engine.arena.jobs import Activity
-from sevens_engine.arena.kernel import accumulate_deal
-from sevens_engine.arena.loading import check_bot
 from sevens_engine.arena.plan import Plan
-from sevens_engine.arena.players import close_bot
-from sevens_engine.arena.process_bots import IsolatedBot
 from sevens_engine.arena.seated_game import Entrant, SeatedGame
-from sevens_engine.arena.seeding import generators_restored
 from sevens_engine.arena.tally import Tally
 from sevens_engine.bots import Strategy
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from sevens_engine.arena.backends import worth_compiling
 from sevens_engine.arena.batches import play_all
 from sevens_engine.arena.errors import BadBot
+from sevens_engine.arena.hosting.loading import checked_bot, load_bot
 from sevens_engine.arena.jobs import MAX_JOBS
-from sevens_engine.arena.loading import checked_bot, load_bot
 from sevens_engine.arena.plan import Plan
 from sevens_engine.arena.report import Report
 from sevens_engine.bots import BUILT_IN, Bot

@@ -7,9 +7,9 @@ from typing import Any
 
 from sevens_engine.arena.errors import BotFailed, BotFault
 from sevens_engine.arena.faults import Fault
+from sevens_engine.arena.hosting.loading import load_bot
+from sevens_engine.arena.hosting.players import Player, new_player
 from sevens_engine.arena.jobs import Activity
-from sevens_engine.arena.loading import load_bot
-from sevens_engine.arena.players import Player, new_player
 from sevens_engine.bots import STRATEGIES, Bot, Strategy
 from sevens_engine.cards import CARDS, PASS, Move
 from sevens_engine.errors import Illegal

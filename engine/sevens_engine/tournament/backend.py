@@ -9,9 +9,9 @@ from typing import NamedTuple
 from sevens_engine.arena.errors import BadBot
 from sevens_engine.arena.faults import Fault
 from sevens_engine.arena.games import GameRunner
+from sevens_engine.arena.hosting.loading import PROGRAM, check_bot
+from sevens_engine.arena.hosting.players import close_bot
 from sevens_engine.arena.jobs import Activity
-from sevens_engine.arena.loading import PROGRAM, check_bot
-from sevens_engine.arena.players import close_bot
 from sevens_engine.arena.seated_game import Entrant
 from sevens_engine.rules import HouseRules
 from sevens_engine.tournament.schedule import Sitting

@@ -8,7 +8,7 @@ from glob import glob
 from hashlib import file_digest
 from pathlib import Path
 
-from sevens_engine.arena.loading import PROGRAM
+from sevens_engine.arena.hosting.loading import PROGRAM
 
 
 def expanded(specs: Sequence[str]) -> Iterator[str]:

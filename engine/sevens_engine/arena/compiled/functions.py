@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numba import njit, typed, types
 
-from sevens_engine.arena import jit, kernel, rng
+from sevens_engine.arena import rng
+from sevens_engine.arena.compiled import jit, kernel
 from sevens_engine.bots import solver
 from sevens_engine.bots.expert_strategy import Deal, Expert
 from sevens_engine.bots.network import best_by_network

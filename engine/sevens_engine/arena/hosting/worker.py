@@ -11,9 +11,9 @@ from contextlib import ExitStack
 from time import perf_counter
 
 from sevens_engine.arena.errors import BadBot, BotFault
-from sevens_engine.arena.loading import load_bot
-from sevens_engine.arena.players import new_player
-from sevens_engine.arena.seeding import seed_generators
+from sevens_engine.arena.hosting.loading import load_bot
+from sevens_engine.arena.hosting.players import new_player
+from sevens_engine.arena.hosting.seeding import seed_generators
 
 MAX_TEXT = 2_000
 """The most characters of a cause or a traceback, so that a reply fits in a line."""

@@ -8,7 +8,7 @@ from reprlib import repr as brief
 from typing import Any, Self
 
 from sevens_engine.arena.errors import BotFault, describe, own_traceback
-from sevens_engine.arena.imports import ImportScope
+from sevens_engine.arena.hosting.imports import ImportScope
 from sevens_engine.bots import Bot
 from sevens_engine.cards import name, parse_move
 from sevens_engine.errors import Malformed

@@ -10,9 +10,9 @@ from types import ModuleType
 from typing import Any
 
 from sevens_engine.arena.errors import BadBot, BotFault, describe
-from sevens_engine.arena.imports import PRIVATE, RESERVED, ImportScope, scope_of
-from sevens_engine.arena.players import ScopedBot
-from sevens_engine.arena.process_bots import IsolatedBot, ProcessBot, Program
+from sevens_engine.arena.hosting.imports import PRIVATE, RESERVED, ImportScope, scope_of
+from sevens_engine.arena.hosting.players import ScopedBot
+from sevens_engine.arena.hosting.process_bots import IsolatedBot, ProcessBot, Program
 from sevens_engine.bots import BUILT_IN, Bot
 
 PROGRAM = "exec:"

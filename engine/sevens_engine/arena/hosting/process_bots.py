@@ -11,9 +11,9 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from sevens_engine.arena.child import START_SECONDS, Child
 from sevens_engine.arena.errors import BadBot, BotFault
-from sevens_engine.arena.players import LoadedBot, Player
+from sevens_engine.arena.hosting.child import START_SECONDS, Child
+from sevens_engine.arena.hosting.players import LoadedBot, Player
 from sevens_engine.shapes import GameView
 
 FIRST_ANSWER_SECONDS = 5.0
@@ -164,7 +164,7 @@ class IsolatedBot(ProcessBot):
     def _start(self) -> Child:
         code = (
             f"import sys; sys.path[:] = {list(map(str, sys.path))!a}\n"
-            "from sevens_engine.arena.worker import main; main(sys.argv[1])"
+            "from sevens_engine.arena.hosting.worker import main; main(sys.argv[1])"
         )
         # A fixed hash seed gives a set of cards the same order in every run.
         env = {"PYTHONHASHSEED": "0", **os.environ}

@@ -19,7 +19,7 @@ from threading import RLock
 from types import CodeType, ModuleType
 from typing import Any
 
-from sevens_engine.arena import seeding
+from sevens_engine.arena.hosting import seeding
 
 RESERVED = sys.stdlib_module_names | {"__main__", "sevens_engine", "sevens_client"}
 """The modules that no bot's file hides, so that a bot may be called random.py."""

@@ -1,0 +1,1 @@
+"""The kernel that plays built-in bots, and its compilation by Numba."""

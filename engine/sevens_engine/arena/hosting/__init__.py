@@ -1,0 +1,1 @@
+"""Loading a bot, and running it in this process or in one of its own."""
