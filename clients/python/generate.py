@@ -3,7 +3,6 @@
 It holds the operations and models, the same models as TypedDicts, and the blocking client.
 """
 
-import json
 import re
 import shutil
 import subprocess
@@ -13,14 +12,12 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 SPEC = HERE.parents[1] / "openapi/openapi.json"
-FIRST_REQUIRED = HERE / "first-required.json"
-"""The fields that each schema required when it was first released."""
 PACKAGE = HERE / "sevens_client"
 
 WITHOUT_ASYNC = {
     r"sevens_client\.aio\b": "sevens_client.generated.sync",
-    r"\b(async |await |async_|Async(?=[A-Z]))": "",
-    r"\ba(?=close\b|read\b|iter_)": "",
+    r"\b(async |await |async_|async(?=contextmanager)|Async(?!Bot)(?=[A-Z]))": "",
+    r"\ba(?=close\b|read\b|next\(|iter_)": "",
     r"__a(enter|exit|iter)__": r"__\1__",
 }
 
@@ -30,14 +27,9 @@ def run(module: str, *arguments: str | Path) -> None:
 
 
 def write_operations(folder: Path) -> None:
-    """A field that an answer gains is optional in its model, so older calls still build one."""
-    spec, relaxed = json.loads(SPEC.read_bytes()), folder.with_name("openapi.json")
-    for name, required in json.loads(FIRST_REQUIRED.read_bytes()).items():
-        spec["components"]["schemas"][name]["required"] = required
-    relaxed.write_text(json.dumps(spec), encoding="utf-8")
     run(
         "openapi_python_client",
-        *("generate", "--meta=none", "--fail-on-warning", f"--path={relaxed}"),
+        *("generate", "--meta=none", "--fail-on-warning", f"--path={SPEC}"),
         *(f"--config={HERE / 'openapi-python-client.yaml'}", f"--output-path={folder}"),
     )
 

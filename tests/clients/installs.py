@@ -62,8 +62,13 @@ def python_with_client():
 @cache
 def tarball():
     """The TypeScript client, built and packed."""
-    folder = _scratch()
-    run("npm", "pack", TYPESCRIPT_CLIENT, cwd=folder)
+    folder, source = _scratch(), _scratch() / "client"
+    # From a copy, since packing builds, and another test process may be packing too.
+    shutil.copytree(
+        TYPESCRIPT_CLIENT, source, ignore=shutil.ignore_patterns("node_modules", "dist")
+    )
+    (source / "node_modules").symlink_to(TYPESCRIPT_CLIENT / "node_modules")
+    run("npm", "pack", source, cwd=folder)
     [packed] = folder.iterdir()
     return packed
 

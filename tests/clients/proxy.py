@@ -142,6 +142,12 @@ class Relay(BaseHTTPRequestHandler):
         self.path = re.sub(r"wait=[\d.]+", "wait=0", self.path)
         self.relay()
 
+    def time_out(self):
+        """Answer as a load balancer does when it has waited too long for the server."""
+        self.path = re.sub(r"wait=[\d.]+", "wait=0", self.path)
+        self.lose_reply()
+        self.answer(504, "<h1>Gateway Timeout</h1>")
+
     def add_fields(self):
         """Answer as a later release might."""
         with closing(self.upstream()) as connection, connection.getresponse() as response:

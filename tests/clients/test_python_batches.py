@@ -2,7 +2,7 @@
 
 import pytest
 
-from sevens_client import Conflict, NotFound, Sevens
+from sevens_client import Conflict, InvalidRequest, NotFound, Sevens
 
 
 @pytest.fixture
@@ -45,8 +45,17 @@ def test_only_the_moves_that_were_put_off_are_sent_again(sevens, games, proxy):
 
 def test_more_moves_than_a_request_holds_are_split(server):
     with Sevens(server.url) as sevens:
-        games = [sevens.create_game(auto_deal=True) for _ in range(501)]
+        games = [game for game, _ in sevens.create_games([{"auto_deal": True}] * 501)]
         results = sevens.make_moves(dict.fromkeys(games, "7D"))
     assert [(view["id"], view["moves"]) for view, _ in results.values()] == [
         (game.id, ["7D"]) for game in games
     ]
+
+
+def test_a_request_that_is_refused_whole_loses_no_result_of_an_earlier_one(server):
+    with Sevens(server.url) as sevens:
+        *games, last = (game for game, _ in sevens.create_games([{"auto_deal": True}] * 501))
+        with pytest.raises(InvalidRequest):
+            sevens.make_moves({last: "seven"})
+        results = sevens.make_moves(dict.fromkeys(games, "7D") | {last: "seven"})
+    assert [type(error) for _, error in results.values()] == [type(None)] * 500 + [InvalidRequest]

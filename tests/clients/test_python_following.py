@@ -12,7 +12,7 @@ from tests.harness.processes import Server, eventually
 
 def test_a_seat_waits_for_its_turn_in_one_request(game, proxy, pool):
     waiting = pool.submit(game.seat(3).wait)
-    eventually(lambda: proxy.sent("wait=30"))
+    eventually(lambda: proxy.sent("wait=20"))
     game.play("7D")
     assert waiting.result()["turn"] == 3
     assert len(proxy.sent("GET")) == 1
@@ -28,6 +28,27 @@ def test_a_wait_that_is_cut_short_is_no_busy_loop(game, proxy):
     proxy.plan("skip_wait", on="wait=", times=500)
     assert game.seat(3).wait(timeout=0.8)["turn"] == 2
     assert len(proxy.sent("wait=")) <= 3
+
+
+def test_a_wait_outlasts_a_load_balancer_that_times_out_every_long_poll(connect, game, proxy, pool):
+    proxy.plan("time_out", on="wait=", times=99)
+    seat = connect(proxy.url, retries=1).game(game.id, game.seat_tokens[2])
+    playing = pool.submit(seat.play, "7D", wait=600)
+    eventually(lambda: len(proxy.sent("wait=")) > 2)
+    while game.view()["turn"] != 2:
+        game.move(first_legal(game.last_view))
+    assert playing.result()["turn"] == 2
+    assert {request["line"].partition("wait=")[2] for request in proxy.sent("wait=")} <= {
+        "20",
+        "20.0",
+    }
+
+
+def test_a_wait_notices_a_store_that_has_lost_writes(game, proxy):
+    earlier = game.view()
+    game.play("7D")
+    proxy.plan("answer", on="wait=", status=200, body=earlier)
+    assert game.wait(after=2)["version"] == game.version == 1
 
 
 def test_a_full_waiting_room_uses_no_retries(connect, strict_server, pool):

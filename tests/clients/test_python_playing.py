@@ -4,6 +4,7 @@ import asyncio
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy
 import pytest
 
 from sevens_client import AsyncSevens, Conflict, Forbidden, NotFound, Sevens, Unauthorized
@@ -115,6 +116,51 @@ def test_async_bots_share_one_loop(server):
             return await asyncio.gather(*(game.seat(seat).run(bot) for seat in range(4)))
 
     assert {view["status"] for view in asyncio.run(play())} == {"finished"}
+
+
+def test_an_async_bot_plays_through_the_sync_client_even_inside_a_loop(server):
+    loops = set()
+
+    async def bot(view):
+        loops.add(asyncio.get_running_loop())
+        await asyncio.sleep(0)
+        return first_legal(view)
+
+    async def leaves(view):
+        raise SystemExit(3)
+
+    async def as_in_a_notebook():
+        return game.run(bot)
+
+    with Sevens(server.url) as sevens:
+        game = sevens.create_game(players=2)
+        with pytest.raises(SystemExit):
+            game.run(leaves)
+        assert asyncio.run(as_in_a_notebook())["status"] == "finished"
+    assert len(loops) == 1
+
+
+def test_numpy_values_go_wherever_pythons_do(connect, server):
+    one, two = numpy.int64(1), numpy.int32(2)
+    sevens = connect(server.url, timeout=numpy.float32(60))
+    options = {"seed": numpy.int64(42), "auto_deal": numpy.True_, "rules": {"hands_to_win": one}}
+    game = sevens.create_game(**options)
+    [(made, _)] = sevens.create_games([options])
+    twin = sevens.handle(made.id, made.token)
+    moves = numpy.array(["7D", "pass"])
+    assert sevens.create_game(seed=42, setup={"moves": moves}).last_view["moves"] == [*moves]
+    assert twin.view(as_seat=two)["turn"] == game.wait(timeout=numpy.float32(1))["turn"] == 2
+    game.play(numpy.str_("7D"), seat=two, expected_version=one, wait=numpy.float32(1))
+    with twin.connect(after=one) as socket:
+        assert socket.play("7D", seat=two, idempotency_key=one)["moves"] == game.last_view["moves"]
+    assert game.update_seat(two, name="East")["seats"][2]["name"] == "East"
+    assert game.fork(at_version=one).last_view["moves"] == []
+    assert [event["seq"] for event in game.events(after=two)] == [3]
+
+
+def test_a_value_that_json_lacks_is_named(sevens):
+    with pytest.raises(TypeError, match="A set cannot be sent"):
+        sevens.create_game(metadata={"tags": {"a"}})
 
 
 def test_a_seat_renames_itself_leaves_and_is_handed_back(game):

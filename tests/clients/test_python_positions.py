@@ -1,6 +1,6 @@
 """The Python client's set-ups, forks, hints and bulk requests."""
 
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from sevens_client import InvalidRequest, NotFound, Sevens
 from sevens_engine import replay
@@ -40,9 +40,12 @@ def test_a_lost_reply_makes_no_game_twice(app, app_proxy):
     assert {view["id"] for view in app.list_games(tag=tag)} == made
 
 
-def test_more_than_a_request_holds_is_split(server):
+def test_more_than_a_request_holds_is_split_and_each_key_is_a_random_uuid(proxy):
     games = [{}] * 501 + [{"metadata": {"note": "x" * 2000}}] * 140
-    with Sevens(server.url) as sevens:
+    with Sevens(proxy.url) as sevens:
         game_ids = [game.id for game, _ in sevens.create_games(games)]
         assert [record["id"] for record, _ in sevens.get_records(game_ids)] == game_ids
     assert len(set(game_ids)) == len(games)
+    keys = {request["key"] for request in proxy.sent("/bulk/games")}
+    assert [(UUID(key).version, str(UUID(key))) for key in keys] == [(4, key) for key in keys]
+    assert len(keys) == 3

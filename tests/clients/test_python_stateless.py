@@ -1,5 +1,7 @@
 """The Python client in a handler that keeps nothing between calls."""
 
+from random import SystemRandom
+
 import pytest
 
 from sevens_client import Conflict, ConnectionFailed, Sevens, Unauthorized, retries
@@ -104,7 +106,7 @@ def test_the_api_key_is_read_from_the_environment(connect, strict_server, monkey
 def delays(monkeypatch):
     """The delays between retries, which pass at once and move the retries' clock on."""
     delays = []
-    monkeypatch.setattr(retries._jitter, "uniform", lambda _, most: delays.append(most) or 0)
+    monkeypatch.setattr(SystemRandom, "uniform", lambda _, least, most: delays.append(most) or 0)
     monkeypatch.setattr(retries, "monotonic", lambda: sum(delays))
     return delays
 

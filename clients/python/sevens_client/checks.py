@@ -7,6 +7,7 @@ from uuid import uuid4
 import httpx
 
 _FITS_A_HEADER = re.compile(r"[!-~]([ -~]*[!-~])?")
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
 
 def server_url(url: str) -> str:
@@ -26,9 +27,19 @@ def secret(what: str, value: str | None) -> str | None:
     return value
 
 
-def key_or_new(key: str | None) -> str:
-    """The caller's own idempotency key, or else a random one."""
-    return secret("idempotency key", key) or str(uuid4())
+def key_or_new(key: object) -> str:
+    """The caller's own idempotency key, which may be a number or a UUID, or else a random one."""
+    return secret("idempotency key", None if key is None else str(key)) or str(uuid4())
+
+
+def key_for_part(key: str, part: int) -> str:
+    """The key for one of the requests that a call is split into.
+
+    A UUID stays one, since a server ties other keys to the caller's address, which can change.
+    """
+    if _UUID.fullmatch(key) and part:
+        return f"{key[:-7]}{int(key[-7:], 16) ^ part:07x}"
+    return f"{key}-{part}" if part else key
 
 
 def is_pass(move: str) -> bool:

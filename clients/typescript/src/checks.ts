@@ -18,12 +18,25 @@ export function secret(what: string, value?: string | null): string | null {
   throw new TypeError(`The ${what} must be printable ASCII, with no space or newline around it.`);
 }
 
-/** The caller's own idempotency key, or else a random one. */
+/** The caller's own idempotency key, or else a random (version 4) UUID. */
 export function keyOrNew(key?: string): string {
+  if (key != null) return secret("idempotency key", String(key))!;
   // A page served over plain HTTP has no `crypto.randomUUID`.
   const bytes = crypto.getRandomValues(new Uint8Array(16));
-  const hex = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0"));
-  return secret("idempotency key", key) ?? hex.join("");
+  bytes[6] = 0x40 | (bytes[6]! & 0x0f);
+  bytes[8] = 0x80 | (bytes[8]! & 0x3f);
+  const hex = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return hex.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+}
+
+/**
+ * The key for one of the requests that a call is split into. A UUID stays one, since a server ties
+ * other keys to the caller's address, which can change.
+ */
+export function keyForPart(key: string, part: number): string {
+  if (!part) return key;
+  if (!/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(key)) return `${key}-${part}`;
+  return key.slice(0, -7) + (parseInt(key.slice(-7), 16) ^ part).toString(16).padStart(7, "0");
 }
 
 /** Whether a move, as a bot or a person gives it, is a pass. */

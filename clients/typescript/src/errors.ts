@@ -105,7 +105,15 @@ export async function fromResponse(response: Response, origin: string): Promise<
   } catch {
     // Not JSON, and so not ours.
   }
-  const detail = `${origin} answered ${status}, and not as a Sevens server does.`;
+  let detail = `${origin} answered ${status}, and not as a Sevens server does.`;
+  const location = status >= 300 && status < 400 && response.headers.get("Location");
+  if (location || response.type === "opaqueredirect") {
+    // A browser hides where a redirect leads.
+    const where = location
+      ? `(${status}) to ${JSON.stringify(location.slice(0, 300))}`
+      : "elsewhere";
+    detail = `${origin} redirects ${where}. Use the server's own URL.`;
+  }
   return fromProblem({ code: "unexpected_response", detail, status }, retryAfter);
 }
 

@@ -3,11 +3,11 @@
 import { isPass } from "./checks.js";
 import {
   type Cancellable,
-  type Connection,
+  type Sender,
   type Operation,
   type Writing,
   keyHeader,
-} from "./connection.js";
+} from "./sender.js";
 import { Unauthorized, hasCode } from "./errors.js";
 import * as api from "./generated/index.js";
 import { PAUSE, isWaiterLimit } from "./retries.js";
@@ -15,8 +15,8 @@ import { GameSocket } from "./socket.js";
 import { HandleState, SharedState } from "./state.js";
 import { now, sleep } from "./time.js";
 
-/** The longest long poll that a server allows, in seconds. */
-const LONGEST_WAIT = 30;
+/** The seconds for which a long poll is held. Many load balancers end a request at 30. */
+const LONGEST_WAIT = 20;
 
 /** From a seat's view of its turn to a card, or `"pass"`. */
 export type Bot = (view: api.Game) => string | Promise<string>;
@@ -41,29 +41,29 @@ type ViewQuery = NonNullable<api.GetGameData["query"]>;
 /** A handle on one game. Its `token` makes it the host's, a seat's or a spectator's. */
 export class Game {
   readonly id: string;
-  readonly #connection: Connection;
+  readonly #sender: Sender;
   readonly #path: { game_id: string };
   // Private, so that logging a handle shows no token.
   readonly #state: HandleState;
 
-  private constructor(connection: Connection, id: string, state: HandleState) {
+  private constructor(sender: Sender, id: string, state: HandleState) {
     this.id = id;
-    this.#connection = connection;
+    this.#sender = sender;
     this.#path = { game_id: id };
     this.#state = state;
   }
 
   /** @internal */
   static from(
-    connection: Connection,
+    sender: Sender,
     viewOrId: api.Game | string,
     token: string | null,
     seatTokens?: (string | null)[],
   ): Game {
     const state = new HandleState(token, new SharedState(seatTokens));
-    if (typeof viewOrId === "string") return new Game(connection, viewOrId, state);
+    if (typeof viewOrId === "string") return new Game(sender, viewOrId, state);
     state.noteView(viewOrId);
-    return new Game(connection, viewOrId.id, state);
+    return new Game(sender, viewOrId.id, state);
   }
 
   get token(): string | null {
@@ -98,7 +98,7 @@ export class Game {
    * none either, and read and move through the host's.
    */
   seat(seat: number): Game {
-    return new Game(this.#connection, this.id, this.#state.forSeat(seat));
+    return new Game(this.#sender, this.id, this.#state.forSeat(seat));
   }
 
   // Reading
@@ -125,17 +125,22 @@ export class Game {
 
   /**
    * The game once this caller can move or deal, or it is finished. With `after`, the game once
-   * its version is past that. When `timeout` seconds have gone by, the game as it is.
+   * its version is past that, or has gone back because the store lost writes. When `timeout`
+   * seconds have gone by, the game as it is.
    */
   async wait(options: { after?: number; timeout?: number } & Cancellable = {}): Promise<api.Game> {
     const { after, timeout = Infinity, signal } = options;
     const deadline = now() + timeout;
     while (true) {
       const wait = Number(Math.min(Math.max(deadline - now(), 0), LONGEST_WAIT).toFixed(3));
+      const knownBefore = this.version;
       let notBefore = now() + PAUSE;
       try {
         const view = await this.#patient(deadline - now()).#fetchView({ wait, after }, signal);
-        const arrived = after === undefined ? this.#isReady(view) : view.version > after;
+        const arrived =
+          after === undefined
+            ? this.#isReady(view)
+            : view.version > after || view.version < knownBefore;
         if (arrived || now() >= deadline) return view;
       } catch (error) {
         if (!isWaiterLimit(error)) throw error;
@@ -155,14 +160,14 @@ export class Game {
   /** The events past `after` as they happen, to the game's end, with no gap or repeat. */
   async *stream(options: { after?: number } & Cancellable = {}): AsyncGenerator<api.Event> {
     const sending = { auth: this.token, signal: options.signal };
-    const events = this.#connection.patient().follow(this.id, options.after ?? 0, sending);
+    const events = this.#sender.patient().follow(this.id, options.after ?? 0, sending);
     for await (const event of events) yield this.#noteEvent(event);
   }
 
   /** A socket on the game, open until its `close` or the signal. With `after`, it brings events. */
   async connect({ after, signal }: { after?: number } & Cancellable = {}): Promise<GameSocket> {
     this.ownToken();
-    return new GameSocket(this, this.#connection.patient(), after).open(signal);
+    return new GameSocket(this, this.#sender.patient(), after).open(signal);
   }
 
   /** The finished hands, as `sevens replay` reads them. */
@@ -186,8 +191,8 @@ export class Game {
   /** Play a card. */
   async play(card: string, options: MoveOptions = {}): Promise<api.Game> {
     const { body, ...request } = await this.#moveRequest(options);
-    return this.#write(
-      (via) => api.playCard({ ...via, ...request, body: { ...body, card } }),
+    return this.#moveAndWait(
+      (via, wait) => api.playCard({ ...via, ...request, query: { wait }, body: { ...body, card } }),
       options,
     );
   }
@@ -195,7 +200,10 @@ export class Game {
   /** Pass. */
   async pass(options: MoveOptions = {}): Promise<api.Game> {
     const request = await this.#moveRequest(options);
-    return this.#write((via) => api.passTurn({ ...via, ...request }), options);
+    return this.#moveAndWait(
+      (via, wait) => api.passTurn({ ...via, ...request, query: { wait } }),
+      options,
+    );
   }
 
   /** Make a move as a bot gives it: a card, or `"pass"`. */
@@ -247,7 +255,7 @@ export class Game {
       (via) => api.forkGame({ ...via, ...request }),
       signal,
     );
-    return Game.from(this.#connection, game, host_token, seat_tokens);
+    return Game.from(this.#sender, game, host_token, seat_tokens);
   }
 
   // Seats, rematch and deletion
@@ -267,7 +275,7 @@ export class Game {
     await this.#followSeats(game, signal);
     const { isRoot, wasGivenTokens, shared } = this.#state;
     if (isRoot && wasGivenTokens) shared.seatTokens[seat] = token;
-    return Game.from(this.#connection, this.#noteVersion(game), token);
+    return Game.from(this.#sender, this.#noteVersion(game), token);
   }
 
   /** Rename a seat, mark it away, or hand it over. A seat that leaves then watches. */
@@ -290,13 +298,13 @@ export class Game {
     this.ownToken();
     const operation: Operation<api.Rematch> = (via) => api.rematch({ ...via, path: this.#path });
     const called = await this.#send(operation, signal);
-    const game = Game.from(this.#connection, called.game, called.token);
+    const game = Game.from(this.#sender, called.game, called.token);
     game.#state.wasGivenTokens = this.#state.wasGivenTokens;
     const { seatTokens } = game.#state.shared;
     for (const [seat, auth] of this.seatTokens.entries()) {
       if (!auth) continue;
       try {
-        seatTokens[seat] = (await this.#connection.send(operation, { auth, signal })).token;
+        seatTokens[seat] = (await this.#sender.send(operation, { auth, signal })).token;
       } catch (error) {
         // A seat that has changed hands is no longer the host's to play.
         if (!hasCode(error, "invalid_token", "seat_taken")) throw error;
@@ -359,13 +367,20 @@ export class Game {
 
   /** This same handle, with requests that outlast a restart of the server. */
   #patient(atMost?: number): Game {
-    return new Game(this.#connection.patient(atMost), this.id, this.#state);
+    return new Game(this.#sender.patient(atMost), this.id, this.#state);
   }
 
   async #moveRequest(options: MoveOptions) {
     await this.#checkSeat(options.signal);
-    const query = { wait: this.#state.hostToken ? undefined : options.wait };
-    return { path: this.#path, headers: keyHeader(options), query, body: this.guards(options) };
+    return { path: this.#path, headers: keyHeader(options), body: this.guards(options) };
+  }
+
+  /** Make a move, and wait to act again. A long wait takes further requests. */
+  async #moveAndWait(move: Operation<api.Game>, { wait = 0, signal }: MoveOptions) {
+    const deadline = now() + wait;
+    const view = await this.#write(move, { wait: Math.min(wait, LONGEST_WAIT), signal });
+    if (this.#isReady(view) || now() >= deadline) return view;
+    return this.wait({ timeout: deadline - now(), signal });
   }
 
   /** Send a write whose answer is this handle's view. */
@@ -373,7 +388,7 @@ export class Game {
     const [knownBefore, auth] = [this.version, this.#state.hostToken];
     if (!auth) return this.noteView(await this.#send(operation, signal, wait), knownBefore);
     // The host's answer has every hand.
-    await this.#connection.send(operation, { auth, signal });
+    await this.#sender.send(operation, { auth, signal });
     return this.#fetchView({ wait }, signal);
   }
 
@@ -384,7 +399,7 @@ export class Game {
     await this.#checkSeat(signal);
     while (true) {
       const operation = this.#getGame(hostToken ? { ...query, as_seat: this.you! } : query);
-      const view = await this.#connection.send(operation, sending);
+      const view = await this.#sender.send(operation, sending);
       await this.#followSeats(view, signal);
       if (!hostToken || view.you === this.you) return this.noteView(view, knownBefore);
     }
@@ -427,7 +442,7 @@ export class Game {
   }
 
   #getGame(query: ViewQuery): Operation<api.Game> {
-    return (via) => api.getGame({ ...via, path: this.#path, query });
+    return (via, wait) => api.getGame({ ...via, path: this.#path, query: { ...query, wait } });
   }
 
   #noteVersion<T extends { version: number }>(answer: T): T {
@@ -436,6 +451,6 @@ export class Game {
   }
 
   #send<T>(operation: Operation<T>, signal?: AbortSignal, wait?: number): Promise<T> {
-    return this.#connection.send(operation, { auth: this.token, signal, wait });
+    return this.#sender.send(operation, { auth: this.token, signal, wait });
   }
 }

@@ -8,8 +8,7 @@
  * `sevens-client/generated` has the bare operations.
  */
 
-export type { MoveResult } from "./batch.js";
-export type { Cancellable, WebSocketLike, Writing } from "./connection.js";
+export type { Cancellable, WebSocketLike, Writing } from "./sender.js";
 export {
   Conflict,
   ConnectionFailed,
@@ -37,6 +36,7 @@ export type {
 export {
   type CreationResult,
   type ListOptions,
+  type MoveResult,
   type RecordResult,
   Sevens,
   type SevensOptions,

@@ -1,15 +1,8 @@
 /** The client's entry point: it creates, opens and joins games on one server. */
 
-import { BATCH_SIZE, type MoveResult, sendBatch } from "./batch.js";
 import { sendBulk } from "./bulk.js";
-import { secret, serverUrl } from "./checks.js";
-import {
-  type Cancellable,
-  Connection,
-  type WebSocketLike,
-  type Writing,
-  keyHeader,
-} from "./connection.js";
+import { keyForPart, keyOrNew, secret, serverUrl } from "./checks.js";
+import { type Cancellable, Sender, type WebSocketLike, type Writing, keyHeader } from "./sender.js";
 import { SevensError, hasCode } from "./errors.js";
 import { Game } from "./game.js";
 import * as api from "./generated/index.js";
@@ -46,6 +39,12 @@ export interface CreationResult {
   error: SevensError | null;
 }
 
+/** What became of one move in `makeMoves`. A `Conflict` comes with a view, and no other error. */
+export interface MoveResult {
+  view: api.Game | null;
+  error: SevensError | null;
+}
+
 /** One game's record in `getRecords`, or else an error. */
 export interface RecordResult {
   record: api.Record | null;
@@ -55,7 +54,7 @@ export interface RecordResult {
 /** A Sevens server: the one at `url`, or else at `SEVENS_URL`, or else on this machine. */
 export class Sevens {
   readonly url: string;
-  readonly #connection: Connection;
+  readonly #sender: Sender;
 
   constructor(url?: string, options: SevensOptions = {}) {
     const env = (globalThis as { process?: { env?: Record<string, string> } }).process?.env;
@@ -63,21 +62,21 @@ export class Sevens {
     const reconnectSeconds = rest.reconnectSeconds ?? (retries < RETRIES ? 0 : RECONNECT_SECONDS);
     const address = serverUrl(url || env?.SEVENS_URL || LOCAL_URL);
     const settings = { ...rest, timeout, retries, reconnectSeconds };
-    this.#connection = new Connection(address, {
+    this.#sender = new Sender(address, {
       ...settings,
       apiKey: secret("API key", apiKey || null),
     });
-    this.url = this.#connection.url;
+    this.url = this.#sender.url;
   }
 
   /** A new game, as its host. The options are the API's. */
   async createGame(options: api.NewGame = {}, writing: Writing = {}): Promise<Game> {
     const request = { headers: keyHeader(writing), body: options };
-    const { game, host_token, seat_tokens } = await this.#connection.send(
+    const { game, host_token, seat_tokens } = await this.#sender.send(
       (via) => api.createGame({ ...via, ...request }),
       { signal: writing.signal },
     );
-    return Game.from(this.#connection, game, host_token, seat_tokens);
+    return Game.from(this.#sender, game, host_token, seat_tokens);
   }
 
   /** Many new games, in order, up to 500 to a request. A refused game throws nothing. */
@@ -85,20 +84,20 @@ export class Sevens {
     games: Iterable<api.NewGame>,
     writing: Writing = {},
   ): Promise<CreationResult[]> {
-    const key = keyHeader(writing)["Idempotency-Key"];
+    const key = keyOrNew(writing.idempotencyKey);
     const results = await sendBulk(
-      this.#connection,
+      this.#sender,
       [...games],
       (entries, start) => (via) => {
-        const headers = keyHeader({ idempotencyKey: start ? `${key}-${start}` : key });
+        const headers = keyHeader({ idempotencyKey: keyForPart(key, start) });
         return api.createGames({ ...via, headers, body: { games: entries } });
       },
       { signal: writing.signal, isKeyed: true },
     );
-    return results.map((result) => {
-      if (result instanceof SevensError) return { game: null, error: result };
-      const { game, host_token, seat_tokens } = result;
-      return { game: Game.from(this.#connection, game!, host_token, seat_tokens!), error: null };
+    return results.map(({ fields, error }) => {
+      if (error) return { game: null, error };
+      const { game, host_token, seat_tokens } = fields!;
+      return { game: Game.from(this.#sender, game!, host_token, seat_tokens!), error: null };
     });
   }
 
@@ -108,21 +107,17 @@ export class Sevens {
     { signal }: Cancellable = {},
   ): Promise<RecordResult[]> {
     const results = await sendBulk(
-      this.#connection,
+      this.#sender,
       [...gameIds],
       (entries) => (via) => api.getRecords({ ...via, body: { game_ids: entries } }),
       { signal, isKeyed: false },
     );
-    return results.map((result) =>
-      result instanceof SevensError
-        ? { record: null, error: result }
-        : { record: result.record, error: null },
-    );
+    return results.map(({ fields, error }) => ({ record: fields?.record ?? null, error }));
   }
 
   /** The same as `game`, with no request. It knows nothing of the game until its first. */
   handle(gameId: string, token?: string | null): Game {
-    return Game.from(this.#connection, gameId, secret("token", token));
+    return Game.from(this.#sender, gameId, secret("token", token));
   }
 
   /** A game that exists, as the holder of this token, or with none as a spectator. */
@@ -132,7 +127,7 @@ export class Sevens {
     return game;
   }
 
-  /** Take an open seat: the one named, or the first. A key of your own must be secret. */
+  /** Take an open seat: the one named, or the first. */
   join(gameId: string, options: api.JoinRequest & Writing = {}): Promise<Game> {
     return this.handle(gameId).join(options);
   }
@@ -141,18 +136,18 @@ export class Sevens {
   async quickMatch(options: api.QuickMatchRequest & Writing = {}): Promise<Game> {
     const { signal, idempotencyKey, ...body } = options;
     const request = { headers: keyHeader({ idempotencyKey }), body };
-    const { game, token } = await this.#connection.send(
+    const { game, token } = await this.#sender.send(
       (via) => api.quickMatch({ ...via, ...request }),
       { signal },
     );
-    return Game.from(this.#connection, game, token);
+    return Game.from(this.#sender, game, token);
   }
 
   /** The app's games, newest first. Each page is fetched when it is reached. */
   async *listGames({ signal, pageSize, ...filter }: ListOptions = {}): AsyncGenerator<api.Game> {
     const query: api.ListGamesData["query"] = { ...filter, limit: pageSize };
     while (true) {
-      const page = await this.#connection.send((via) => api.listGames({ ...via, query }), {
+      const page = await this.#sender.send((via) => api.listGames({ ...via, query }), {
         signal,
       });
       yield* page.games;
@@ -164,13 +159,13 @@ export class Sevens {
   /** The `host_token` and `seat_tokens` of one of the app's games, as they are now. */
   getTokens(gameId: string, { signal }: Cancellable = {}): Promise<api.Tokens> {
     const path = { game_id: gameId };
-    return this.#connection.send((via) => api.getTokens({ ...via, path }), { signal });
+    return this.#sender.send((via) => api.getTokens({ ...via, path }), { signal });
   }
 
   /** The host's handle on one of the app's games, with every seat's token. */
   async host(gameId: string, options: Cancellable = {}): Promise<Game> {
     const { host_token, seat_tokens } = await this.getTokens(gameId, options);
-    return Game.from(this.#connection, gameId, host_token, seat_tokens);
+    return Game.from(this.#sender, gameId, host_token, seat_tokens);
   }
 
   /** Make one move in each of many games, 500 to a request. A refused move throws nothing. */
@@ -192,15 +187,43 @@ export class Sevens {
       move,
       expected_version: game.version,
     }));
+    const answers = await sendBulk(
+      this.#sender,
+      entries,
+      (some) => (via) => api.makeMoves({ ...via, body: { moves: some } }),
+      { signal: options.signal, isKeyed: false },
+    );
     const results = new Map<Game, MoveResult>();
-    for (let start = 0; start < entries.length; start += BATCH_SIZE) {
-      const batch = entries.slice(start, start + BATCH_SIZE);
-      for (const [place, result] of (await sendBatch(this.#connection, batch, options)).entries()) {
-        const [game] = pairs[start + place]!;
-        if (result.view) await game.noteView(result.view);
-        results.set(game, result);
+    for (let [place, { fields, error, wasRetried }] of answers.entries()) {
+      const [game] = pairs[place]!;
+      if (wasRetried && error?.code === "stale_version") {
+        error = await this.#refusalOfRepeat(entries[place]!, error, options);
       }
+      if (fields?.game) await game.noteView(fields.game);
+      results.set(game, { view: fields?.game ?? null, error });
     }
     return results;
+  }
+
+  /** Null if the events show that an earlier attempt made this move. A batch has no key. */
+  async #refusalOfRepeat(move: api.BatchMove, stale: SevensError, { signal }: Cancellable) {
+    const path = { game_id: move.game_id };
+    const query = { after: move.expected_version, limit: 1 };
+    try {
+      const { events } = await this.#sender.send((via) => api.listEvents({ ...via, path, query }), {
+        auth: move.token,
+        signal,
+      });
+      const wasMade = events.some(
+        ({ type, timed_out, card }) =>
+          (type === "played" || type === "passed") &&
+          !timed_out &&
+          (card ?? "PASS") === move.move.trim().toUpperCase(),
+      );
+      return wasMade ? null : stale;
+    } catch (failure) {
+      if (failure instanceof SevensError) return failure;
+      throw failure;
+    }
   }
 }

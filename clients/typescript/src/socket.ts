@@ -1,7 +1,7 @@
 /** A game over a WebSocket, which reconnects by itself. */
 
 import { isPass, keyOrNew } from "./checks.js";
-import type { Connection, WebSocketLike, Writing } from "./connection.js";
+import type { Sender, WebSocketLike, Writing } from "./sender.js";
 import { type SevensError, fromFailure, fromProblem } from "./errors.js";
 import type { DealOptions, Game, MoveOptions } from "./game.js";
 import type * as api from "./generated/index.js";
@@ -31,7 +31,7 @@ export class GameSocket implements AsyncIterable<api.Game> {
   /** With `after`, the events between the view last iterated and the one before it. */
   events: api.Event[] = [];
   readonly #game: Game;
-  readonly #connection: Connection;
+  readonly #sender: Sender;
   readonly #path: string;
   readonly #requests = new Set<Request>();
   readonly #waiters = new Set<() => void>();
@@ -47,11 +47,11 @@ export class GameSocket implements AsyncIterable<api.Game> {
   #rolledBackFrom?: number;
 
   /** @internal */
-  constructor(game: Game, connection: Connection, after?: number) {
+  constructor(game: Game, sender: Sender, after?: number) {
     this.#game = game;
-    this.#connection = connection;
+    this.#sender = sender;
     this.#path = `/v1/games/${encodeURIComponent(game.id)}/socket`;
-    this.#backoff = connection.backoff();
+    this.#backoff = sender.backoff();
     this.#after = after;
   }
 
@@ -81,7 +81,7 @@ export class GameSocket implements AsyncIterable<api.Game> {
       if (!this.#hasNewView()) continue;
       const view = this.#view!;
       [this.events, this.#newEvents, this.#isViewNew] = [this.#newEvents, [], false];
-      yield await this.#handOut(view);
+      yield await this.#giveToCaller(view);
       if (view.status === "finished") return;
     }
   }
@@ -112,10 +112,10 @@ export class GameSocket implements AsyncIterable<api.Game> {
   async #ask(fields: object, { idempotencyKey, signal }: Writing): Promise<api.Game> {
     const id = keyOrNew(idempotencyKey);
     const text = JSON.stringify({ ...fields, id });
-    const backoff = this.#connection.backoff();
+    const backoff = this.#sender.backoff();
     while (true) {
       try {
-        return await this.#handOut(await this.#askOnce({ id, text }, signal));
+        return await this.#giveToCaller(await this.#askOnce({ id, text }, signal));
       } catch (error) {
         this.#ended.signal.throwIfAborted();
         await this.#waitFor(() => false, backoff.delayAfter(error), signal);
@@ -129,14 +129,14 @@ export class GameSocket implements AsyncIterable<api.Game> {
     this.#requests.add(request);
     try {
       this.#link?.socket.send(request.text);
-      await this.#waitFor(() => request.answer, this.#connection.timeout, signal);
+      await this.#waitFor(() => request.answer, this.#sender.timeout, signal);
     } finally {
       this.#requests.delete(request);
     }
     if (request.answer?.type === "game") return request.answer.game;
     if (request.answer) throw fromProblem(request.answer.error);
     this.#link?.disconnect();
-    throw fromFailure(new Error("it timed out"), this.#connection.origin);
+    throw fromFailure(new Error("it timed out"), this.#sender.origin);
   }
 
   // The reader
@@ -144,11 +144,11 @@ export class GameSocket implements AsyncIterable<api.Game> {
   async #stayConnected(): Promise<never> {
     let wasRefused = false;
     while (true) {
-      let error = await this.#converse();
+      let error = await this.#readConnection();
       if (!this.#view && error?.code === "connection_failed") {
         // A script cannot see why a handshake failed. The server may just have come up, so it has
         // no socket only if a second one fails after it has answered over HTTP.
-        const refusal = await this.#connection.probe(this.#path, this.#ended.signal);
+        const refusal = await this.#sender.probe(this.#path, this.#ended.signal);
         if (refusal && wasRefused) throw refusal;
         wasRefused = refusal !== undefined;
         if (wasRefused) error = undefined;
@@ -158,10 +158,10 @@ export class GameSocket implements AsyncIterable<api.Game> {
   }
 
   /** Read one connection to its end. There is no error if it worked, and was then lost. */
-  #converse(): Promise<SevensError | undefined> {
+  #readConnection(): Promise<SevensError | undefined> {
     const versionBefore = this.#game.version;
-    const socket = this.#connection.openSocket(this.#path);
-    const watchdog = new Watchdog(this.#connection.timeout, this.#ended.signal);
+    const socket = this.#sender.openSocket(this.#path);
+    const watchdog = new Watchdog(this.#sender.timeout, this.#ended.signal);
     let refusal: SevensError | undefined;
     let isWorking = false;
 
@@ -173,7 +173,7 @@ export class GameSocket implements AsyncIterable<api.Game> {
         watchdog.stop();
         socket.close();
         this.#link = undefined;
-        const lost = fromFailure(new Error(reason), this.#connection.origin);
+        const lost = fromFailure(new Error(reason), this.#sender.origin);
         resolve(refusal ?? (isWorking ? undefined : lost));
       };
       const disconnect = () => end("it timed out");
@@ -190,11 +190,11 @@ export class GameSocket implements AsyncIterable<api.Game> {
         if (message?.type === "game") {
           if (!isWorking) {
             if (message.game.version < versionBefore) this.#rolledBackFrom = versionBefore;
-            [isWorking, this.#backoff] = [true, this.#connection.backoff()];
+            [isWorking, this.#backoff] = [true, this.#sender.backoff()];
           }
           watchdog.seconds = LONGEST_SILENCE;
           watchdog.feed();
-          this.#keep(message);
+          this.#storeView(message);
         } else if (message?.type === "error") {
           const isLast = message.id === null || FATAL_CODES.includes(message.error.code);
           if (isLast) refusal = fromProblem(message.error);
@@ -207,7 +207,7 @@ export class GameSocket implements AsyncIterable<api.Game> {
     });
   }
 
-  #keep({ game: view, events }: api.SocketGame): void {
+  #storeView({ game: view, events }: api.SocketGame): void {
     this.#isViewNew ||= !!events?.length || JSON.stringify(view) !== JSON.stringify(this.#view);
     this.#view = view;
     if (this.#after === undefined) return;
@@ -226,7 +226,7 @@ export class GameSocket implements AsyncIterable<api.Game> {
   }
 
   /** The handle's version follows what the caller has seen, and not what has arrived. */
-  #handOut(view: api.Game): Promise<api.Game> {
+  #giveToCaller(view: api.Game): Promise<api.Game> {
     const knownBefore = this.#rolledBackFrom;
     this.#rolledBackFrom = undefined;
     return this.#game.noteView(view, knownBefore);

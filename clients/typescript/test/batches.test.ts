@@ -36,9 +36,22 @@ test("only the moves that were put off are sent again", async () => {
   assert.deepEqual(await makeMoves(games), ["7D: ok", "no view: gone", "7D: ok"]);
 });
 
-test("more moves than a request holds are split", async () => {
-  const games = [];
-  while (games.length < 501) games.push(...(await threeGames()));
-  assert.deepEqual(await makeMoves(games), Array(501).fill("7D: ok"));
+async function manyGames(): Promise<Game[]> {
+  const made = await sevens.createGames(Array(501).fill({ auto_deal: true }));
+  return made.map(({ game }) => game!);
+}
+
+test("more than a request holds is split, and each key is a random UUID", async () => {
+  assert.deepEqual(await makeMoves(await manyGames()), Array(501).fill("7D: ok"));
   assert.equal((await sent("/v1/moves")).length, 2);
+  const keys = new Set((await sent("/bulk/games")).map(({ key }) => key!));
+  assert.equal(keys.size, 2);
+  for (const key of keys) assert.match(key, /^\w{8}-\w{4}-4\w{3}-[89ab]\w{3}-\w{12}$/);
+});
+
+test("a request that is refused whole loses no result of an earlier one", async () => {
+  const games = await manyGames();
+  await assert.rejects(makeMoves(games, "seven"), { name: "InvalidRequest" });
+  const results = await makeMoves(games, ...Array(500).fill("7D"), "seven");
+  assert.deepEqual(results, [...Array(500).fill("7D: ok"), "no view: invalid_request"]);
 });

@@ -6,7 +6,7 @@ import { all, dealt, firstLegal, plan, sent, sevens, untilSent } from "./harness
 test("a seat waits for its turn in one request", async () => {
   const game = await dealt();
   const waiting = game.seat(3).wait();
-  await untilSent("wait=30");
+  await untilSent("wait=20");
   await game.play("7D");
   assert.equal((await waiting).turn, 3);
   assert.equal((await sent("GET")).length, 1);
@@ -22,6 +22,25 @@ test("a wait that is cut short is no busy loop", async () => {
   await plan({ fault: "skip_wait", on: "wait=", times: 500 });
   assert.equal((await game.seat(3).wait({ timeout: 0.8 })).turn, 2);
   assert.ok((await sent("wait=")).length <= 4);
+});
+
+test("a wait outlasts a load balancer that times out every long poll", async () => {
+  const game = await dealt(new Sevens(sevens.url, { retries: 1 }));
+  await plan({ fault: "time_out", on: "wait=", times: 99 });
+  const playing = game.seat(2).play("7D", { wait: 600 });
+  await untilSent("wait=", 3);
+  for (let view = await game.view(); view.turn !== 2;)
+    view = await game.move(await firstLegal(view));
+  assert.equal((await playing).turn, 2);
+  assert.equal((await sent("wait=20$")).length, (await sent("wait=")).length);
+});
+
+test("a wait notices a store that has lost writes", async () => {
+  const game = await dealt();
+  const earlier = await game.view();
+  await game.play("7D");
+  await plan({ fault: "answer", on: "wait=", status: 200, body: earlier });
+  assert.equal((await game.wait({ after: 2 })).version, 1);
 });
 
 test("a full waiting room uses no retries", async () => {

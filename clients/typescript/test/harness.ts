@@ -34,8 +34,8 @@ export async function sent(on = ""): Promise<Sent[]> {
   return log.filter(({ line }) => new RegExp(on).test(line));
 }
 
-export async function untilSent(on: string): Promise<void> {
-  while (!(await sent(on)).length) await setTimeout(20);
+export async function untilSent(on: string, times = 1): Promise<void> {
+  while ((await sent(on)).length < times) await setTimeout(20);
 }
 
 export async function all<T>(items: AsyncIterable<T>): Promise<T[]> {

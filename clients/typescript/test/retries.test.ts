@@ -97,7 +97,7 @@ test("a signal ends a call that waits, or that is between retries", async () => 
   const controller = new AbortController();
   const { signal } = controller;
   const calls = [game.play("7D", { signal }), game.seat(0).run(firstLegal, { signal })];
-  await untilSent("wait=30");
+  await untilSent("wait=20");
   controller.abort(new Error("enough"));
   await Promise.all(calls.map((call) => assert.rejects(call, /enough/)));
 });
@@ -143,4 +143,10 @@ test("a URL that is not one is refused at once", () => {
   ]) {
     assert.throws(() => new Sevens(url), /must look like http:/);
   }
+});
+
+test("a redirect is not followed, and says where to", async () => {
+  await plan({ fault: "redirect", on: "POST /v1", location: `${sevens.url}/moved` });
+  await assert.rejects(sevens.createGame(), /redirects \(308\) to ".*\/moved"/);
+  assert.equal((await sent()).length, 1);
 });

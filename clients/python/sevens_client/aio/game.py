@@ -2,22 +2,18 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from math import inf
+from operator import index
 from time import monotonic
 from typing import Any, Unpack, cast
 
 from sevens_client.aio.handle import AsyncHandle
 from sevens_client.aio.socket import AsyncGameSocket
 from sevens_client.checks import is_pass, key_or_new
-from sevens_client.compat import async_call_bot, async_sleep
+from sevens_client.concurrency import async_call_bot, async_sleep
 from sevens_client.errors import Conflict, NotFound, Unauthorized, Unavailable
-from sevens_client.generated.api.events import get_record
-from sevens_client.generated.api.games import deal, delete_game, get_game, rematch
-from sevens_client.generated.api.moves import get_legal_moves, pass_turn, play_card
-from sevens_client.generated.api.positions import fork_game, get_hint
-from sevens_client.generated.api.seats import join_game, update_seat
-from sevens_client.generated.models import DealRequest, JoinRequest, PassRequest, PlayRequest
 from sevens_client.generated.shapes import (
     BotName,
     Hint,
@@ -28,12 +24,9 @@ from sevens_client.generated.shapes import (
     Seating,
     Turn,
 )
-from sevens_client.generated.types import UNSET
+from sevens_client.request import LONGEST_WAIT, Request, game_path
 from sevens_client.retries import PAUSE, is_waiter_limit
 from sevens_client.shapes import AsyncBot, GameEvent, GameRecord, GameView
-
-LONGEST_WAIT = 30
-"""The longest long poll that a server allows, in seconds."""
 
 
 class AsyncGame(AsyncHandle):
@@ -47,8 +40,8 @@ class AsyncGame(AsyncHandle):
     async def view(self, *, as_seat: int | None = None) -> GameView:
         """The game as it is now. The host may ask for one seat's view."""
         if as_seat is None:
-            return await self._view_from(get_game._get_kwargs(self.id))
-        view: GameView = await self._send(get_game._get_kwargs(self.id, as_seat=as_seat))
+            return await self._view_from(self._get())
+        view: GameView = await self._send(self._get(as_seat=as_seat))
         self._note_version(view["version"])
         await self._follow_seats(view)
         return view
@@ -58,22 +51,20 @@ class AsyncGame(AsyncHandle):
         if self._host_token:
             view = await self.view()
             return {**view["legal_moves"], "turn": view["turn"], "version": view["version"]}
-        turn: Turn = await self._send(get_legal_moves._get_kwargs(self.id))
+        turn: Turn = await self._send(self._get("/legal-moves"))
         self._note_version(turn["version"])
         return turn
 
     async def wait(self, *, after: int | None = None, timeout: float | None = None) -> GameView:
         """The game once this caller can move or deal, or it is finished.
 
-        With `after`, the game once its version is past that. When `timeout` seconds have gone by,
-        the game as it is.
+        With `after`, the game once its version is past that, or has gone back because the store
+        lost writes. When `timeout` seconds have gone by, the game as it is.
         """
-        deadline = monotonic() + (inf if timeout is None else timeout)
+        deadline = monotonic() + (inf if timeout is None else float(timeout))
         while True:
             seconds = round(min(max(deadline - monotonic(), 0), LONGEST_WAIT), 3)
-            request = get_game._get_kwargs(
-                self.id, wait=seconds, after=UNSET if after is None else after
-            )
+            request, known_before = self._get(wait=seconds, after=after), self.version
             not_before = monotonic() + PAUSE
             try:
                 view = await self._patient(deadline - monotonic())._view_from(request)
@@ -82,7 +73,10 @@ class AsyncGame(AsyncHandle):
                     raise
                 not_before = monotonic() + (error.retry_after or PAUSE)
             else:
-                arrived = self._is_ready(view) if after is None else view["version"] > after
+                if after is None:
+                    arrived = self._is_ready(view)
+                else:
+                    arrived = view["version"] > after or view["version"] < known_before
                 if arrived or monotonic() >= deadline:
                     return view
             await async_sleep(max(min(not_before, deadline) - monotonic(), 0))
@@ -94,7 +88,7 @@ class AsyncGame(AsyncHandle):
 
     async def stream(self, *, after: int = 0) -> AsyncIterator[GameEvent]:
         """The events past `after` as they happen, to the game's end, with no gap or repeat."""
-        async for event in self._connection.patient().follow(self.id, self.token, after):
+        async for event in self._sender.patient().follow(self.id, self.token, after):
             yield self._note_event(event)
 
     def connect(self, *, after: int | None = None, **options: Any) -> AsyncGameSocket:
@@ -107,7 +101,7 @@ class AsyncGame(AsyncHandle):
 
     async def record(self) -> GameRecord:
         """The finished hands, as `sevens replay` reads them."""
-        return cast(GameRecord, await self._send(get_record._get_kwargs(self.id)))
+        return cast(GameRecord, await self._send(self._get("/record")))
 
     # Playing
 
@@ -124,11 +118,8 @@ class AsyncGame(AsyncHandle):
         `open_seats` starts with whoever came: it is `"drop"`, or a bot to put in them.
         """
         stacked = None if hands is None else [list(hand) for hand in hands]
-        body = DealRequest(
-            expected_version=expected_version, hands=stacked, open_seats=open_seats or UNSET
-        )
-        key = key_or_new(idempotency_key)
-        return await self._view_from(deal._get_kwargs(self.id, body=body, idempotency_key=key))
+        body = {"hands": stacked, "open_seats": open_seats, "expected_version": expected_version}
+        return await self._view_from(self._post("/deal", idempotency_key, **body))
 
     async def play(
         self,
@@ -143,11 +134,9 @@ class AsyncGame(AsyncHandle):
 
         With `seat`, the move is refused unless that seat is on turn.
         """
-        body = PlayRequest(card=card, **self._guards(seat, expected_version, idempotency_key))
-        key = key_or_new(idempotency_key)
-        return await self._view_from(
-            play_card._get_kwargs(self.id, body=body, wait=wait or UNSET, idempotency_key=key)
-        )
+        guards = self._guards(seat, expected_version, idempotency_key)
+        request = self._post("/play", idempotency_key, card=card, **guards)
+        return await self._move_and_wait(request, wait)
 
     async def pass_turn(
         self,
@@ -158,11 +147,8 @@ class AsyncGame(AsyncHandle):
         idempotency_key: str | None = None,
     ) -> GameView:
         """Pass. The options are those of `play`."""
-        body = PassRequest(**self._guards(seat, expected_version, idempotency_key))
-        key = key_or_new(idempotency_key)
-        return await self._view_from(
-            pass_turn._get_kwargs(self.id, body=body, wait=wait or UNSET, idempotency_key=key)
-        )
+        guards = self._guards(seat, expected_version, idempotency_key)
+        return await self._move_and_wait(self._post("/pass", idempotency_key, **guards), wait)
 
     async def move(
         self,
@@ -203,8 +189,8 @@ class AsyncGame(AsyncHandle):
 
     async def hint(self, bot: BotName = "expert") -> Hint:
         """The `move` that a built-in bot would make at this `version`, for the seat on turn."""
-        request = get_hint._get_kwargs(self.id, bot=bot)
-        hint: Hint = await self._connection.send(request, self._own_token())
+        request = self._get("/hint", bot=bot)
+        hint: Hint = await self._sender.send(request, self._own_token())
         self._note_version(hint["version"])
         return hint
 
@@ -216,11 +202,10 @@ class AsyncGame(AsyncHandle):
         idempotency_key: str | None = None,
     ) -> "AsyncGame":
         """A new game as this one was at a version, or is now, as its host. For the host."""
-        request = fork_game._get_kwargs(self.id, idempotency_key=key_or_new(idempotency_key))
-        body = {"at_version": at_version, "seats": None if seats is None else [*seats]}
-        request = self._connection.with_key(request | {"json": body})
-        created = await self._connection.send(request, self._own_token())
-        return self._of_creator(self._connection, created)
+        occupants = None if seats is None else [*seats]
+        request = self._post("/fork", idempotency_key, at_version=at_version, seats=occupants)
+        created = await self._sender.send(replace(request, needs_api_key=True), self._own_token())
+        return self._of_creator(self._sender, created)
 
     # Seats, rematch and deletion
 
@@ -237,27 +222,23 @@ class AsyncGame(AsyncHandle):
         Repeating the key gives the seat's token again. On the host's handle, only the host can.
         The host may give a `user_id`, and one that is already seated gets its seat again.
         """
-        body = JoinRequest(name=name, seat=seat, user_id=user_id or UNSET)
-        key = key_or_new(idempotency_key)
-        seating: Seating = await self._send(
-            join_game._get_kwargs(self.id, body=body, idempotency_key=key)
+        request = self._post(
+            "/join", idempotency_key, name=name, seat=seat, user_id=user_id or None
         )
+        seating: Seating = await self._send(request)
         self._note_version(seating["game"]["version"])
         await self._follow_seats(seating["game"])
         if self._was_given_tokens:
             self.seat_tokens[seating["seat"]] = seating["token"]
-        return AsyncGame(self._connection, seating["game"], seating["token"])
+        return AsyncGame(self._sender, seating["game"], seating["token"])
 
     async def update_seat(
         self, seat: int, *, idempotency_key: str | None = None, **change: Unpack[SeatChange]
     ) -> GameView:
         """Rename a seat, mark it away, or hand it over. A seat that leaves then watches."""
-        request = update_seat._get_kwargs(
-            self.id, seat, idempotency_key=key_or_new(idempotency_key)
-        )
-        seating: Seating = await self._connection.send(
-            request | {"json": change}, self._own_token()
-        )
+        path = game_path(self.id, f"/seats/{index(seat)}")
+        request = Request("PATCH", path, change, idempotency_key=key_or_new(idempotency_key))
+        seating: Seating = await self._sender.send(request, self._own_token())
         view = await self._note_view(seating["game"])
         if view["metadata"] is None:  # Only the host is shown it.
             self.token = seating["token"]
@@ -267,21 +248,21 @@ class AsyncGame(AsyncHandle):
 
     async def rematch(self) -> "AsyncGame":
         """This caller's handle on the one game that follows a finished one."""
-        request = rematch._get_kwargs(self.id)
-        called: Rematch = await self._connection.send(request, self._own_token())
-        game = AsyncGame(self._connection, called["game"], called["token"])
+        request = Request("POST", game_path(self.id, "/rematch"))
+        called: Rematch = await self._sender.send(request, self._own_token())
+        game = AsyncGame(self._sender, called["game"], called["token"])
         game._was_given_tokens = self._was_given_tokens
         for seat, token in enumerate(self.seat_tokens):
             # A seat that has changed hands is no longer the host's to play.
             with suppress(Unauthorized, Conflict):
                 if token:
-                    game.seat_tokens[seat] = (await self._connection.send(request, token))["token"]
+                    game.seat_tokens[seat] = (await self._sender.send(request, token))["token"]
         return game
 
     async def delete(self) -> None:
         """Delete the game, as its host. One that is already gone is no error."""
         try:
-            await self._send(delete_game._get_kwargs(self.id))
+            await self._send(Request("DELETE", game_path(self.id)))
         except NotFound as error:
             if error.code != "game_not_found":
                 raise
@@ -298,6 +279,15 @@ class AsyncGame(AsyncHandle):
                 return await self.view()
         move = await async_call_bot(bot, view)
         return await self.move(move, wait=LONGEST_WAIT, expected_version=version)
+
+    async def _move_and_wait(self, request: Request, wait: float) -> GameView:
+        """Make a move, and wait to act again. A long wait takes further requests."""
+        seconds = float(wait or 0)
+        deadline = monotonic() + seconds
+        view = await self._view_from(replace(request, wait=min(seconds, LONGEST_WAIT)))
+        if self._is_ready(view) or monotonic() >= deadline:
+            return view
+        return await self.wait(timeout=deadline - monotonic())
 
     def _is_ready(self, view: GameView) -> bool:
         """Whether this caller has nothing to wait for."""

@@ -2,12 +2,13 @@
 
 from collections.abc import AsyncIterator, Sequence
 from copy import copy
+from dataclasses import replace
 from typing import Any, Self
 
-from sevens_client.aio.connection import AsyncConnection, Request
-from sevens_client.generated.api.events import list_events
-from sevens_client.generated.api.games import get_game
+from sevens_client.aio.sender import AsyncSender
+from sevens_client.checks import key_or_new
 from sevens_client.generated.shapes import CreatedGame, EventPage
+from sevens_client.request import Request, game_path, given
 from sevens_client.shapes import GameEvent, GameView
 from sevens_client.state import HandleState
 
@@ -17,7 +18,7 @@ class AsyncHandle:
 
     def __init__(
         self,
-        connection: AsyncConnection,
+        sender: AsyncSender,
         view: GameView | str,
         token: str | None,
         seat_tokens: Sequence[str | None] = (),
@@ -25,7 +26,7 @@ class AsyncHandle:
         """`view` may be the game's id alone."""
         self.id = view if isinstance(view, str) else view["id"]
         self.token = token
-        self._connection = connection
+        self._sender = sender
         self._host_token: str | None = None
         """Set where this is a seat's handle that lacks the seat's own token."""
         self._state = HandleState()
@@ -35,8 +36,8 @@ class AsyncHandle:
             self._state.note_view(view)
 
     @classmethod
-    def _of_creator(cls, connection: AsyncConnection, created: CreatedGame) -> Self:
-        return cls(connection, created["game"], created["host_token"], created["seat_tokens"])
+    def _of_creator(cls, sender: AsyncSender, created: CreatedGame) -> Self:
+        return cls(sender, created["game"], created["host_token"], created["seat_tokens"])
 
     def __repr__(self) -> str:
         role = "spectator" if not self.token else "host" if self.last_view else "a token's holder"
@@ -96,7 +97,7 @@ class AsyncHandle:
     def _patient(self, *at_most: float) -> Self:
         """This same handle, with requests that outlast a restart of the server."""
         handle = copy(self)
-        handle._connection = self._connection.patient(*at_most)
+        handle._sender = self._sender.patient(*at_most)
         return handle
 
     def _guards(self, seat: int | None, version: int | None, key: str | None) -> dict[str, int]:
@@ -106,11 +107,17 @@ class AsyncHandle:
         """
         if version is None and key is None:
             version = self._state.shared.version
-        guards = {"seat": self.you if self._host_token else seat, "expected_version": version}
-        return {name: value for name, value in guards.items() if value is not None}
+        return given(seat=self.you if self._host_token else seat, expected_version=version)
+
+    def _get(self, route: str = "", wait: float = 0, **query: object) -> Request:
+        return Request("GET", game_path(self.id, route), query=query, wait=wait)
+
+    def _post(self, route: str, key: str | None, **body: object) -> Request:
+        path = game_path(self.id, route)
+        return Request("POST", path, given(**body), idempotency_key=key_or_new(key))
 
     async def _send(self, request: Request) -> Any:
-        return await self._connection.send(request, self.token)
+        return await self._sender.send(request, self.token)
 
     async def _view_from(self, request: Request) -> GameView:
         """Send a request whose answer is this handle's view."""
@@ -120,22 +127,21 @@ class AsyncHandle:
 
     async def _through_host(self, request: Request) -> Any:
         """Send a seat's request with the host's token, and read the seat's view."""
-        read, query = get_game._get_kwargs(self.id), request.get("params", {})
         if self._state.shared.may_drop:
-            await self._follow_seats(await self._send(read))
-        if request["method"] != "get":  # Its answer has every hand, and is thrown away.
-            body = request["json"] | ({"seat": self.you} if "seat" in request["json"] else {})
-            await self._connection.send(request | {"params": {}, "json": body}, self._host_token)
+            await self._follow_seats(await self._send(self._get()))
+        if (body := request.body) is not None:  # Its answer has every hand, and is thrown away.
+            body = {**body, "seat": self.you} if "seat" in body else body
+            await self._sender.send(replace(request, body=body, wait=0), self._host_token)
         while True:
-            as_seat = read | {"params": query | {"as_seat": self.you}}
-            view = await self._connection.send(as_seat, self._host_token)
+            as_seat = self._get(wait=request.wait, as_seat=self.you, **request.query)
+            view = await self._sender.send(as_seat, self._host_token)
             await self._follow_seats(view)
             if view["you"] == self.you:
                 return view
 
     async def _events_after(self, after: int) -> AsyncIterator[GameEvent]:
         while True:
-            page: EventPage = await self._send(list_events._get_kwargs(self.id, after=after))
+            page: EventPage = await self._send(self._get("/events", after=after))
             for event in page["events"]:
                 yield event
             if not page["has_more"]:

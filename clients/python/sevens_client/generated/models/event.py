@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
-from ..types import UNSET, Unset
-
 if TYPE_CHECKING:
     from ..models.hand_result import HandResult
     from ..models.occupant import Occupant
@@ -32,7 +30,7 @@ class Event:
         stacked (bool): For `dealt`: whether the host chose the cards.
         occupant (None | Occupant): For `seat_changed`.
         result (HandResult | None): For `hand_ended`.
-        dropped (list[int] | None | Unset): For `seats_dropped`: the numbers that they had.
+        dropped (list[int] | None): For `seats_dropped`: the numbers that they had.
     """
 
     seq: int
@@ -45,7 +43,7 @@ class Event:
     stacked: bool
     occupant: None | Occupant
     result: HandResult | None
-    dropped: list[int] | None | Unset = UNSET
+    dropped: list[int] | None
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -83,10 +81,8 @@ class Event:
         else:
             result = self.result
 
-        dropped: list[int] | None | Unset
-        if isinstance(self.dropped, Unset):
-            dropped = UNSET
-        elif isinstance(self.dropped, list):
+        dropped: list[int] | None
+        if isinstance(self.dropped, list):
             dropped = self.dropped
 
         else:
@@ -106,10 +102,9 @@ class Event:
                 "stacked": stacked,
                 "occupant": occupant,
                 "result": result,
+                "dropped": dropped,
             }
         )
-        if dropped is not UNSET:
-            field_dict["dropped"] = dropped
 
         return field_dict
 
@@ -180,10 +175,8 @@ class Event:
 
         result = _parse_result(d.pop("result"))
 
-        def _parse_dropped(data: object) -> list[int] | None | Unset:
+        def _parse_dropped(data: object) -> list[int] | None:
             if data is None:
-                return data
-            if isinstance(data, Unset):
                 return data
             try:
                 if not isinstance(data, list):
@@ -193,9 +186,9 @@ class Event:
                 return dropped_type_0
             except (TypeError, ValueError, AttributeError, KeyError):
                 pass
-            return cast(list[int] | None | Unset, data)
+            return cast(list[int] | None, data)
 
-        dropped = _parse_dropped(d.pop("dropped", UNSET))
+        dropped = _parse_dropped(d.pop("dropped"))
 
         event = cls(
             seq=seq,

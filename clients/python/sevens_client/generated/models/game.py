@@ -8,7 +8,6 @@ from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 from ..models.status import Status, check_status
-from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
     from ..models.game_metadata_type_0 import GameMetadataType0
@@ -34,13 +33,18 @@ class Game:
         auto_deal (bool): Whether hands are dealt without being asked for.
         auto_pass (bool): Whether a seat with nothing to play is passed for.
         turn_seconds (int | None): The turn clock.
+        patience_seconds (int | None): How long the seats must wait before they go on alone.
         metadata (GameMetadataType0 | None): The creator's own. Shown to the host and the app.
+        tag (None | str): The creator's own. Shown to the host and the app.
         hand_number (int): 0 before the first deal.
         dealer (int): Who dealt this hand, or will deal the first.
         stacked (bool): Whether the host chose this hand's cards.
         opener (int | None): The seat that was dealt the opening card.
         turn (int | None): The seat to move, while the status is `playing`.
         turn_deadline (datetime.datetime | None): When this turn's clock runs out.
+        patience_deadline (datetime.datetime | None): From when any seat may mark the seat on turn away, or deal with
+            `open_seats`.
+        start_deadline (datetime.datetime | None): When the first hand is dealt, with whoever came.
         layout (Layout):
         moves (list[str]): This hand so far, clockwise from `opener`: cards and `pass`.
         seats (list[Seat]): In order, from seat 0.
@@ -52,11 +56,6 @@ class Game:
         seed_sha256 (None | str): Shown to the host, and if the seed is random, to all.
         created_at (datetime.datetime): When the game was created.
         expires_at (datetime.datetime): When it will be forgotten, unless it changes first.
-        patience_seconds (int | None | Unset): How long the seats must wait before they go on alone.
-        tag (None | str | Unset): The creator's own. Shown to the host and the app.
-        patience_deadline (datetime.datetime | None | Unset): From when any seat may mark the seat on turn away, or deal
-            with `open_seats`.
-        start_deadline (datetime.datetime | None | Unset): When the first hand is dealt, with whoever came.
     """
 
     id: str
@@ -67,13 +66,17 @@ class Game:
     auto_deal: bool
     auto_pass: bool
     turn_seconds: int | None
+    patience_seconds: int | None
     metadata: GameMetadataType0 | None
+    tag: None | str
     hand_number: int
     dealer: int
     stacked: bool
     opener: int | None
     turn: int | None
     turn_deadline: datetime.datetime | None
+    patience_deadline: datetime.datetime | None
+    start_deadline: datetime.datetime | None
     layout: Layout
     moves: list[str]
     seats: list[Seat]
@@ -85,10 +88,6 @@ class Game:
     seed_sha256: None | str
     created_at: datetime.datetime
     expires_at: datetime.datetime
-    patience_seconds: int | None | Unset = UNSET
-    tag: None | str | Unset = UNSET
-    patience_deadline: datetime.datetime | None | Unset = UNSET
-    start_deadline: datetime.datetime | None | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -113,11 +112,17 @@ class Game:
         turn_seconds: int | None
         turn_seconds = self.turn_seconds
 
+        patience_seconds: int | None
+        patience_seconds = self.patience_seconds
+
         metadata: dict[str, Any] | None
         if isinstance(self.metadata, GameMetadataType0):
             metadata = self.metadata.to_dict()
         else:
             metadata = self.metadata
+
+        tag: None | str
+        tag = self.tag
 
         hand_number = self.hand_number
 
@@ -136,6 +141,18 @@ class Game:
             turn_deadline = self.turn_deadline.isoformat()
         else:
             turn_deadline = self.turn_deadline
+
+        patience_deadline: None | str
+        if isinstance(self.patience_deadline, datetime.datetime):
+            patience_deadline = self.patience_deadline.isoformat()
+        else:
+            patience_deadline = self.patience_deadline
+
+        start_deadline: None | str
+        if isinstance(self.start_deadline, datetime.datetime):
+            start_deadline = self.start_deadline.isoformat()
+        else:
+            start_deadline = self.start_deadline
 
         layout = self.layout.to_dict()
 
@@ -170,34 +187,6 @@ class Game:
 
         expires_at = self.expires_at.isoformat()
 
-        patience_seconds: int | None | Unset
-        if isinstance(self.patience_seconds, Unset):
-            patience_seconds = UNSET
-        else:
-            patience_seconds = self.patience_seconds
-
-        tag: None | str | Unset
-        if isinstance(self.tag, Unset):
-            tag = UNSET
-        else:
-            tag = self.tag
-
-        patience_deadline: None | str | Unset
-        if isinstance(self.patience_deadline, Unset):
-            patience_deadline = UNSET
-        elif isinstance(self.patience_deadline, datetime.datetime):
-            patience_deadline = self.patience_deadline.isoformat()
-        else:
-            patience_deadline = self.patience_deadline
-
-        start_deadline: None | str | Unset
-        if isinstance(self.start_deadline, Unset):
-            start_deadline = UNSET
-        elif isinstance(self.start_deadline, datetime.datetime):
-            start_deadline = self.start_deadline.isoformat()
-        else:
-            start_deadline = self.start_deadline
-
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -210,13 +199,17 @@ class Game:
                 "auto_deal": auto_deal,
                 "auto_pass": auto_pass,
                 "turn_seconds": turn_seconds,
+                "patience_seconds": patience_seconds,
                 "metadata": metadata,
+                "tag": tag,
                 "hand_number": hand_number,
                 "dealer": dealer,
                 "stacked": stacked,
                 "opener": opener,
                 "turn": turn,
                 "turn_deadline": turn_deadline,
+                "patience_deadline": patience_deadline,
+                "start_deadline": start_deadline,
                 "layout": layout,
                 "moves": moves,
                 "seats": seats,
@@ -230,14 +223,6 @@ class Game:
                 "expires_at": expires_at,
             }
         )
-        if patience_seconds is not UNSET:
-            field_dict["patience_seconds"] = patience_seconds
-        if tag is not UNSET:
-            field_dict["tag"] = tag
-        if patience_deadline is not UNSET:
-            field_dict["patience_deadline"] = patience_deadline
-        if start_deadline is not UNSET:
-            field_dict["start_deadline"] = start_deadline
 
         return field_dict
 
@@ -277,6 +262,13 @@ class Game:
 
         turn_seconds = _parse_turn_seconds(d.pop("turn_seconds"))
 
+        def _parse_patience_seconds(data: object) -> int | None:
+            if data is None:
+                return data
+            return cast(int | None, data)
+
+        patience_seconds = _parse_patience_seconds(d.pop("patience_seconds"))
+
         def _parse_metadata(data: object) -> GameMetadataType0 | None:
             if data is None:
                 return data
@@ -291,6 +283,13 @@ class Game:
             return cast(GameMetadataType0 | None, data)
 
         metadata = _parse_metadata(d.pop("metadata"))
+
+        def _parse_tag(data: object) -> None | str:
+            if data is None:
+                return data
+            return cast(None | str, data)
+
+        tag = _parse_tag(d.pop("tag"))
 
         hand_number = d.pop("hand_number")
 
@@ -326,6 +325,36 @@ class Game:
             return cast(datetime.datetime | None, data)
 
         turn_deadline = _parse_turn_deadline(d.pop("turn_deadline"))
+
+        def _parse_patience_deadline(data: object) -> datetime.datetime | None:
+            if data is None:
+                return data
+            try:
+                if not isinstance(data, str):
+                    raise TypeError()
+                patience_deadline_type_0 = datetime.datetime.fromisoformat(data)
+
+                return patience_deadline_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(datetime.datetime | None, data)
+
+        patience_deadline = _parse_patience_deadline(d.pop("patience_deadline"))
+
+        def _parse_start_deadline(data: object) -> datetime.datetime | None:
+            if data is None:
+                return data
+            try:
+                if not isinstance(data, str):
+                    raise TypeError()
+                start_deadline_type_0 = datetime.datetime.fromisoformat(data)
+
+                return start_deadline_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(datetime.datetime | None, data)
+
+        start_deadline = _parse_start_deadline(d.pop("start_deadline"))
 
         layout = Layout.from_dict(d.pop("layout"))
 
@@ -387,58 +416,6 @@ class Game:
 
         expires_at = datetime.datetime.fromisoformat(d.pop("expires_at"))
 
-        def _parse_patience_seconds(data: object) -> int | None | Unset:
-            if data is None:
-                return data
-            if isinstance(data, Unset):
-                return data
-            return cast(int | None | Unset, data)
-
-        patience_seconds = _parse_patience_seconds(d.pop("patience_seconds", UNSET))
-
-        def _parse_tag(data: object) -> None | str | Unset:
-            if data is None:
-                return data
-            if isinstance(data, Unset):
-                return data
-            return cast(None | str | Unset, data)
-
-        tag = _parse_tag(d.pop("tag", UNSET))
-
-        def _parse_patience_deadline(data: object) -> datetime.datetime | None | Unset:
-            if data is None:
-                return data
-            if isinstance(data, Unset):
-                return data
-            try:
-                if not isinstance(data, str):
-                    raise TypeError()
-                patience_deadline_type_0 = datetime.datetime.fromisoformat(data)
-
-                return patience_deadline_type_0
-            except (TypeError, ValueError, AttributeError, KeyError):
-                pass
-            return cast(datetime.datetime | None | Unset, data)
-
-        patience_deadline = _parse_patience_deadline(d.pop("patience_deadline", UNSET))
-
-        def _parse_start_deadline(data: object) -> datetime.datetime | None | Unset:
-            if data is None:
-                return data
-            if isinstance(data, Unset):
-                return data
-            try:
-                if not isinstance(data, str):
-                    raise TypeError()
-                start_deadline_type_0 = datetime.datetime.fromisoformat(data)
-
-                return start_deadline_type_0
-            except (TypeError, ValueError, AttributeError, KeyError):
-                pass
-            return cast(datetime.datetime | None | Unset, data)
-
-        start_deadline = _parse_start_deadline(d.pop("start_deadline", UNSET))
-
         game = cls(
             id=id,
             status=status,
@@ -448,13 +425,17 @@ class Game:
             auto_deal=auto_deal,
             auto_pass=auto_pass,
             turn_seconds=turn_seconds,
+            patience_seconds=patience_seconds,
             metadata=metadata,
+            tag=tag,
             hand_number=hand_number,
             dealer=dealer,
             stacked=stacked,
             opener=opener,
             turn=turn,
             turn_deadline=turn_deadline,
+            patience_deadline=patience_deadline,
+            start_deadline=start_deadline,
             layout=layout,
             moves=moves,
             seats=seats,
@@ -466,10 +447,6 @@ class Game:
             seed_sha256=seed_sha256,
             created_at=created_at,
             expires_at=expires_at,
-            patience_seconds=patience_seconds,
-            tag=tag,
-            patience_deadline=patience_deadline,
-            start_deadline=start_deadline,
         )
 
         game.additional_properties = d

@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
-from ..types import UNSET, Unset
-
 if TYPE_CHECKING:
     from ..models.hand_record import HandRecord
     from ..models.record_rules import RecordRules
@@ -22,25 +20,27 @@ class Record:
     """
     Attributes:
         format_ (int): 1, or 2 if `rules` has any of its optional fields.
+        id (str): The game's `id`.
         rules (RecordRules):
         seats (list[RecordSeat]): Who sits where now.
         seed (None | str): As in your view of the game.
         winner (int | None): The seat that won the game.
         hands (list[HandRecord]): The finished hands.
-        id (str | Unset): The game's `id`.
     """
 
     format_: int
+    id: str
     rules: RecordRules
     seats: list[RecordSeat]
     seed: None | str
     winner: int | None
     hands: list[HandRecord]
-    id: str | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         format_ = self.format_
+
+        id = self.id
 
         rules = self.rules.to_dict()
 
@@ -60,13 +60,12 @@ class Record:
             hands_item = hands_item_data.to_dict()
             hands.append(hands_item)
 
-        id = self.id
-
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
             {
                 "format": format_,
+                "id": id,
                 "rules": rules,
                 "seats": seats,
                 "seed": seed,
@@ -74,8 +73,6 @@ class Record:
                 "hands": hands,
             }
         )
-        if id is not UNSET:
-            field_dict["id"] = id
 
         return field_dict
 
@@ -87,6 +84,8 @@ class Record:
 
         d = dict(src_dict)
         format_ = d.pop("format")
+
+        id = d.pop("id")
 
         rules = RecordRules.from_dict(d.pop("rules"))
 
@@ -118,16 +117,14 @@ class Record:
 
             hands.append(hands_item)
 
-        id = d.pop("id", UNSET)
-
         record = cls(
             format_=format_,
+            id=id,
             rules=rules,
             seats=seats,
             seed=seed,
             winner=winner,
             hands=hands,
-            id=id,
         )
 
         record.additional_properties = d

@@ -7,7 +7,6 @@ from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 from ..models.leftover_points import LeftoverPoints, check_leftover_points
-from ..types import UNSET, Unset
 
 T = TypeVar("T", bound="Rules")
 
@@ -20,16 +19,16 @@ class Rules:
         leftover_points (LeftoverPoints):
         opening_card (str): The 7 that opens.
         voluntary_passes (int): How often in a hand a seat may pass by choice.
-        hands_to_play (int | None | Unset): In a match on points, the most hands that are played.
-        points_limit (int | None | Unset): In a match on points, the score that ends it.
+        hands_to_play (int | None): In a match on points, the most hands that are played.
+        points_limit (int | None): In a match on points, the score that ends it.
     """
 
     hands_to_win: int
     leftover_points: LeftoverPoints
     opening_card: str
     voluntary_passes: int
-    hands_to_play: int | None | Unset = UNSET
-    points_limit: int | None | Unset = UNSET
+    hands_to_play: int | None
+    points_limit: int | None
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -41,17 +40,11 @@ class Rules:
 
         voluntary_passes = self.voluntary_passes
 
-        hands_to_play: int | None | Unset
-        if isinstance(self.hands_to_play, Unset):
-            hands_to_play = UNSET
-        else:
-            hands_to_play = self.hands_to_play
+        hands_to_play: int | None
+        hands_to_play = self.hands_to_play
 
-        points_limit: int | None | Unset
-        if isinstance(self.points_limit, Unset):
-            points_limit = UNSET
-        else:
-            points_limit = self.points_limit
+        points_limit: int | None
+        points_limit = self.points_limit
 
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
@@ -61,12 +54,10 @@ class Rules:
                 "leftover_points": leftover_points,
                 "opening_card": opening_card,
                 "voluntary_passes": voluntary_passes,
+                "hands_to_play": hands_to_play,
+                "points_limit": points_limit,
             }
         )
-        if hands_to_play is not UNSET:
-            field_dict["hands_to_play"] = hands_to_play
-        if points_limit is not UNSET:
-            field_dict["points_limit"] = points_limit
 
         return field_dict
 
@@ -81,23 +72,19 @@ class Rules:
 
         voluntary_passes = d.pop("voluntary_passes")
 
-        def _parse_hands_to_play(data: object) -> int | None | Unset:
+        def _parse_hands_to_play(data: object) -> int | None:
             if data is None:
                 return data
-            if isinstance(data, Unset):
-                return data
-            return cast(int | None | Unset, data)
+            return cast(int | None, data)
 
-        hands_to_play = _parse_hands_to_play(d.pop("hands_to_play", UNSET))
+        hands_to_play = _parse_hands_to_play(d.pop("hands_to_play"))
 
-        def _parse_points_limit(data: object) -> int | None | Unset:
+        def _parse_points_limit(data: object) -> int | None:
             if data is None:
                 return data
-            if isinstance(data, Unset):
-                return data
-            return cast(int | None | Unset, data)
+            return cast(int | None, data)
 
-        points_limit = _parse_points_limit(d.pop("points_limit", UNSET))
+        points_limit = _parse_points_limit(d.pop("points_limit"))
 
         rules = cls(
             hands_to_win=hands_to_win,

@@ -6,8 +6,6 @@ from typing import Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
-from ..types import UNSET, Unset
-
 T = TypeVar("T", bound="Seat")
 
 
@@ -18,29 +16,29 @@ class Seat:
         name (None | str): As the player gave it. Show it as text.
         bot (None | str): The built-in bot in this seat. More may be added.
         open_ (bool): Whether anyone may join in this seat.
+        missed_turns (int): Turns played for it, because it was away or out of time.
+        user_id (None | str): The app's own. Shown to the host and the app alone.
+        away (bool): Whether `heuristic` is playing its turns for now.
         seat (int): From 0, clockwise.
         card_count (int): How many cards it holds.
         cards (list[str] | None): Shown to the host and to this seat.
         passes_left (int | None): Voluntary passes. Shown to the host and to this seat.
         hands_won (int): In this game.
         points (int): The tally of leftover points. Lower is better.
-        missed_turns (int | Unset): Turns played for it, because it was away or out of time.
-        user_id (None | str | Unset): The app's own. Shown to the host and the app alone.
-        away (bool | Unset): Whether `heuristic` is playing its turns for now.
     """
 
     name: None | str
     bot: None | str
     open_: bool
+    missed_turns: int
+    user_id: None | str
+    away: bool
     seat: int
     card_count: int
     cards: list[str] | None
     passes_left: int | None
     hands_won: int
     points: int
-    missed_turns: int | Unset = UNSET
-    user_id: None | str | Unset = UNSET
-    away: bool | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -51,6 +49,13 @@ class Seat:
         bot = self.bot
 
         open_ = self.open_
+
+        missed_turns = self.missed_turns
+
+        user_id: None | str
+        user_id = self.user_id
+
+        away = self.away
 
         seat = self.seat
 
@@ -70,16 +75,6 @@ class Seat:
 
         points = self.points
 
-        missed_turns = self.missed_turns
-
-        user_id: None | str | Unset
-        if isinstance(self.user_id, Unset):
-            user_id = UNSET
-        else:
-            user_id = self.user_id
-
-        away = self.away
-
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -87,6 +82,9 @@ class Seat:
                 "name": name,
                 "bot": bot,
                 "open": open_,
+                "missed_turns": missed_turns,
+                "user_id": user_id,
+                "away": away,
                 "seat": seat,
                 "card_count": card_count,
                 "cards": cards,
@@ -95,12 +93,6 @@ class Seat:
                 "points": points,
             }
         )
-        if missed_turns is not UNSET:
-            field_dict["missed_turns"] = missed_turns
-        if user_id is not UNSET:
-            field_dict["user_id"] = user_id
-        if away is not UNSET:
-            field_dict["away"] = away
 
         return field_dict
 
@@ -123,6 +115,17 @@ class Seat:
         bot = _parse_bot(d.pop("bot"))
 
         open_ = d.pop("open")
+
+        missed_turns = d.pop("missed_turns")
+
+        def _parse_user_id(data: object) -> None | str:
+            if data is None:
+                return data
+            return cast(None | str, data)
+
+        user_id = _parse_user_id(d.pop("user_id"))
+
+        away = d.pop("away")
 
         seat = d.pop("seat")
 
@@ -154,32 +157,19 @@ class Seat:
 
         points = d.pop("points")
 
-        missed_turns = d.pop("missed_turns", UNSET)
-
-        def _parse_user_id(data: object) -> None | str | Unset:
-            if data is None:
-                return data
-            if isinstance(data, Unset):
-                return data
-            return cast(None | str | Unset, data)
-
-        user_id = _parse_user_id(d.pop("user_id", UNSET))
-
-        away = d.pop("away", UNSET)
-
         seat = cls(
             name=name,
             bot=bot,
             open_=open_,
+            missed_turns=missed_turns,
+            user_id=user_id,
+            away=away,
             seat=seat,
             card_count=card_count,
             cards=cards,
             passes_left=passes_left,
             hands_won=hands_won,
             points=points,
-            missed_turns=missed_turns,
-            user_id=user_id,
-            away=away,
         )
 
         seat.additional_properties = d

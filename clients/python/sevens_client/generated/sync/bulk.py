@@ -1,63 +1,71 @@
 # Generated from aio/bulk.py by scripts/generate. Do not edit.
-"""Bulk requests: many games created, or many records read, with few requests."""
+"""Requests with many entries: new games, records to read, or one move in each of many games."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from sevens_client import errors
-from sevens_client.compat import sleep
+from sevens_client.concurrency import sleep
 from sevens_client.errors import SevensError
-from sevens_client.generated.sync.connection import Connection, Request
+from sevens_client.generated.sync.sender import Sender
+from sevens_client.request import Request, to_json
 
-BULK_ENTRIES = 500
-BULK_BYTES = 250 * 1024
+MOST_ENTRIES = 500
+MOST_BYTES = 250 * 1024
 """What a server takes in one request, less some room for what surrounds the entries."""
 
 
-def send_bulk(
-    connection: Connection,
-    entries: Sequence[Any],
-    request_for: Callable[[list[Any], int], Request],
-    *,
-    is_keyed: bool,
-) -> list[Any]:
-    """For each entry, its result or its `SevensError`. Retryable errors are tried again.
+class EntryResult(NamedTuple):
+    """What became of one entry. `fields` is empty if its whole request failed."""
 
-    `request_for` is given some entries, and the place of their group's first. A keyed request is
-    repeated whole. A failure of a whole request is raised only while there is no result to lose.
+    fields: dict[str, Any]
+    error: SevensError | None
+    was_retried: bool
+
+
+def send_bulk(
+    sender: Sender, entries: Sequence[Any], request_for: Callable[[Any, int], Request]
+) -> list[EntryResult]:
+    """A result for each entry. Those that fail with a retryable error are sent again.
+
+    `request_for` is given some entries, and the place of their group's first. A request with an
+    idempotency key is repeated whole. A failure of a whole request is raised only while there is
+    no result to lose.
     """
-    results: dict[int, Any] = {}
+    results: dict[int, EntryResult] = {}
     for group in _groups(entries):
-        backoff, pending = connection.backoff(), [*group]
+        backoff, pending, sent = sender.backoff(), [*group], [*group]
         while pending:
-            sent = [*group] if is_keyed else pending
+            request = request_for([entries[place] for place in sent], group.start)
+            was_retried = backoff.failures > 0
             try:
-                request = request_for([entries[place] for place in sent], group.start)
-                answers = [*map(_result_or_error, (connection.send_once(request))["results"])]
+                answers = [
+                    EntryResult(
+                        each, each["error"] and errors.from_problem(each["error"]), was_retried
+                    )
+                    for each in (sender.send_once(request))["results"]
+                ]
             except SevensError as failure:
                 if not results:
                     sleep(backoff.delay_after(failure))
                     continue
-                answers = [failure] * len(sent)
+                answers = [EntryResult({}, failure, was_retried)] * len(sent)
             by_place = dict(zip(sent, answers, strict=True))
             results |= {place: by_place[place] for place in pending}
-            failed = (place for place in pending if isinstance(results[place], SevensError))
-            if pending := [place for place in failed if backoff.allows(results[place])]:
-                sleep(backoff.delay_after(results[pending[0]]))
+            retryable = {p: e for p in pending if (e := results[p].error) and backoff.allows(e)}
+            if pending := [*retryable]:
+                sleep(backoff.delay_after(retryable[pending[0]]))
+            if not request.idempotency_key:
+                sent = pending
     return [results[place] for place in range(len(entries))]
-
-
-def _result_or_error(result: Any) -> Any:
-    return errors.from_problem(result["error"]) if result["error"] else result
 
 
 def _groups(entries: Sequence[Any]) -> Iterator[range]:
     """The places of the entries that go in each request."""
     start = size = 0
     for place, entry in enumerate(entries):
-        length = len(json.dumps(entry))
-        if place > start and (place - start == BULK_ENTRIES or size + length > BULK_BYTES):
+        length = len(to_json(entry))
+        if place > start and (place - start == MOST_ENTRIES or size + length > MOST_BYTES):
             yield range(start, place)
             start, size = place, 0
         size += length

@@ -4,35 +4,32 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from typing import Any, Self, Unpack
+from typing import Self, Unpack, cast
 
 import httpx
 
 from sevens_client import checks
 from sevens_client.errors import NotFound, SevensError, Unauthorized
-from sevens_client.generated.api.apps import get_tokens, list_games, quick_match
-from sevens_client.generated.api.bulk import create_games, get_records
-from sevens_client.generated.api.games import create_game
-from sevens_client.generated.models import BatchMove, BulkGames, BulkRecords
 from sevens_client.generated.shapes import (
+    BatchMove,
+    CreatedGame,
+    EventPage,
     GamePage,
     NewGame,
     QuickMatchRequest,
     Seating,
     Tokens,
 )
-from sevens_client.generated.sync.batch import BATCH_SIZE, send_batch
 from sevens_client.generated.sync.bulk import send_bulk
-from sevens_client.generated.sync.connection import Connection, Request
 from sevens_client.generated.sync.game import Game
+from sevens_client.generated.sync.pool import CallersClient, Pool
+from sevens_client.generated.sync.sender import Sender
 from sevens_client.proxies import proxy_for
+from sevens_client.request import Request, game_path
 from sevens_client.retries import RECONNECT_SECONDS, RETRIES
 from sevens_client.shapes import CreationResult, GameView, MoveResult, RecordResult
 
 LOCAL_URL = "http://127.0.0.1:8000"
-
-# Each waiting seat holds a connection, so a cap could shut out the one seat that is on turn.
-_UNLIMITED_POOL = httpx.Limits(max_connections=None, max_keepalive_connections=20)
 
 
 class Sevens:
@@ -43,6 +40,8 @@ class Sevens:
     times. `run`, `wait`, `stream` and `connect` go on trying for `reconnect_seconds`: 180, or 0 if
     you lower `retries`. `http` is an httpx client of your own, for certificates or a proxy, which
     you must close yourself.
+
+    Threads, forked processes and event loops may share one.
     """
 
     def __init__(
@@ -61,17 +60,16 @@ class Sevens:
         api_key = checks.secret("API key", api_key or None)
         if reconnect_seconds is None:
             reconnect_seconds = RECONNECT_SECONDS if retries >= RETRIES else 0
-        self._owns_http, proxy = http is None, None
-        if http is None:
-            proxy = proxy_for(httpx.URL(self.url))
-            # With a transport given, httpx does not read the environment's proxies itself.
-            transport = httpx.HTTPTransport(limits=_UNLIMITED_POOL, proxy=proxy)
-            http = httpx.Client(transport=transport)
-        self._connection = Connection(
-            http, self.url, proxy, api_key, timeout, retries, reconnect_seconds
+        address = httpx.URL(self.url)
+        proxy = None if http else proxy_for(address)
+        pool = CallersClient(http) if http else Pool(address, proxy)
+        self._sender = Sender(
+            pool, self.url, proxy, api_key, float(timeout), retries, reconnect_seconds
         )
 
     def __enter__(self) -> Self:
+        if isinstance(self._sender.pool, Pool):
+            self._sender.pool.reopen()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -79,17 +77,15 @@ class Sevens:
 
     def close(self) -> None:
         """Close the connections. The games stay on the server."""
-        if self._owns_http:
-            self._connection.http.close()
+        if isinstance(self._sender.pool, Pool):
+            self._sender.pool.close()
 
     def create_game(
         self, *, idempotency_key: str | None = None, **options: Unpack[NewGame]
     ) -> Game:
         """A new game, as its host. The options are the API's."""
-        request = create_game._get_kwargs(idempotency_key=checks.key_or_new(idempotency_key))
-        # As given, since the generated model would drop a misspelt option without a word.
-        request = self._connection.with_key(request | {"json": options})
-        return Game._of_creator(self._connection, self._connection.send(request))
+        request = _creation("/v1/games", options, idempotency_key)
+        return Game._of_creator(self._sender, self._sender.send(request))
 
     def create_games(
         self, games: Iterable[NewGame], *, idempotency_key: str | None = None
@@ -98,34 +94,27 @@ class Sevens:
         key = checks.key_or_new(idempotency_key)
 
         def request_for(entries: list[NewGame], start: int) -> Request:
-            own_key = f"{key}-{start}" if start else key
-            request = create_games._get_kwargs(body=BulkGames([]), idempotency_key=own_key)
-            return self._connection.with_key(request | {"json": {"games": entries}})
+            return _creation("/v1/bulk/games", {"games": entries}, checks.key_for_part(key, start))
 
         return [
-            CreationResult(None, result)
-            if isinstance(result, SevensError)
-            else CreationResult(Game._of_creator(self._connection, result), None)
-            for result in send_bulk(self._connection, [*games], request_for, is_keyed=True)
+            CreationResult(None, error)
+            if error
+            else CreationResult(Game._of_creator(self._sender, cast(CreatedGame, made)), None)
+            for made, error, _ in send_bulk(self._sender, [*games], request_for)
         ]
 
     def get_records(self, game_ids: Iterable[str]) -> list[RecordResult]:
         """Many games' records, in order, as a spectator sees them. A missing one raises nothing."""
-
-        def request_for(entries: list[str], start: int) -> Request:
-            return get_records._get_kwargs(body=BulkRecords(entries))
-
-        results = send_bulk(self._connection, [*game_ids], request_for, is_keyed=False)
-        return [
-            RecordResult(None, result)
-            if isinstance(result, SevensError)
-            else RecordResult(result["record"], None)
-            for result in results
-        ]
+        results = send_bulk(
+            self._sender,
+            [*game_ids],
+            lambda entries, _: Request("POST", "/v1/bulk/records", {"game_ids": entries}),
+        )
+        return [RecordResult(fields.get("record"), error) for fields, error, _ in results]
 
     def handle(self, game_id: str, token: str | None = None) -> Game:
         """The same as `game`, with no request. It knows nothing of the game until its first."""
-        return Game(self._connection, game_id, checks.secret("token", token))
+        return Game(self._sender, game_id, checks.secret("token", token))
 
     def game(self, game_id: str, token: str | None = None) -> Game:
         """A game that exists, as the holder of this token, or with none as a spectator."""
@@ -141,7 +130,7 @@ class Sevens:
         seat: int | None = None,
         idempotency_key: str | None = None,
     ) -> Game:
-        """Take an open seat: the one named, or the first. A key of your own must be secret."""
+        """Take an open seat: the one named, or the first."""
         game = self.handle(game_id)
         return game.join(name=name, seat=seat, idempotency_key=idempotency_key)
 
@@ -149,10 +138,9 @@ class Sevens:
         self, *, idempotency_key: str | None = None, **options: Unpack[QuickMatchRequest]
     ) -> Game:
         """Take a seat with whoever else asks for the same game. The options are the API's."""
-        request = quick_match._get_kwargs(idempotency_key=checks.key_or_new(idempotency_key))
-        request = self._connection.with_key(request | {"json": options})
-        seating: Seating = self._connection.send(request)
-        return Game(self._connection, seating["game"], seating["token"])
+        request = _creation("/v1/quick-match", options, idempotency_key)
+        seating: Seating = self._sender.send(request)
+        return Game(self._sender, seating["game"], seating["token"])
 
     def list_games(
         self,
@@ -163,11 +151,10 @@ class Sevens:
         page_size: int | None = None,
     ) -> Iterator[GameView]:
         """The app's games, newest first. Each page is fetched when it is reached."""
-        given = {"finished": finished, "tag": tag, "user_id": user_id, "limit": page_size}
-        query: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+        query = {"finished": finished, "tag": tag, "user_id": user_id, "limit": page_size}
         while True:
-            request = self._connection.with_key(list_games._get_kwargs(**query))
-            page: GamePage = self._connection.send(request)
+            request = Request("GET", "/v1/games", query=query, needs_api_key=True)
+            page: GamePage = self._sender.send(request)
             for view in page["games"]:
                 yield view
             if page["next_cursor"] is None:
@@ -176,29 +163,59 @@ class Sevens:
 
     def get_tokens(self, game_id: str) -> Tokens:
         """The `host_token` and `seat_tokens` of one of the app's games, as they are now."""
-        request = self._connection.with_key(get_tokens._get_kwargs(game_id))
-        tokens: Tokens = self._connection.send(request)
+        request = Request("GET", game_path(game_id, "/tokens"), needs_api_key=True)
+        tokens: Tokens = self._sender.send(request)
         return tokens
 
     def host(self, game_id: str) -> Game:
         """The host's handle on one of the app's games, with every seat's token."""
         tokens = self.get_tokens(game_id)
-        return Game(self._connection, game_id, tokens["host_token"], tokens["seat_tokens"])
+        return Game(self._sender, game_id, tokens["host_token"], tokens["seat_tokens"])
 
     def make_moves(self, moves: Mapping[Game, str]) -> dict[Game, MoveResult]:
         """Make one move in each of many games, 500 to a request. A refused move raises nothing."""
-        games = list(moves)
-        for game in games:
+        for game in moves:
             if game._state.shared.version is None:  # A batch's move must name a version.
                 with suppress(Unauthorized, NotFound):  # The batch then reports it.
                     game.view()
         entries = [
-            BatchMove(game.id, game._own_token() or "", moves[game], game.version) for game in games
+            BatchMove(
+                game_id=game.id,
+                token=game._own_token() or "",
+                move=move,
+                expected_version=game.version,
+            )
+            for game, move in moves.items()
         ]
-        results: list[MoveResult] = []
-        for start in range(0, len(entries), BATCH_SIZE):
-            results += send_batch(self._connection, entries[start : start + BATCH_SIZE])
-        for game, (view, _) in zip(games, results, strict=True):
-            if view:
+        answers = send_bulk(
+            self._sender, entries, lambda some, _: Request("POST", "/v1/moves", {"moves": some})
+        )
+        results = {}
+        for game, entry, (fields, error, was_retried) in zip(moves, entries, answers, strict=True):
+            if was_retried and error and error.code == "stale_version":
+                error = _refusal_of_repeat(game, entry, error)
+            if view := fields.get("game"):
                 game._note_view(view)
-        return dict(zip(games, results, strict=True))
+            results[game] = MoveResult(view, error)
+        return results
+
+
+def _creation(path: str, body: Mapping[str, object], key: str | None) -> Request:
+    """A request that makes games."""
+    return Request("POST", path, body, idempotency_key=checks.key_or_new(key), needs_api_key=True)
+
+
+def _refusal_of_repeat(game: Game, move: BatchMove, stale: SevensError) -> SevensError | None:
+    """None if the events show that an earlier attempt made this move. A batch has no key."""
+    try:
+        request = game._get("/events", after=move["expected_version"], limit=1)
+        page: EventPage = game._send(request)
+    except SevensError as failure:
+        return failure
+    was_made = any(
+        event["type"] in ("played", "passed")
+        and not event["timed_out"]
+        and (event["card"] or "PASS") == move["move"].strip().upper()
+        for event in page["events"]
+    )
+    return None if was_made else stale

@@ -2,15 +2,17 @@
 """A game over a WebSocket, which reconnects by itself."""
 
 import json
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 from sevens_client import checks, errors
-from sevens_client.background import Background, Lock
+from sevens_client.concurrency import Background, Lock
 from sevens_client.errors import SevensError
 from sevens_client.generated.shapes import OpenSeats, SocketError, SocketGame
+from sevens_client.request import game_path, given, to_json
 from sevens_client.shapes import GameEvent, GameView
 
 if TYPE_CHECKING:
@@ -46,9 +48,9 @@ class GameSocket:
         """With `after`, the events between the view last iterated and the one before it."""
         self._library = websocket
         self._game = game
-        self._connection = connection = game._connection
-        self._url = connection.url_of(f"/v1/games/{game.id}/socket")
-        self._arguments = websocket.arguments(self._url, connection.timeout, connection.proxy)
+        self._sender = sender = game._sender
+        self._url = sender.url_of(game_path(game.id, "/socket"))
+        self._arguments = websocket.arguments(self._url, sender.timeout, sender.proxy)
         self._arguments |= options
         self._reader = Background()
         self._lock = Lock()
@@ -59,13 +61,18 @@ class GameSocket:
         self._new_events: list[GameEvent] = []
         self._after = after
         self._rolled_back_from: int | None = None
-        self._is_open = False
+        self._opened_by: int | None = None
         self._failure: Exception | None = None
+
+    @property
+    def _is_open(self) -> bool:
+        """False after a fork too, since the connection and its reader stay with the parent."""
+        return self._opened_by == os.getpid()
 
     def __enter__(self) -> Self:
         if self._is_open or self._view or self._failure:
             raise RuntimeError("This socket has been used. Call connect() again.")
-        self._is_open = True
+        self._opened_by = os.getpid()
         self._reader.start(self._stay_connected)
         try:
             self._wait_for(lambda: self._view)
@@ -80,7 +87,7 @@ class GameSocket:
     def close(self) -> None:
         """Close the socket, which also ends its iteration."""
         if self._is_open:
-            self._is_open = False
+            self._opened_by = None
             self._disconnect()
             self._reader.stop()
 
@@ -93,7 +100,7 @@ class GameSocket:
                 if not (view := self._view) or not self._has_new_view():
                     continue
                 self.events, self._new_events, self._is_view_new = self._new_events, [], False
-            yield self._hand_out(view)
+            yield self._give_to_caller(view)
             if view["status"] == "finished":
                 return
 
@@ -144,12 +151,11 @@ class GameSocket:
 
     def _ask(self, kind: str, key: str | None, **fields: object) -> GameView:
         key = checks.key_or_new(key)
-        given = {name: value for name, value in fields.items() if value is not None}
-        text = json.dumps({"type": kind, "id": key} | given)
-        backoff = self._connection.patient().backoff()
+        text = to_json(given(type=kind, id=key, **fields))
+        backoff = self._sender.patient().backoff()
         while True:
             try:
-                return self._hand_out(self._ask_once(_Request(key, text)))
+                return self._give_to_caller(self._ask_once(_Request(key, text)))
             except SevensError as error:
                 if error is self._failure:
                     raise
@@ -163,7 +169,7 @@ class GameSocket:
                 if self._socket:
                     with suppress(*self._library.FAILURES):  # It is sent on the next connection.
                         self._socket.send(request.text)
-            answered = self._wait_for(lambda: request.answer, self._connection.timeout)
+            answered = self._wait_for(lambda: request.answer, self._sender.timeout)
         finally:
             self._requests.remove(request)
         if not answered or not request.answer:
@@ -177,28 +183,28 @@ class GameSocket:
     # The reader
 
     def _stay_connected(self) -> None:
-        self._backoff = self._connection.patient().backoff()
+        self._backoff = self._sender.patient().backoff()
         try:
             while self._is_open:
-                self._pause(self._backoff.delay_to_resume(self._converse()))
+                self._pause(self._backoff.delay_to_resume(self._read_connection()))
         except Exception as failure:
             self._failure = failure
             self._reader.notify()
 
-    def _converse(self) -> SevensError | None:
+    def _read_connection(self) -> SevensError | None:
         """Read one connection to its end. The result is None if it worked, and was then lost."""
         refusal, is_working = None, False
         version_before = self._game.version
         try:
             with self._library.WebSocket(**self._arguments) as socket:
-                self._greet(socket)
+                self._send_hello(socket)
                 while self._is_open:
                     message = json.loads(socket.recv())
                     if message["type"] == "game":
                         if not is_working and message["game"]["version"] < version_before:
                             self._rolled_back_from = version_before
-                        is_working, self._backoff = True, self._connection.patient().backoff()
-                        self._keep(message)
+                        is_working, self._backoff = True, self._sender.patient().backoff()
+                        self._store_view(message)
                     elif message["type"] == "error" and (
                         message["id"] is None or message["error"]["code"] in _FATAL_CODES
                     ):
@@ -211,15 +217,15 @@ class GameSocket:
             self._socket = None
         return refusal
 
-    def _greet(self, socket: Any) -> None:
+    def _send_hello(self, socket: Any) -> None:
         hello = {"type": "hello", "token": self._game.token, "after": self._after}
         with self._lock:
-            socket.send(json.dumps(hello))
+            socket.send(to_json(hello))
             for request in [*self._requests]:
                 socket.send(request.text)
             self._socket = socket
 
-    def _keep(self, message: SocketGame) -> None:
+    def _store_view(self, message: SocketGame) -> None:
         view, events = message["game"], message["events"] or []
         with self._lock:
             self._is_view_new |= view != self._view or bool(events)
@@ -245,7 +251,7 @@ class GameSocket:
         )
         return self._is_view_new and not lacks_events
 
-    def _hand_out(self, view: GameView) -> GameView:
+    def _give_to_caller(self, view: GameView) -> GameView:
         """The handle's version follows what the caller has seen, and not what has arrived."""
         known_before, self._rolled_back_from = self._rolled_back_from, None
         return self._game._note_view(view, known_before)
@@ -266,6 +272,8 @@ class GameSocket:
 
     def _check_open(self) -> None:
         if not self._is_open:
-            raise RuntimeError("The socket is not open. Use it in `with game.connect() as socket`.")
+            raise RuntimeError(
+                "The socket is not open in this process. Use it in `with game.connect() as socket`."
+            )
         if self._failure:
             raise self._failure

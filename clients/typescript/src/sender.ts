@@ -35,7 +35,8 @@ export interface OperationConfig {
   throwOnError: true;
 }
 
-export type Operation<T> = (config: OperationConfig) => Promise<{ data: T }>;
+/** Makes one attempt at a request. `wait` is for its query, if it is a long poll. */
+export type Operation<T> = (config: OperationConfig, wait?: number) => Promise<{ data: T }>;
 
 /** What the client needs of a socket. A browser's `WebSocket` has it, and so has that of `ws`. */
 export interface WebSocketLike {
@@ -47,7 +48,7 @@ export interface WebSocketLike {
   close(): void;
 }
 
-export interface ConnectionSettings {
+export interface SenderSettings {
   apiKey: string | null;
   timeout: number;
   retries: number;
@@ -58,18 +59,18 @@ export interface ConnectionSettings {
   WebSocket?: new (url: string) => WebSocketLike;
 }
 
-/** The transport to one server, shared by all its games. */
-export class Connection {
+/** Sends requests to one server, for all its games. */
+export class Sender {
   /** The server's address, with no password and no slash at its end. */
   readonly url: string;
   readonly origin: string;
   readonly timeout: number;
   readonly #address: URL;
-  readonly #settings: ConnectionSettings;
+  readonly #settings: SenderSettings;
   readonly #login?: string;
   readonly #client: Client;
 
-  constructor(address: URL, settings: ConnectionSettings) {
+  constructor(address: URL, settings: SenderSettings) {
     this.origin = address.origin;
     this.url = address.origin + address.pathname.replace(/\/+$/, "");
     this.timeout = settings.timeout;
@@ -80,10 +81,10 @@ export class Connection {
     this.#client = createClient({ baseUrl: this.url, headers });
   }
 
-  /** This connection for a long call, whose requests outlast a restart of the server. */
-  patient(atMost = Infinity): Connection {
+  /** This sender for a long call, whose requests outlast a restart of the server. */
+  patient(atMost = Infinity): Sender {
     const retrySeconds = Math.min(this.#settings.reconnectSeconds, atMost);
-    return new Connection(this.#address, { ...this.#settings, retrySeconds });
+    return new Sender(this.#address, { ...this.#settings, retrySeconds });
   }
 
   /** The retries of one request. */
@@ -100,6 +101,7 @@ export class Connection {
       } catch (error) {
         await sleep(backoff.delayAfter(error), sending.signal);
       }
+      sending = { ...sending, wait: 0 }; // A proxy may be cutting long polls short.
     }
   }
 
@@ -107,7 +109,8 @@ export class Connection {
   async sendOnce<T>(operation: Operation<T>, { auth, wait = 0, signal }: Sending): Promise<T> {
     const watchdog = new Watchdog(this.timeout + Math.max(wait, 0), signal);
     try {
-      return (await operation(this.#config(auth, watchdog, "application/json"))).data;
+      const config = this.#config(auth, watchdog, "application/json");
+      return (await operation(config, wait || undefined)).data;
     } catch (failure) {
       signal?.throwIfAborted();
       throw fromFailure(failure, this.origin);
@@ -182,7 +185,11 @@ export class Connection {
       "X-API-Key": this.#settings.apiKey,
     };
     const checkedFetch: typeof fetch = async (request) => {
-      const response = await (this.#settings.fetch ?? fetch)(request, { signal });
+      // Following a redirect would take the API key and any tokens in the body to another host.
+      const response = await (this.#settings.fetch ?? fetch)(request, {
+        signal,
+        redirect: "manual",
+      });
       const asExpected = response.ok && response.headers.get("Content-Type")?.startsWith(mediaType);
       if (!asExpected && response.status !== 204) throw await fromResponse(response, this.origin);
       onSuccess?.(response.status);

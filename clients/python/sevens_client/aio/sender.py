@@ -5,29 +5,27 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import inf
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import httpx
 
 from sevens_client import errors
-from sevens_client.compat import async_sleep
+from sevens_client.aio.pool import AsyncCallersClient, AsyncPool
+from sevens_client.concurrency import async_sleep
 from sevens_client.errors import SevensError
-from sevens_client.generated.api.events import stream_events
+from sevens_client.request import Request, game_path, given, to_json
 from sevens_client.retries import Backoff
 from sevens_client.shapes import GameEvent
-
-Request: TypeAlias = dict[str, Any]
-"""httpx's arguments, as a generated operation makes them."""
 
 HEARTBEAT_SECONDS = 10
 """The server sends a heartbeat on a stream at least this often."""
 
 
 @dataclass(frozen=True, repr=False)
-class AsyncConnection:
-    """The HTTP transport to one server, shared by all its games."""
+class AsyncSender:
+    """Sends requests to one server, for all its games."""
 
-    http: httpx.AsyncClient
+    pool: AsyncPool | AsyncCallersClient
     url: str
     proxy: str | None
     api_key: str | None
@@ -38,7 +36,7 @@ class AsyncConnection:
     """How long a request is retried for, once its `retries` are used up."""
 
     def patient(self, at_most: float = inf) -> Self:
-        """This connection for a long call, whose requests outlast a restart of the server."""
+        """This sender for a long call, whose requests outlast a restart of the server."""
         return replace(self, retry_seconds=min(self.reconnect_seconds, at_most))
 
     def backoff(self) -> Backoff:
@@ -49,11 +47,6 @@ class AsyncConnection:
         """The whole address of a route."""
         return httpx.URL(self.url + path)
 
-    def with_key(self, request: Request) -> Request:
-        """The request with the API key, which goes only to the routes that need it."""
-        key = {"X-API-Key": self.api_key} if self.api_key else {}
-        return request | {"headers": request.get("headers", {}) | key}
-
     async def send(self, request: Request, token: str | None = None) -> Any:
         """The response's body. A retry reuses the idempotency key, so a write applies once."""
         backoff = self.backoff()
@@ -62,12 +55,14 @@ class AsyncConnection:
                 return await self.send_once(request, token)
             except SevensError as error:
                 await async_sleep(backoff.delay_after(error))
+            request = replace(request, wait=0)  # A proxy may be cutting long polls short.
 
     async def send_once(self, request: Request, token: str | None = None) -> Any:
         """The response's body, with no retry."""
-        wait = request.get("params", {}).get("wait", 0)
         try:
-            response = await self.http.request(**self._with_defaults(request, token, wait))
+            async with self.pool.client() as http:
+                arguments = self._arguments(http, request, token, request.wait)
+                response = await http.request(**arguments)
         except httpx.RequestError as failure:
             raise errors.no_answer(failure.request.url, failure) from None
         if response.status_code == httpx.codes.NO_CONTENT:
@@ -82,10 +77,14 @@ class AsyncConnection:
         backoff = self.backoff()
         error: SevensError | None
         while True:
-            request = stream_events._get_kwargs(game_id, after=after)
-            arguments = self._with_defaults(request, token, HEARTBEAT_SECONDS)
+            request = Request("GET", game_path(game_id, "/stream"), query={"after": after})
             try:
-                async with self.http.stream(**arguments) as response:
+                async with (
+                    self.pool.client() as http,
+                    http.stream(
+                        **self._arguments(http, request, token, HEARTBEAT_SECONDS)
+                    ) as response,
+                ):
                     if response.status_code == httpx.codes.NO_CONTENT:
                         return
                     if "text/event-stream" not in response.headers.get("Content-Type", ""):
@@ -104,14 +103,29 @@ class AsyncConnection:
                 error = refusal
             await async_sleep(backoff.delay_to_resume(error))
 
-    def _with_defaults(self, request: Request, token: str | None, wait: float) -> Request:
-        url, headers = self.url_of(request["url"]), dict(request.get("headers", {}))
-        if token and (url.userinfo or self.http.auth):
+    def _arguments(
+        self, http: httpx.AsyncClient, request: Request, token: str | None, silence: float
+    ) -> dict[str, Any]:
+        """httpx's arguments. The server may stay silent for `silence` past the time-out."""
+        url, headers, content = self.url_of(request.path), {}, None
+        if token and (url.userinfo or http.auth):
             headers["X-Sevens-Token"] = token  # A proxy's password takes `Authorization`.
         elif token:
             headers["Authorization"] = f"Bearer {token}"
-        timeout = httpx.Timeout(self.timeout, read=self.timeout + max(wait, 0))
-        return request | {"url": url, "headers": headers, "timeout": timeout}
+        if request.needs_api_key and self.api_key:
+            headers["X-API-Key"] = self.api_key
+        if request.idempotency_key:
+            headers["Idempotency-Key"] = request.idempotency_key
+        if request.body is not None:
+            headers["Content-Type"], content = "application/json", to_json(request.body)
+        return {
+            "method": request.method,
+            "url": url,
+            "params": given(**request.query, wait=request.wait or None) or None,
+            "headers": headers,
+            "content": content,
+            "timeout": httpx.Timeout(self.timeout, read=self.timeout + max(silence, 0)),
+        }
 
 
 async def _events_in(response: httpx.Response) -> AsyncIterator[GameEvent]:
