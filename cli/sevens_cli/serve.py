@@ -18,6 +18,11 @@ if TYPE_CHECKING:
     "--redis-url", metavar="URL", help="Keep games in Redis, not SQLite. [SEVENS_REDIS_URL]"
 )
 @click.option("--data-dir", metavar="FOLDER", help="Where the SQLite file goes. [SEVENS_DATA_DIR]")
+@click.option(
+    "--allow-data-loss",
+    flag_value="true",
+    help="Use a Redis whose games may be thrown away. [SEVENS_ALLOW_DATA_LOSS]",
+)
 def serve(**flags: str | None) -> None:
     """Serve the API and the web table, until Ctrl-C or SIGTERM.
 
@@ -29,12 +34,7 @@ def serve(**flags: str | None) -> None:
     docs/running.md lists the other settings, such as SEVENS_API_KEYS.
     """
     from sevens_service.runtime import server
-    from sevens_service.settings import (
-        Settings,
-        StartupError,
-        ignored_port_variable,
-        ignored_redis_variables,
-    )
+    from sevens_service.settings import Settings, StartupError, ignored_port_variable
 
     def announce(listening: "Listening") -> None:
         if listening.beyond_loopback and not settings.needs_api_key:
@@ -43,8 +43,7 @@ def serve(**flags: str | None) -> None:
                 " so anyone who can reach it can create games.",
                 err=True,
             )
-        ignored = *ignored_redis_variables(settings), *ignored_port_variable(settings)
-        for warning in (*ignored, *listening.warnings):
+        for warning in (*ignored_port_variable(settings), *listening.warnings):
             click.echo(f"Warning: {warning}", err=True)
         click.echo(
             f"Sevens is serving at {listening.url}\n"

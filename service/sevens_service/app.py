@@ -10,7 +10,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 
 from sevens_service.api import build_api
 from sevens_service.api.framework.middleware import Middleware
-from sevens_service.settings import Settings, ignored_redis_variables
+from sevens_service.settings import Settings
 from sevens_service.storage import check_store
 from sevens_service.wiring import Service
 
@@ -25,7 +25,7 @@ def create_app(service: Service | None = None) -> Flask:
     """
     if service is None:
         checked = check_store(Settings.load({}))
-        for warning in (*ignored_redis_variables(checked.settings), *checked.warnings):
+        for warning in checked.warnings:
             logging.getLogger(__name__).warning(warning)
         service = Service.open(checked.settings)
     app = build_api()

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-MAX_FILE_BYTES = 2**20
+MAX_FILE_LENGTH = 2**20
 
 _NAME = re.compile("[A-Za-z0-9._-]{1,64}")
 _FIELDS = ("keys", "webhook_url", "webhook_secrets")
@@ -32,7 +32,7 @@ def read_apps(setting: str) -> tuple[App, ...]:
     """
     is_inline = "\n" in setting or setting.startswith("[") or re.match(r"[\w.-]+\s*=", setting)
     try:
-        tables = tomllib.loads(setting if is_inline else _read_file(setting))
+        tables = tomllib.loads(setting if is_inline else read_setting_file(setting))
     except tomllib.TOMLDecodeError as error:
         where = re.search(r"\(at ([^()]*)\)$", str(error))
         raise ValueError(f"valid TOML, and is not at {where[1] if where else 'all'}") from None
@@ -45,19 +45,19 @@ def read_apps(setting: str) -> tuple[App, ...]:
     return apps
 
 
-def _read_file(path: str) -> str:
+def read_setting_file(path: str) -> str:
+    """The text of a file that a setting names. A `ValueError` completes "... must be"."""
     try:
-        with Path(path).expanduser().open("rb") as file:
-            saved = file.read(MAX_FILE_BYTES + 1)
+        with Path(path).expanduser().open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_FILE_LENGTH + 1)
+    except UnicodeDecodeError:
+        raise ValueError("the path of a file that is saved as UTF-8") from None
     except (OSError, ValueError, RuntimeError) as error:
         reason = getattr(error, "strerror", None) or "it is no path"
-        raise ValueError(f"TOML, or the path of a file that can be read: {reason}") from None
-    if len(saved) > MAX_FILE_BYTES:
-        raise ValueError("a file of at most 1 MiB")
-    try:
-        return saved.decode("utf-16" if saved[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        raise ValueError("a file of text in UTF-8") from None
+        raise ValueError(f"the path of a file that can be read: {reason}") from None
+    if len(text) > MAX_FILE_LENGTH:
+        raise ValueError("the path of a file of at most 1 MiB")
+    return text
 
 
 def _read_app(name: str, table: dict[str, Any]) -> App:

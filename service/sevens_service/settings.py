@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, Self
 from platformdirs import user_data_path
 
 from sevens_service import limits
-from sevens_service.apps import App, read_apps
+from sevens_service.apps import App, read_apps, read_setting_file
 from sevens_service.cores import usable_cores
 
-_PLATFORMS_REDIS_VARIABLES = "REDIS_URL", "REDIS_TLS_URL", "REDISCLOUD_URL", "VALKEY_URL"
+PLATFORMS_REDIS_VARIABLES = "REDIS_URL", "REDIS_TLS_URL", "REDISCLOUD_URL", "VALKEY_URL"
 
 
 class StartupError(Exception):
@@ -29,13 +29,19 @@ class Rate(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """Each field but `timeouts` is read from the variable `SEVENS_` and its name in capitals."""
+    """Each field is read from the variable `SEVENS_` and its name in capitals.
+
+    With `_FILE` added, the variable names a file that holds the value. Of `timeouts`,
+    only `idle` can be set, by `SEVENS_IDLE_SECONDS`.
+    """
 
     host: str = "127.0.0.1"
     port: int = 8000
     workers: int | None = None
     redis_url: str | None = field(default=None, repr=False)
-    redis_wait_replicas: int = 0
+    redis_wait_replicas: int | None = None
+    """With None, a write waits for the replicas that are linked."""
+    allow_data_loss: bool = False
     data_dir: Path = field(default_factory=lambda: user_data_path("sevens", appauthor=False))
     game_ttl: int = 604_800
     api_keys: tuple[str, ...] = field(default=(), repr=False)
@@ -60,16 +66,25 @@ class Settings:
 
     @classmethod
     def load(cls, flags: Mapping[str, str | None]) -> Self:
-        """Read the command line's flags, then the environment. An empty value counts as unset."""
+        """Read the command line's flags, then the environment. An empty value counts as unset.
+
+        `flags` has every flag, given or not. It is empty under a WSGI server.
+        """
         values = {}
         for name, read in _READERS.items():
-            flag, variable = flags.get(name), f"SEVENS_{name.upper()}"
-            if text := (flag or _variable(variable)).strip():
-                try:
+            source, text = _source_of(name, flags.get(name))
+            try:
+                if source.endswith("_FILE"):
+                    values[name] = read(_read_value(text))
+                elif text:
                     values[name] = read(text)
-                except ValueError as error:
-                    source = f"--{name.replace('_', '-')} ({variable})" if flag else variable
-                    raise StartupError(f"{source} must be {error}.") from None
+            except ValueError as error:
+                raise StartupError(f"{source} must be {error}.") from None
+        # The image sets SEVENS_DATA_DIR, so that shows a choice of SQLite only if no flag could.
+        if "redis_url" not in values and not (flags or values).get("data_dir"):
+            _refuse_platforms_redis("--data-dir" if flags else "SEVENS_DATA_DIR")
+        if idle := values.pop("idle_seconds", None):
+            values["timeouts"] = limits.Timeouts(idle=idle)
         return cls(**values)
 
     @property
@@ -85,19 +100,9 @@ class Settings:
         return usable_cores()
 
 
-def ignored_redis_variables(settings: Settings) -> list[str]:
-    """A warning for each Redis that a hosting platform offers, while games go to SQLite."""
-    return [
-        f"{name} is set, but Sevens reads only SEVENS_REDIS_URL, so games are kept on this disk."
-        f" To keep them in Redis, set SEVENS_REDIS_URL to ${name}."
-        for name in _PLATFORMS_REDIS_VARIABLES
-        if os.environ.get(name) and not settings.redis_url
-    ]
-
-
 def ignored_port_variable(settings: Settings) -> list[str]:
     """A warning if a hosting platform expects the server on another port."""
-    port = os.environ.get("PORT", "").strip()
+    port = _variable("PORT")
     if port in ("", str(settings.port)):
         return []
     return [
@@ -106,8 +111,38 @@ def ignored_port_variable(settings: Settings) -> list[str]:
     ]
 
 
+def _refuse_platforms_redis(choosing_sqlite: str) -> None:
+    """A platform that offers a Redis wipes its local disk at each deploy."""
+    for name in PLATFORMS_REDIS_VARIABLES:
+        if _variable(name):
+            raise StartupError(
+                f"{name} is set, but Sevens reads only SEVENS_REDIS_URL, and games on this disk"
+                f" may be lost at the next deploy. Set SEVENS_REDIS_URL to ${name}, or to keep"
+                f" games in SQLite, give {choosing_sqlite}."
+            )
+
+
+def _source_of(name: str, flag: str | None) -> tuple[str, str]:
+    """The flag or the variable that gives a setting, and its text."""
+    variable = f"SEVENS_{name.upper()}"
+    if flag and flag.strip():
+        return f"--{name.replace('_', '-')} ({variable})", flag.strip()
+    if path := _variable(f"{variable}_FILE"):
+        if _variable(variable):
+            raise StartupError(f"Set {variable} or {variable}_FILE, and not both.")
+        return f"{variable}_FILE", path
+    return variable, _variable(variable)
+
+
+def _read_value(path: str) -> str:
+    """An empty file is refused, since a secret that failed to arrive must not open the server."""
+    if not (text := read_setting_file(path).strip()):
+        raise ValueError("the path of a file that is not empty")
+    return text
+
+
 def _variable(name: str) -> str:
-    value = os.environ.get(name, "")
+    value = os.environ.get(name, "").strip()
     # Kubernetes, and Docker's links, set this to the address of a service named `sevens`.
     return "" if name == "SEVENS_PORT" and re.match("(tcp|udp|sctp)://", value) else value
 
@@ -121,14 +156,20 @@ def _whole(low: int, high: int) -> Callable[[str], int]:
     return read
 
 
+def _boolean(text: str) -> bool:
+    if text.lower() not in ("true", "false", "1", "0"):
+        raise ValueError(f"true or false, not {text!r:.40}")
+    return text.lower() in ("true", "1")
+
+
 def _entries(text: str) -> tuple[str, ...]:
     return tuple(filter(None, (entry.strip() for entry in text.split(","))))
 
 
 def _api_keys(text: str) -> tuple[str, ...]:
-    keys = _entries(text)
+    keys = _entries(",".join(text.splitlines()))
     if not keys or not all(key.isascii() and key.isprintable() for key in keys):
-        raise ValueError("one or more keys of printable ASCII, separated by commas")
+        raise ValueError("one or more keys of printable ASCII, separated by commas or lines")
     return keys
 
 
@@ -167,6 +208,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "workers": _whole(1, 256),
     "redis_url": str,
     "redis_wait_replicas": _whole(0, 16),
+    "allow_data_loss": _boolean,
     "data_dir": lambda text: Path(text).expanduser().absolute(),
     "game_ttl": _whole(1, 10 * 365 * 86_400),
     "api_keys": _api_keys,
@@ -176,6 +218,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "trusted_proxies": _whole(0, 16),
     # A waiter holds a connection, and the rest are kept for requests that do not wait.
     "max_waiters": _whole(0, limits.CONNECTIONS - 1000),
+    "idle_seconds": _whole(1, 86_400),
     "log_level": _log_level,
     "apps": read_apps,
 }

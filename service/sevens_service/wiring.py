@@ -38,11 +38,9 @@ class Service:
     cpu_budget: CpuBudget
 
     @classmethod
-    def open(
-        cls, settings: Settings, metrics_folder: str | None = None, *, clock: Clock = system_clock
-    ) -> Self:
+    def open(cls, settings: Settings, *, clock: Clock = system_clock) -> Self:
         """Open the store that the settings name, and build the rest on it."""
-        log, metrics, store = Log(settings.log_level), Metrics(metrics_folder), open_store(settings)
+        log, metrics, store = Log(settings.log_level), Metrics(), open_store(settings)
         games = Repository(store, settings, metrics, clock)
         creation = Creation(games, settings.rate_limit, {app.name for app in settings.apps})
         listing = Listing(games, store.indexes)

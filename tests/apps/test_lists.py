@@ -123,7 +123,7 @@ def test_rotating_a_key_keeps_the_idempotency_keys(deployment):
 
 def test_the_rate_limit_follows_the_app_and_a_removed_app_makes_no_games(tmp_path):
     apps = tmp_path / "apps.toml"
-    apps.write_text("[chat]\nkeys = ['a', 'b']", encoding="utf-16")
+    apps.write_text("[chat]\nkeys = ['a', 'b']", encoding="utf-8-sig")
     with (
         Server(apps=apps, rate_limit="1/hour") as server,
         Api(server.url, headers={"X-API-Key": "a"}) as api,

@@ -41,7 +41,7 @@ def text_frame(**message):
 
 
 def open_socket(connection, caller):
-    connection.sendall(f"GET {caller.path}/socket HTTP/1.1\r\n{HANDSHAKE}\r\n".encode())
+    connection.sendall(f"GET {caller.path}/socket HTTP/1.1\r\nHost: x\r\n{HANDSHAKE}\r\n".encode())
     assert status_on(connection) == 101
     connection.sendall(text_frame(type="hello", token=caller.token))
     return connection
@@ -54,11 +54,12 @@ def wait_on(server, host, kind):
         token = host.seat_tokens[0]
         return connect(
             server,
-            f"POST {host.path}/play?wait=30 HTTP/1.1\r\nAuthorization: Bearer {token}\r\n"
+            f"POST {host.path}/play?wait=30 HTTP/1.1\r\nHost: x\r\n"
+            f"Authorization: Bearer {token}\r\n"
             'Idempotency-Key: k\r\nContent-Length: 13\r\n\r\n{"card":"7D"}',
         )
     route = {"view": "?wait=30&after=9", "events": "/events?wait=30&after=9", "stream": "/stream"}
-    return connect(server, f"GET {host.path}{route[kind]} HTTP/1.1\r\n\r\n")
+    return connect(server, f"GET {host.path}{route[kind]} HTTP/1.1\r\nHost: x\r\n\r\n")
 
 
 @pytest.mark.parametrize("hang_up", [lambda each: each.close(), reset], ids=["close", "reset"])
@@ -80,7 +81,7 @@ def test_a_waiter_who_hangs_up_frees_a_place_within_2_seconds(hasty, hasty_api, 
     [("Content-Length: 999", b" "), ("Transfer-Encoding: chunked", b"1\r\n \r\n")],
 )
 def test_a_body_that_trickles_in_is_refused(hasty, hasty_api, framing, drop):
-    with connect(hasty, f"POST /v1/games HTTP/1.1\r\n{framing}\r\n\r\n") as sender:
+    with connect(hasty, f"POST /v1/games HTTP/1.1\r\nHost: x\r\n{framing}\r\n\r\n") as sender:
         started = time.monotonic()
         while not select.select([sender], [], [], 0.1)[0]:
             sender.sendall(drop)
@@ -90,7 +91,9 @@ def test_a_body_that_trickles_in_is_refused(hasty, hasty_api, framing, drop):
 
 
 def test_a_caller_who_expects_100_continue_is_asked_only_for_a_body_that_is_wanted(server):
-    head = "POST /v1/games HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n"
+    head = (
+        "POST /v1/games HTTP/1.1\r\nHost: x\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n"
+    )
     with connect(server, head % 2) as sender:
         assert sender.recv(1000) == b"HTTP/1.1 100 Continue\r\n\r\n"
         sender.sendall(b"{}")
@@ -142,7 +145,7 @@ def test_a_caller_who_never_reads_costs_little_memory_and_is_cut_off(hasty, hast
     before = most = worker.memory_info().rss
     with connect_narrowly(hasty) as caller:
         if flood == "stream":
-            first, again = f"GET {host.path}/stream HTTP/1.1\r\n\r\n".encode(), b""
+            first, again = f"GET {host.path}/stream HTTP/1.1\r\nHost: x\r\n\r\n".encode(), b""
         elif flood == "pipelined":
             first = again = b"GET /openapi.json HTTP/1.1\r\nHost: sevens\r\n\r\n"
         else:
@@ -174,7 +177,7 @@ def test_a_move_with_1000_spectators_streams_costs_at_most_5_store_reads(many_so
 
         for server in (writing, other):
             host = api.create()
-            request = f"GET {host.path}/stream HTTP/1.1\r\n\r\n"
+            request = f"GET {host.path}/stream HTTP/1.1\r\nHost: x\r\n\r\n"
             streams = [many_sockets(server, request) for _ in range(1000)]
             view = ok(host.deal())
             for move in range(4):
@@ -212,7 +215,7 @@ def test_a_low_limit_on_open_files_is_warned_of_and_the_rest_wait_their_turn():
 
         streams = [stack.enter_context(wait_on(server, host, "stream")) for _ in range(127)]
         assert sorted(map(status_on, streams)) == [200] * 96 + [503] * 31
-        late = stack.enter_context(connect(server, "GET /healthz HTTP/1.1\r\n\r\n"))
+        late = stack.enter_context(connect(server, "GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n"))
         assert not select.select([late], [], [], 0.3)[0]
         assert host.play_hand()["status"] == "finished"
         streams[0].close()

@@ -176,7 +176,7 @@ def test_flushed_scripts_are_sent_again(redis, host):
 @pytest.mark.parametrize("fault", ["cut", "restart"])
 def test_a_move_made_while_the_subscription_is_down_still_wakes(redis, api, host, fault):
     waiting = parked(api, lambda: host.view(wait=30, after=2))
-    eventually(redis.client.pubsub_channels)
+    eventually(lambda: redis.client.pubsub_channels(f"*{host.id}*"))
     if fault == "cut":
         assert redis.client.client_kill_filter(_type="pubsub") == 1
     else:

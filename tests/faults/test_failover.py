@@ -104,7 +104,7 @@ def test_sentinel_names_the_new_primary(fault):
             else:  # The old primary goes on taking writes for some seconds, and must get none.
                 pair.sentinel.client.sentinel_failover("games")
             # The instance that only listens finds it too, though nothing has refused it.
-            eventually(pair.replica.client.pubsub_channels, seconds=60)
+            eventually(lambda: pair.replica.client.pubsub_channels(f"*{host.id}*"), seconds=60)
             if fault == "planned":
                 eventually(lambda: clients_of_database_1(pair.primary) == 0)
             eventually(lambda: host.move("pass", key="k").is_success)

@@ -4,9 +4,9 @@ import json
 import sys
 from dataclasses import replace
 
-from sevens_service.limits import Timeouts
 from sevens_service.runtime.server import serve
 from sevens_service.settings import Settings
 
 if __name__ == "__main__":
-    serve(replace(Settings.load({}), timeouts=Timeouts(**json.loads(sys.argv[1]))), print)
+    settings = Settings.load({})
+    serve(replace(settings, timeouts=replace(settings.timeouts, **json.loads(sys.argv[1]))), print)

@@ -15,11 +15,15 @@ from pathlib import Path
 import psutil
 import redis
 
+from sevens_service.settings import PLATFORMS_REDIS_VARIABLES
+
 ROOT = Path(__file__).parents[2]
 SEVENS = [sys.executable, "-m", "sevens_cli"]
 LAUNCHER = Path(__file__).with_name("launcher.py")
 
 _ports_given = set()
+for _name in PLATFORMS_REDIS_VARIABLES:  # On a developer's machine, each would stop a start.
+    os.environ.pop(_name, None)
 
 
 def free_port():

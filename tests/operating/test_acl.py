@@ -17,8 +17,8 @@ from tests.harness.webhooks import Receiver
 
 MANUAL = (ROOT / "docs/running.md").read_text(encoding="utf-8")
 RULES = re.search(r"ACL SETUSER sevens on >password (.*)", MANUAL)[1]
-OPTIONAL = {"info", "auth"}
-"""INFO is for warnings alone, and no rule applies to AUTH."""
+OPTIONAL = {"info", "cluster|nodes", "auth"}
+"""The service starts without the first two, and no rule applies to AUTH."""
 
 
 def set_user(nodes, rules):
@@ -102,5 +102,6 @@ def test_a_user_with_no_channels_is_one_line_that_names_the_cure(tmp_path):
         set_user([redis], "~* +@all")
         assert RULES in refusal_to_start(tmp_path, redis_url=with_login(redis.url))
         set_user([redis], f"{RULES} -info")
-        assert check_store(Settings(redis_url=with_login(redis.url))).warnings == []
+        [warning] = check_store(Settings(redis_url=with_login(redis.url))).warnings
+        assert "does not say whether it can lose games" in warning
         eventually(lambda: redis.client.dbsize() == 0)

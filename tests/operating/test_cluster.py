@@ -42,7 +42,7 @@ def test_a_notification_stays_on_its_games_shard(cluster, apis):
     assert eventually(subscribed) == [cluster.primary_of(host.id)]
     ok(host.deal())
     assert waiting.result(10)["version"] == 1
-    assert not any("cmdstat_publish" in node.client.info("commandstats") for node in cluster.nodes)
+    assert not any(node.client.pubsub_channels(f"*{host.id}*") for node in cluster.nodes)
 
 
 def test_any_one_of_several_seeds_will_do(cluster):

@@ -1,5 +1,6 @@
 """What hosting platforms set, and what their tools expect."""
 
+import asyncio
 import json
 import os
 import re
@@ -9,10 +10,10 @@ from contextlib import closing
 import pytest
 
 from sevens_service.cores import usable_cores
-from sevens_service.settings import Settings, StartupError, ignored_redis_variables
-from sevens_service.storage.sqlite.database import _connect
+from sevens_service.settings import Settings, StartupError
+from sevens_service.storage.sqlite.database import Database
 from tests.clients.installs import run
-from tests.harness.processes import ROOT, Server, eventually
+from tests.harness.processes import ROOT, Server, eventually, refusal_to_start
 
 SERVICE_LINK = "tcp://10.0.0.11:8000"
 
@@ -33,15 +34,23 @@ def test_the_images_health_check_finds_the_port_as_the_server_does(server, is_li
     run(sys.executable, "-c", check, SEVENS_PORT=SERVICE_LINK if is_linked else str(server.port))
 
 
-def test_a_platforms_variables_get_warnings_that_name_our_settings(monkeypatch):
-    monkeypatch.setenv("REDIS_URL", "redis://:hush@127.0.0.1:1")
+def test_a_platforms_port_gets_a_warning_that_names_our_setting(monkeypatch):
     monkeypatch.setenv("PORT", "1")
     with Server() as server:
-        output = eventually(lambda: "Games are kept" in server.output() and server.output())
-    assert re.search("Warning: REDIS_URL is set.*SEVENS_REDIS_URL", output)
-    assert re.search("Warning: PORT is set.*SEVENS_PORT", output)
-    assert "hush" not in output
-    assert not ignored_redis_variables(Settings(redis_url="redis://127.0.0.1:1"))
+        eventually(lambda: re.search("Warning: PORT is set.*SEVENS_PORT", server.output()))
+
+
+def test_a_platforms_redis_stops_the_start_until_a_store_is_chosen(monkeypatch, tmp_path):
+    monkeypatch.setenv("REDIS_URL", url := "redis://:hunter2@127.0.0.1:1")
+    # The image sets SEVENS_DATA_DIR, as this does, so only the flag is a choice.
+    assert re.search("REDIS_URL is set.*SEVENS_REDIS_URL.*--data-dir", refusal_to_start(tmp_path))
+    assert Settings.load({"data_dir": str(tmp_path)}).redis_url is None
+    assert Settings.load({"redis_url": url}).redis_url == url
+
+    with pytest.raises(StartupError, match="SEVENS_DATA_DIR"):  # As under a WSGI server.
+        Settings.load({})
+    monkeypatch.setenv("SEVENS_DATA_DIR", str(tmp_path))
+    assert Settings.load({}).data_dir == tmp_path
 
 
 @pytest.mark.parametrize(
@@ -67,8 +76,8 @@ def test_a_cpu_quota_limits_the_cores(tmp_path, monkeypatch, groups, files, core
 
 
 def test_sqlite_asks_macos_for_a_full_flush(tmp_path):
-    with closing(_connect(tmp_path / "games.sqlite3")) as database:
-        assert database.execute("PRAGMA fullfsync").fetchone() == (1,)
+    with closing(Database(tmp_path / "games.sqlite3")) as database:
+        assert asyncio.run(database.select("PRAGMA fullfsync")) == 1
 
 
 @pytest.mark.parametrize(

@@ -43,13 +43,17 @@ def test_a_body_may_be_256_kib(api):
 
 
 def test_a_huge_body_is_refused_before_it_is_sent(api, capped):
-    with connect(capped, f"POST /v1/games HTTP/1.1\r\nContent-Length: {10**12}\r\n\r\n") as sender:
+    with connect(
+        capped, f"POST /v1/games HTTP/1.1\r\nHost: x\r\nContent-Length: {10**12}\r\n\r\n"
+    ) as sender:
         assert status_on(sender) == 413
 
 
 def test_a_chunked_body_with_no_end_is_cut_off(api, capped):
     chunk, sent = b"100000\r\n" + b" " * 0x100000 + b"\r\n", 0
-    with connect(capped, "POST /v1/games HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n") as sender:
+    with connect(
+        capped, "POST /v1/games HTTP/1.1\r\nHost: x\r\nTransfer-Encoding: chunked\r\n\r\n"
+    ) as sender:
         with suppress(ConnectionError):
             while sent < 2 * MEMORY_CAP:
                 sender.sendall(chunk)
@@ -60,7 +64,9 @@ def test_a_chunked_body_with_no_end_is_cut_off(api, capped):
 
 def test_a_body_that_is_cut_short_makes_no_game(api, capped):
     before = api.metric("sevens_games_started_total")
-    with connect(capped, "POST /v1/games HTTP/1.1\r\nContent-Length: 13\r\n\r\n") as sender:
+    with connect(
+        capped, "POST /v1/games HTTP/1.1\r\nHost: x\r\nContent-Length: 13\r\n\r\n"
+    ) as sender:
         sender.shutdown(socket.SHUT_WR)
         sender.recv(1000)
     eventually(lambda: "malformed_json" in capped.output())
@@ -98,12 +104,12 @@ def test_a_flood_of_wrong_fields_gets_a_short_answer(api):
     ids=["size", "count", "small fields"],
 )
 def test_headers(api, capped, headers):
-    with connect(capped, f"GET /healthz HTTP/1.1\r\n{headers}\r\n") as sender:
+    with connect(capped, f"GET /healthz HTTP/1.1\r\nHost: x\r\n{headers}\r\n") as sender:
         assert status_on(sender) == 431
 
 
 def test_headers_may_come_to_64_kib_and_are_refused_there_even_if_they_never_end(api, capped):
-    head = "GET /healthz HTTP/1.1\r\n" + f"X: {'x' * 700}\r\n" * 92
+    head = "GET /healthz HTTP/1.1\r\nHost: x\r\n" + f"X: {'x' * 700}\r\n" * 92
     with connect(capped, f"{head}\r\n") as sender:
         assert status_on(sender) == 200
         sender.sendall(f"{head}Y: {'y' * 700}\r\n".encode())
@@ -113,7 +119,7 @@ def test_headers_may_come_to_64_kib_and_are_refused_there_even_if_they_never_end
 def test_a_worker_takes_20000_connections_and_the_next_waits_its_turn(many_sockets):
     # Or as many as this machine's limit on open files allows.
     room = min(20_000, resource.getrlimit(resource.RLIMIT_NOFILE)[0] - RESERVED_FILES)
-    request = "GET /healthz HTTP/1.1\r\n\r\n"
+    request = "GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n"
     with Server(timeouts={"header": 300}) as server:
         for taken in range(0, room, 1000):  # In rounds that the listen queue can hold.
             for _ in range(min(room - taken, 1000) - 1):
@@ -181,7 +187,9 @@ def test_a_full_waiting_room_refuses_reads_and_answers_moves_at_once(api):
 def test_one_worker_holds_2000_waiters_on_few_redis_connections(many_sockets):
     with Redis() as redis, Server(redis_url=redis.url) as server, Api(server.url) as api:
         hosts = [api.create() for _ in range(100)]
-        waits = [f"GET {host.path}?wait=30&after=0 HTTP/1.1\r\n\r\n" for host in hosts] * 20
+        waits = [
+            f"GET {host.path}?wait=30&after=0 HTTP/1.1\r\nHost: x\r\n\r\n" for host in hosts
+        ] * 20
         waiters = [many_sockets(server, request) for request in waits]
         eventually(lambda: api.metric("sevens_waiters") == 2000)
         assert api.create().play_hand()["status"] == "finished"
@@ -193,7 +201,11 @@ def test_one_worker_holds_2000_waiters_on_few_redis_connections(many_sockets):
 
 
 def test_slow_and_idle_connections_starve_nobody(many_sockets):
-    dawdlers = ["", "GET /healthz HTT", "POST /v1/games HTTP/1.1\r\nContent-Length: 99\r\n\r\n{"]
+    dawdlers = [
+        "",
+        "GET /healthz HTT",
+        "POST /v1/games HTTP/1.1\r\nHost: x\r\nContent-Length: 99\r\n\r\n{",
+    ]
     with Server() as server, Api(server.url) as api:
         connections = [many_sockets(server, sent) for sent in dawdlers * 1500]
         assert api.create().play_hand()["status"] == "finished"

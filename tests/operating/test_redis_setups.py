@@ -96,13 +96,6 @@ def test_a_redis_that_is_sharded_behind_one_address():
         play_while_followed(api)
 
 
-def test_a_policy_that_evicts_games_is_warned_of():
-    with Redis(maxmemory_policy="volatile-lru") as redis, Server(redis_url=redis.url) as server:
-        eventually(lambda: "Games are kept" in server.output())
-        assert "Warning: Redis's maxmemory-policy is volatile-lru" in server.output()
-        assert "Set it to noeviction." in server.output()
-
-
 def test_a_move_that_waited_for_a_replica_survives_a_failover():
     with (
         Redis() as primary,

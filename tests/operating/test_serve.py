@@ -1,16 +1,17 @@
 """`sevens serve`: how it starts, refuses to, and stops."""
 
 import json
-import shutil
 import signal
 import sqlite3
 import stat
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.harness.api import SPEC, Api, code, events_in, first_legal, ok, parked
+from tests.harness.connections import connect, holds, read_until, status_on
 from tests.harness.processes import (
     ROOT,
     SEVENS,
@@ -119,7 +120,6 @@ def test_shutdown_releases_waiters_and_exits_cleanly(redis_server, store, stop):
         assert ok(waiting.result(10))["version"] == 0
         assert server.process.wait(10) == 0
         assert "Traceback" not in server.output()
-        assert list(server.folder.glob("sevens-metrics-*")) == []
 
 
 def test_under_nohup_it_outlives_its_terminal():
@@ -160,11 +160,13 @@ def test_workers_do_not_outlive_a_main_process_that_is_killed(redis_server):
         eventually(lambda: not server.is_up())
 
 
-def test_a_worker_that_is_killed_is_replaced():
-    with Server() as server, Api(server.url) as api:
-        host = api.create()
+def test_a_worker_that_is_killed_is_replaced_and_logged():
+    with Server(log_level="error") as server, Api(server.url) as api:
+        host, killed = api.create(), server.worker()
         server.replace_worker()
         assert host.view()["id"] == host.id
+        line = json.loads(server.output().splitlines()[-1])
+        assert (line["level"], line["pid"], line["signal"]) == ("error", killed.pid, signal.SIGKILL)
 
 
 def test_metrics_are_the_sum_over_workers(own_redis):
@@ -191,29 +193,34 @@ def test_metrics_are_the_sum_over_workers(own_redis):
         assert not [game_id for game_id in ids if game_id in api.get("/metrics").text]
 
 
-def test_metrics_outlast_a_cleaner_of_temporary_files(redis_server):
-    with Server(redis_url=redis_server.url, workers=2) as server, Api(server.url) as api:
+def test_metrics_need_no_temporary_folder_and_outlast_a_worker(own_redis):
+    no_folder = (
+        "import tempfile; tempfile.tempdir = '/dev/null/tmp'; import sevens_cli as c; c.main()"
+    )
+    settings = {"program": [sys.executable, "-c", no_folder], "redis_url": own_redis.url}
+    with Server(workers=2, **settings) as server, Api(server.url) as api:
         host = api.create()
-        [folder] = server.folder.glob("sevens-metrics-*")
+        with connect(server, f"GET {host.path}/stream HTTP/1.1\r\nHost: x\r\n\r\n"):
+            eventually(lambda: api.metric("sevens_waiters") == 1)
+            workers = server.family()[1:]
+            for worker in workers:
+                worker.kill()
+            eventually(lambda: len(set(server.family()[1:]) - set(workers)) == 2)
+        with Api(server.url) as again:
+            again.create()
+            assert again.metric("sevens_games_started_total") == 2
+            assert again.metric("sevens_waiters") == 0
 
-        def clean_and_count(games):
-            eventually(lambda: len(list(folder.glob("gauge*"))) == 2)
-            shutil.rmtree(folder, ignore_errors=True)
-            expected = {f"sevens_games_started_total {games}.0", "sevens_waiters 1.0"}
-            eventually(lambda: expected <= set(api.get("/metrics").text.splitlines()))
 
-        with host.stream():
-            for games in (1, 2, 3):
-                clean_and_count(games)
-                api.create()
-
-        shutil.rmtree(folder, ignore_errors=True)
-        workers = server.family()[1:]
-        for worker in workers:
-            worker.kill()
-        eventually(lambda: len(set(server.family()[1:]) - set(workers)) == 2)
-        api.create()
-        assert api.metric("sevens_games_started_total") >= 1
+def test_metrics_are_answered_while_another_worker_is_stuck(own_redis):
+    with Server(redis_url=own_redis.url, workers=2) as server:
+        request = "GET /metrics HTTP/1.1\r\nHost: x\r\n\r\n"
+        with connect(server, request.replace("metrics", "healthz")) as scraper:
+            assert status_on(scraper) == 200
+            [other] = [each for each in server.family()[1:] if not holds(each, scraper)]
+            other.suspend()
+            scraper.sendall(request.encode())
+            assert read_until(scraper, b"sevens_waiters 0.0")
 
 
 def test_each_request_is_one_line_of_json_with_its_id(api, server):

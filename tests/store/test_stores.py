@@ -9,7 +9,7 @@ from queue import Empty, SimpleQueue
 import pytest
 
 from sevens_service.concurrency import wait_for
-from sevens_service.storage import Commit
+from sevens_service.storage import Commit, Conflict
 from sevens_service.storage.redis import RedisStore
 from sevens_service.storage.sqlite import SqliteStore
 from tests.harness.processes import eventually
@@ -63,7 +63,14 @@ def load(store, game_id, key=None):
 def write(store, game_id, state=b"next", entries=(), receipt=None, ttl=60):
     stored = load(store, game_id)
     commit = Commit(game_id, stored and stored.state, state, entries, receipt, ttl)
-    assert store.commit([commit]) == [True]
+    assert store.commit([commit]) == [None]
+
+
+def written(store, commits):
+    """For each commit, True if it was written and False for a conflict."""
+    errors = store.commit(commits)
+    assert all(error is None or isinstance(error, Conflict) for error in errors)
+    return [error is None for error in errors]
 
 
 def new_game(store, **options):
@@ -82,7 +89,7 @@ def test_what_is_committed_is_loaded(store):
 def test_a_game_that_is_not_there(store):
     assert store.load([("nothing", None), ("nothing", b"key")]) == [None, None]
     assert store.read_log("nothing", 0, 10) == []
-    assert store.commit([Commit("nothing", b"12345678", b"state", [b"a"], None, 60)]) == [False]
+    assert written(store, [Commit("nothing", b"12345678", b"state", [b"a"], None, 60)]) == [False]
 
 
 def test_a_commit_on_an_old_state_writes_nothing(store):
@@ -91,7 +98,7 @@ def test_a_commit_on_an_old_state_writes_nothing(store):
     write(store, game_id)
     for before in (old.state, None):
         stale = Commit(game_id, before, b"stale", [b"entry"], (b"key", b"receipt"), 60)
-        assert store.commit([stale]) == [False]
+        assert written(store, [stale]) == [False]
     assert load(store, game_id, b"key") == (b"next", None)
     assert store.read_log(game_id, 0, 10) == []
 
@@ -99,7 +106,7 @@ def test_a_commit_on_an_old_state_writes_nothing(store):
 def test_a_commit_with_a_key_that_is_already_there_writes_nothing(store):
     game_id = new_game(store, receipt=(b"key", b"receipt"))
     again = Commit(game_id, b"first", b"next", [b"entry"], (b"key", b"another"), 60)
-    assert store.commit([again]) == [False]
+    assert written(store, [again]) == [False]
     assert load(store, game_id, b"key") == (b"first", b"receipt")
 
 
@@ -109,7 +116,7 @@ def test_of_many_commits_on_one_state_one_wins(store):
         Commit(game_id, b"first", b"%d" % number, [b"entry"], None, 60) for number in range(40)
     ]
     with ThreadPoolExecutor(40) as pool:
-        verdicts = list(pool.map(lambda commit: store.commit([commit])[0], commits))
+        verdicts = list(pool.map(lambda commit: written(store, [commit])[0], commits))
     assert sorted(verdicts) == [False] * 39 + [True]
     assert store.read_log(game_id, 0, 10) == [b"entry"]
 
@@ -122,7 +129,7 @@ def test_each_of_many_games_gets_its_own_verdict(store):
         Commit(game_id, stored.state, game_id.encode(), [], None, 60)
         for game_id, stored in zip(ids, loaded, strict=True)
     ]
-    assert store.commit(commits) == [place != 7 for place in range(30)]
+    assert written(store, commits) == [place != 7 for place in range(30)]
     states = [stored.state for stored in store.load([(game_id, None) for game_id in ids])]
     assert states == [b"moved on" if each == ids[7] else each.encode() for each in ids]
 
@@ -220,6 +227,34 @@ def test_a_task_that_is_enqueued_while_it_is_leased_is_not_lost(store):
     assert indexes.claim(queue, 120, 500, 8) == []
     indexes.finish(task, None, 130)
     assert [task.version for task in indexes.claim(queue, 130, 500, 8)] == [2]
+
+
+@pytest.mark.parametrize("writer", ["the same process", "another process"])
+def test_a_watcher_hears_of_each_task_that_becomes_the_earliest(store, open_store, writer):
+    indexes, queue, heard = Blocking(store.indexes), secrets.token_hex(4), SimpleQueue()
+    writing = indexes if writer == "the same process" else Blocking(open_store().indexes)
+    is_polled = writing is not indexes and "SQLite" in store.location
+
+    def hears_of(due):
+        assert heard.get(timeout=10) == ((None, 0) if is_polled else (queue, due))
+        assert indexes.next_due(queue) == due
+
+    indexes.watch(lambda name, due: name in (queue, None) and heard.put((name, due)))
+    assert (heard.get(timeout=10), indexes.next_due(queue)) == ((None, 0), None)
+    writing.enqueue(queue, "late", 1_900_000_000_000, 1, 100, [])
+    hears_of(1_900_000_000_000)
+    writing.enqueue(queue, "game", 200, 1, 100, [])
+    hears_of(200)
+    [task] = indexes.claim(queue, 200, 900, 8)
+    assert indexes.next_due(queue) == 900
+    writing.finish(task, 300, 250)
+    hears_of(300)
+
+
+def test_each_game_is_on_one_of_the_shards(store):
+    names = {store.shard_of(secrets.token_hex(11)) for _ in range(200)}
+    assert names == set(store.shards())
+    assert names == ({"0", "1", "3"} if "cluster" in store.location else {""})
 
 
 def test_a_list_is_read_from_its_highest_entry_down(store):

@@ -36,9 +36,10 @@ async def get_readiness() -> Response:
 @blp.route("/metrics")
 @blp.accepts("api_key")
 @blp.response(200, {"type": "string"}, content_type="text/plain", description="Prometheus text.")
-def get_metrics() -> Response:
+async def get_metrics() -> Response:
     """Get this instance's metrics.
 
     They are the sum over all its workers.
     """
-    return Response(caller().service.metrics.report(), content_type=CONTENT_TYPE_PLAIN_0_0_4)
+    report = await caller().service.metrics.report()
+    return Response(report, content_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -25,6 +25,7 @@ from sevens_service.problems import Problem, game_not_found
 from sevens_service.settings import Settings
 from sevens_service.storage import (
     Commit,
+    Conflict,
     GameDamaged,
     Store,
     Stored,
@@ -323,7 +324,10 @@ class Repository:
         for write in writes:
             if subscription := self._subscriptions.get(write.game.id):
                 subscription.expect(write.state)
-        results = await self._store.commit(commits)
+        results = [
+            False if isinstance(error, Conflict) else error or True
+            for error in await self._store.commit(commits)
+        ]
         stored: list[Event] = []
         for write, result in zip(writes, results, strict=True):
             game, state, write.result = write.game, write.state, result

@@ -11,7 +11,7 @@ from sevens_service import limits
 from sevens_service.settings import StartupError
 
 BACKLOG = 4096
-ACCEPTS_A_TURN = 64
+ACCEPTS_PER_TURN = 64
 RESERVED_FILES = 200
 """Open files kept from clients, for the store's connections and for pages."""
 
@@ -87,7 +87,7 @@ class Acceptor:
         self._listener.close()
 
     def _accept(self) -> None:
-        for _ in range(min(ACCEPTS_A_TURN, self._room)):
+        for _ in range(min(ACCEPTS_PER_TURN, self._room)):
             try:
                 client, _ = self._listener.accept()
             except (BlockingIOError, ConnectionError):

@@ -2,14 +2,11 @@
 
 import ipaddress
 import multiprocessing
-import shutil
 import signal
 import socket
 import sys
-import tempfile
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
 from dataclasses import replace
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
@@ -19,10 +16,12 @@ from sevens_service.runtime.listener import allow_connections, listen
 from sevens_service.runtime.worker import STOP_SIGNALS, run_worker
 from sevens_service.settings import Settings
 from sevens_service.storage import check_store
+from sevens_service.telemetry.logs import write_now
+from sevens_service.telemetry.totals import Totals, WorkerPipes, new_pipes
 
 SHUTDOWN_SECONDS = 3
 RESPAWN_SECONDS = 1
-"""A worker that dies sooner than this is not replaced until then."""
+"""The least time between two replacements of a worker."""
 
 
 class Listening(NamedTuple):
@@ -43,31 +42,81 @@ def serve(settings: Settings, on_listening: Callable[[Listening], None]) -> None
         warnings.append(f"The limit on open files allows {room} waiters a worker. Raise ulimit -n.")
         settings = replace(settings, max_waiters=room)
 
-    with ExitStack() as cleanup:
-        listeners = listen(settings.host, settings.port, settings.worker_count)
+    listeners = listen(settings.host, settings.port, settings.worker_count)
+    supervisor = Supervisor(settings, listeners, connections)
+    try:
+        on_listening(Listening(*_address_of(listeners[0]), location, warnings))
+        supervisor.run()
+    finally:
         for listener in listeners:
-            cleanup.enter_context(listener)
-        metrics_folder = None
-        if len(listeners) > 1:
-            metrics_folder = tempfile.mkdtemp(prefix="sevens-metrics-")
-            cleanup.callback(shutil.rmtree, metrics_folder, ignore_errors=True)
+            listener.close()
+        supervisor.stop_workers()
+
+
+class _Worker(NamedTuple):
+    process: BaseProcess
+    pipes: WorkerPipes
+
+
+class Supervisor:
+    """Starts a worker for each listener, replaces any that dies, and adds up their metrics."""
+
+    def __init__(
+        self, settings: Settings, listeners: list[socket.socket], connections: int
+    ) -> None:
+        self._settings = settings
+        self._listeners = listeners
+        self._connections = connections
+        self._stop = _stop_signal()
+        self._totals = Totals()
+        self._next_respawn = 0.0
+        self._workers = [self._start(place) for place in range(len(listeners))]
+
+    def run(self) -> None:
+        """Return when the server is told to stop."""
+        while True:
+            sentinels = [worker.process.sentinel for worker in self._workers]
+            ready = wait([self._stop, *sentinels, *(each.pipes.total for each in self._workers)])
+            if self._stop in ready:
+                return
+            for worker in self._workers:
+                if worker.pipes.total in ready:
+                    self._totals.answer(worker.pipes)
+            if any(sentinel in ready for sentinel in sentinels):
+                # A signal to the whole group may have reached the workers first.
+                if wait([self._stop], max(self._next_respawn - time.monotonic(), 0.05)):
+                    return
+                self._replace_dead_workers()
+
+    def stop_workers(self) -> None:
+        give_up = time.monotonic() + SHUTDOWN_SECONDS
+        for process, _ in self._workers:
+            process.terminate()
+        for process, _ in self._workers:
+            process.join(max(give_up - time.monotonic(), 0))
+            process.kill()
+            process.join()
+
+    def _start(self, place: int) -> _Worker:
+        ours, theirs = new_pipes()
+        arguments = self._settings, self._listeners, place, self._connections, theirs
         context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        process: BaseProcess = context.Process(target=run_worker, args=arguments)  # type: ignore[attr-defined]
+        process.start()
+        theirs.close()
+        self._totals.add(ours)
+        return _Worker(process, ours)
 
-        def start(place: int) -> BaseProcess:
-            arguments = settings, listeners, place, connections, metrics_folder
-            worker: BaseProcess = context.Process(target=run_worker, args=arguments)  # type: ignore[attr-defined]
-            worker.start()
-            return worker
-
-        stop = _stop_signal()
-        workers = [start(place) for place in range(len(listeners))]
-        try:
-            on_listening(Listening(*_address_of(listeners[0]), location, warnings))
-            _supervise(workers, start, stop)
-        finally:
-            for listener in listeners:
-                listener.close()
-            _stop(workers)
+    def _replace_dead_workers(self) -> None:
+        self._next_respawn = time.monotonic() + RESPAWN_SECONDS
+        for place, (process, pipes) in enumerate(self._workers):
+            if (code := process.exitcode) is not None:
+                cause = {"signal": -code} if code < 0 else {"exit_code": code}
+                message = "A worker died, and is being replaced."
+                write_now("error", {"message": message, "pid": process.pid, **cause})
+                process.close()
+                self._totals.remove(pipes)
+                self._workers[place] = self._start(place)
 
 
 def _stop_signal() -> socket.socket:
@@ -80,31 +129,6 @@ def _stop_signal() -> socket.socket:
         if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: None)
     return reader
-
-
-def _supervise(
-    workers: list[BaseProcess], start: Callable[[int], BaseProcess], stop: socket.socket
-) -> None:
-    """Replace each worker that dies, until it is time to stop."""
-    respawned = 0.0
-    while stop not in wait([stop, *(worker.sentinel for worker in workers)]):
-        if wait([stop], max(respawned + RESPAWN_SECONDS - time.monotonic(), 0.05)):
-            return
-        respawned = time.monotonic()
-        for place, worker in enumerate(workers):
-            if not worker.is_alive():
-                worker.close()
-                workers[place] = start(place)
-
-
-def _stop(workers: list[BaseProcess]) -> None:
-    give_up = time.monotonic() + SHUTDOWN_SECONDS
-    for worker in workers:
-        worker.terminate()
-    for worker in workers:
-        worker.join(max(give_up - time.monotonic(), 0))
-        worker.kill()
-        worker.join()
 
 
 def _address_of(listener: socket.socket) -> tuple[str, bool]:

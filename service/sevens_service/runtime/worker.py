@@ -5,7 +5,6 @@ import gc
 import logging
 import multiprocessing
 import os
-import shutil
 import signal
 import socket
 import sys
@@ -19,14 +18,14 @@ from sevens_service.runtime.connection import Connection
 from sevens_service.runtime.http import WsgiAdapter
 from sevens_service.runtime.listener import Acceptor
 from sevens_service.settings import Settings
-from sevens_service.telemetry.shared_folder import SharedFolder
+from sevens_service.telemetry.totals import WorkerPipes
 from sevens_service.wiring import Service
 
 STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 GRACE_SECONDS = 2
 """How long the requests in progress get to finish, at a shutdown."""
-OBJECTS_A_COLLECTION = 50_000
-"""At Python's usual 700, collecting garbage took a quarter of a batch's CPU."""
+OBJECTS_PER_COLLECTION = 50_000
+"""At Python's usual 700, collecting garbage takes a quarter of a batch's CPU."""
 GIL_SWITCH_SECONDS = 0.0005
 """How long a bot's search, on its thread, may keep the event loop waiting for the GIL."""
 
@@ -36,7 +35,7 @@ def run_worker(
     listeners: list[socket.socket],
     place: int,
     connections: int,
-    metrics_folder: str | None,
+    pipes: WorkerPipes,
 ) -> None:
     """Serve on one of the listeners, with room for so many connections."""
     signal.set_wakeup_fd(-1)
@@ -44,27 +43,21 @@ def run_worker(
         signal.signal(number, signal.SIG_DFL if number == signal.SIGTERM else signal.SIG_IGN)
     for other in set(listeners) - {listeners[place]}:
         other.close()
-    shared = SharedFolder(metrics_folder) if metrics_folder else None
-    service = Service.open(settings, metrics_folder)
+    service = Service.open(settings)
+    service.metrics.share(pipes)
     logging.basicConfig(handlers=[service.log], force=True)
     adapter = WsgiAdapter(create_app(service), settings.timeouts)
     gc.freeze()
-    gc.set_threshold(OBJECTS_A_COLLECTION)
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
     sys.setswitchinterval(GIL_SWITCH_SECONDS)
 
-    _new_event_loop().run_until_complete(
-        _serve(service, adapter, listeners[place], connections, shared)
-    )
+    _new_event_loop().run_until_complete(_serve(service, adapter, listeners[place], connections))
     service.log.close()
     os._exit(0)  # A thread may be in the middle of a long search.
 
 
 async def _serve(
-    service: Service,
-    adapter: WsgiAdapter,
-    listener: socket.socket,
-    connections: int,
-    shared: SharedFolder | None,
+    service: Service, adapter: WsgiAdapter, listener: socket.socket, connections: int
 ) -> None:
     loop, stopping = asyncio.get_running_loop(), asyncio.Event()
     signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stopping.set))
@@ -72,14 +65,8 @@ async def _serve(
     acceptor = Acceptor(listener, connections, lambda closed: Connection(server, timeouts, closed))
     await service.background.start()
     parent = multiprocessing.parent_process()
-    while not stopping.is_set():
-        if parent and os.getppid() != parent.pid:
-            # The main process was killed. A worker left behind would keep the port.
-            if shared:
-                shutil.rmtree(shared.path, ignore_errors=True)
-            break
-        if shared:
-            shared.restore(service.metrics)
+    # If the main process is killed, a worker left behind would keep the port.
+    while not stopping.is_set() and (not parent or os.getppid() == parent.pid):
         with suppress(TimeoutError):
             await asyncio.wait_for(stopping.wait(), 0.25)
 

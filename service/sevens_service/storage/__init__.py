@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sevens_service.settings import Settings
 from sevens_service.storage.errors import (
+    Conflict,
     GameDamaged,
     GameTooNew,
     StoreError,
@@ -21,6 +22,7 @@ __all__ = [
     "TAG_BYTES",
     "Change",
     "Commit",
+    "Conflict",
     "GameDamaged",
     "GameTooNew",
     "Indexes",
@@ -47,7 +49,11 @@ class CheckedStore(NamedTuple):
 def open_store(settings: Settings) -> Store:
     """Redis if there is a URL for it, and otherwise SQLite."""
     if settings.redis_url:
-        return RedisStore(settings.redis_url, settings.redis_wait_replicas)
+        return RedisStore(
+            settings.redis_url,
+            settings.redis_wait_replicas,
+            allow_data_loss=settings.allow_data_loss,
+        )
     return SqliteStore(settings.data_dir)
 
 

@@ -5,6 +5,10 @@ class StoreError(Exception):
     """The base of the errors below."""
 
 
+class Conflict(StoreError):
+    """A commit lost its compare-and-set, and wrote nothing."""
+
+
 class StoreUnavailable(StoreError):
     """The store did not answer, so a write may or may not have been applied.
 

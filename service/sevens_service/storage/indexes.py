@@ -4,11 +4,14 @@ None can share a game's transaction on a cluster. So an entry is written before 
 committed, and checked against the game when it is read: it may be needless, but is never missing.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 from sevens_engine.events import Millis
+
+Watcher: TypeAlias = Callable[[str | None, Millis], None]
+"""Called with a queue and when a task in it is due, or with None and 0 to look at every queue."""
 
 
 @dataclass(slots=True)
@@ -44,6 +47,19 @@ class Indexes(Protocol):
     async def finish(self, task: Task, due: Millis | None, now: Millis) -> None:
         """End a lease, and make the task due again or remove it. If re-enqueued, it is due now."""
 
+    async def next_due(self, queue: str) -> Millis | None:
+        """When a queue's earliest task is due, leased or not. None if it has none.
+
+        While a part of the queue cannot be read, that is no later than a second from now.
+        """
+
+    def watch(self, watcher: Watcher) -> None:
+        """Set this process's one watcher, so that it can sleep until `next_due`.
+
+        It hears when any process makes a task due earlier than the rest of its queue, and perhaps
+        of other tasks. It gets None once it is active, and whenever it may have missed one.
+        """
+
     async def queue_size(self, queue: str) -> int:
         """How many tasks a queue holds."""
 
@@ -59,5 +75,5 @@ class Indexes(Protocol):
     async def swap(self, register: str, old: str, new: str, seconds: int) -> str:
         """Compare-and-set a register, which is "" until it is set. Returns its value afterwards.
 
-        It then lasts for so many seconds.
+        It then lasts for so many seconds. It fails whenever the store refuses moves.
         """

@@ -57,6 +57,15 @@ class Store(Protocol):
     def indexes(self) -> Indexes:
         """The queues, lists and registers that it keeps beside the games."""
 
+    def shards(self) -> Sequence[str]:
+        """A name for each part of the store that can fail alone: "" if there is only one.
+
+        A register with such a name in braces is kept on that shard.
+        """
+
+    def shard_of(self, game_id: str) -> str:
+        """The name of the shard that keeps a game."""
+
     async def check(self) -> list[str]:
         """Raise `StartupError` unless the store can do all that is needed. Returns any warnings."""
 
@@ -65,10 +74,11 @@ class Store(Protocol):
     ) -> Sequence[Stored | StoreError | None]:
         """Each game, with the receipt for a key's digest. None for one that is not there."""
 
-    async def commit(self, commits: Sequence[Commit]) -> Sequence[bool | StoreError]:
+    async def commit(self, commits: Sequence[Commit]) -> Sequence[StoreError | None]:
         """Write each game, renew its expiry and notify its subscribers: a compare-and-set.
 
-        False for one whose state is no longer `before`, or that already has the receipt's key.
+        None for one that is written. `Conflict` for one whose state is no longer `before`, or that
+        already has the receipt's key. `StoreFull` for a new game if the store is nearly full.
         """
 
     async def read_log(self, game_id: str, start: int, count: int) -> list[bytes]:
@@ -89,10 +99,13 @@ class Store(Protocol):
         """Remove a game's subscriber."""
 
     async def count(self, counter: str, seconds: int, amount: int = 1) -> tuple[int, int]:
-        """Add to a counter that lasts so many seconds. Its value, and its seconds left."""
+        """Add to a counter of new games that lasts so many seconds. Its value, and seconds left.
+
+        A store that is nearly full refuses any amount but 0, as it would refuse the games.
+        """
 
     async def ping(self) -> None:
-        """Raise unless the store answers and accepts writes. A full store passes."""
+        """Raise unless some shard answers and accepts writes. A full store passes."""
 
     async def close(self) -> None:
         """Close the connections, and stop the background tasks."""

@@ -5,6 +5,8 @@ A thread writes them, so a reader that stalls loses lines and never holds up a g
 
 import logging
 import os
+import select
+import sys
 import threading
 import time
 import traceback
@@ -22,7 +24,7 @@ Fields: TypeAlias = Mapping[str, object]
 LEVELS = {"info": logging.INFO, "warning": logging.WARNING, "error": logging.ERROR}
 BACKLOG = 20_000
 GATHER_SECONDS = 0.1
-LINES_A_WRITE = 20
+LINES_PER_WRITE = 20
 """Workers share the stream, and a pipe keeps only a write of up to 4 KiB in one piece."""
 
 _encode_lines = msgspec.json.Encoder().encode_lines
@@ -44,8 +46,9 @@ class Log(logging.Handler):
             self._entries.append((time.time(), level, fields))
 
     def emit(self, record: logging.LogRecord) -> None:
+        """Log a message's template and never its arguments, which may hold a caller's token."""
         level = "error" if record.levelno >= logging.ERROR else "warning"
-        message = record.getMessage().encode(errors="replace").decode()
+        message = str(record.msg).encode(errors="replace").decode()
         self.add(level, {"message": message, "logger": record.name})
 
     def close(self) -> None:
@@ -65,14 +68,26 @@ class Log(logging.Handler):
         self._write()
 
     def _write(self) -> None:
-        entries = (self._entries.popleft() for _ in range(len(self._entries)))
-        lines = [
-            {"time": to_the_millisecond(int(1000 * at)), "level": level, **fields}
-            for at, level, fields in entries
-        ]
-        with suppress(OSError):
-            for start in range(0, len(lines), LINES_A_WRITE):
-                os.write(2, _encode_lines(lines[start : start + LINES_A_WRITE]))
+        _write_lines([self._entries.popleft() for _ in range(len(self._entries))])
+
+
+def write_now(level: str, fields: Fields) -> None:
+    """Write one entry with no thread, for the process that forks the workers.
+
+    It is dropped if the reader has stalled.
+    """
+    if sys.platform == "win32" or select.select([], [2], [], 0)[1]:
+        _write_lines([(time.time(), level, fields)])
+
+
+def _write_lines(entries: list[tuple[float, str, Fields]]) -> None:
+    lines = [
+        {"time": to_the_millisecond(int(1000 * at)), "level": level, **fields}
+        for at, level, fields in entries
+    ]
+    with suppress(OSError):
+        for start in range(0, len(lines), LINES_PER_WRITE):
+            os.write(2, _encode_lines(lines[start : start + LINES_PER_WRITE]))
 
 
 def describe(error: BaseException) -> str:

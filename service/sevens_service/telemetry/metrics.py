@@ -1,24 +1,25 @@
 """What `/metrics` reports. No label holds a game's id, or anything that a caller chooses."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
-from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metric, generate_latest
 
 from sevens_engine.events import Event
+from sevens_service.telemetry.totals import TotalsClient, WorkerPipes
 
 _BUCKETS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 35)
 
 
 class Metrics:
-    """One worker's metrics. Workers that share a folder report their sum."""
+    """One worker's metrics."""
 
-    def __init__(self, shared_folder: str | None = None) -> None:
-        own = self._reported = CollectorRegistry()
-        if shared_folder:
-            self._reported = CollectorRegistry()
-            MultiProcessCollector(self._reported, shared_folder)  # type: ignore[no-untyped-call]
+    def __init__(self) -> None:
+        own = self._own = CollectorRegistry()
+        self._of_store = CollectorRegistry()
+        """What every worker measures alike, so that it is not added up."""
+        self._totals: TotalsClient | None = None
 
         def counter(name: str, meaning: str, *labels: str) -> Counter:
             return Counter(f"sevens_{name}", meaning, labels, registry=own)
@@ -26,19 +27,14 @@ class Metrics:
         self.games_started = counter("games_started", "Games created, rematches included.")
         self.commit_conflicts = counter("commit_conflicts", "Writes that lost a race and retried.")
         self.waits = counter("waits", "Long polls, streams and sockets that have been held.")
-        self.waiter_count = 0
         self._waiters = Gauge(
-            "sevens_waiters",
-            "Long polls, streams and sockets being held.",
-            registry=own,
-            multiprocess_mode="livesum",
+            "sevens_waiters", "Long polls, streams and sockets being held.", registry=own
         )
         self.webhook_backlog = Gauge(
             "sevens_webhook_backlog",
             "Games with a change that their app has yet to acknowledge.",
             ["app"],
-            registry=own,
-            multiprocess_mode="mostrecent",
+            registry=self._of_store,
         )
         self._webhooks = counter("webhooks", "Webhooks sent.", "app", "outcome")
         self._games_finished = counter("games_finished", "Games played to their end.")
@@ -54,7 +50,10 @@ class Metrics:
         # Finding a labelled child costs more than counting on it.
         self._requests = cache(requests.labels)
         self._seconds = cache(seconds.labels)
-        self._seconds("other")  # So that in a shared folder, all the files exist from the start.
+
+    def share(self, pipes: WorkerPipes) -> None:
+        """From now on, report the sum over all the main process's workers."""
+        self._totals = TotalsClient(pipes, self._own)
 
     def add_app(self, app: str) -> None:
         """Report an app's webhooks from now on, starting at zero."""
@@ -68,7 +67,6 @@ class Metrics:
 
     def set_waiters(self, count: int) -> None:
         """Report how many waiters this worker holds."""
-        self.waiter_count = count
         self._waiters.set(count)
 
     def count_request(self, route: str, status: int, seconds: float) -> None:
@@ -83,6 +81,17 @@ class Metrics:
         if finished := kinds.count("game_ended"):
             self._games_finished.inc(finished)
 
-    def report(self) -> bytes:
+    async def report(self) -> bytes:
         """Everything, in Prometheus's text format."""
-        return generate_latest(self._reported)
+        counted = await self._totals.total() if self._totals else self._own.collect()
+        return generate_latest(_Collected([*counted, *self._of_store.collect()]))
+
+
+@dataclass
+class _Collected:
+    """A Prometheus collector of metrics that have been collected already."""
+
+    metrics: list[Metric]
+
+    def collect(self) -> list[Metric]:
+        return self.metrics

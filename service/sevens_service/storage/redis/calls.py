@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from redis import RedisError, exceptions
 
 from sevens_service.storage.errors import GameDamaged, StoreError, StoreFull, StoreUnavailable
-from sevens_service.storage.redis.node import Command, Node, Reply
+from sevens_service.storage.redis.batcher import Command, Reply
 from sevens_service.storage.redis.scripts import SOURCES
+from sevens_service.storage.redis.server import RedisServer
 from sevens_service.storage.redis.topology import Topology
 
 RETRY_SECONDS = 2.0
@@ -26,7 +27,7 @@ class Call:
     reply: Reply = None
     resent: bool = False
     """Whether an earlier copy may have run too."""
-    redirect: Node | None = None
+    redirect: RedisServer | None = None
     """The server that a cluster has sent it to."""
     asking: bool = False
     """Whether that server is still importing the key's slot."""
@@ -34,45 +35,55 @@ class Call:
     """Whether it has been refused by a primary that had become a replica."""
 
 
+def script_call(digest: bytes, keys: Sequence[bytes], *arguments: bytes | str | int) -> Call:
+    """A call of one of the scripts."""
+    return Call(keys[0], (b"EVALSHA", digest, len(keys), *keys, *arguments))
+
+
 async def send(topology: Topology, calls: Sequence[Call], *, writes: bool = False) -> None:
     """Fill in each call's reply. `writes` succeed only once the replicas have confirmed them."""
     give_up = time.monotonic() + RETRY_SECONDS
-    while calls:
-        by_node: dict[Node | None, list[Call]] = {}
+    while calls and time.monotonic() < give_up:
+        by_server: dict[RedisServer | None, list[Call]] = {}
         for call in calls:
-            by_node.setdefault(call.redirect or topology.node_for(call.key), []).append(call)
-        rounds = [_send_to(topology, node, group, writes) for node, group in by_node.items()]
-        if len(rounds) == 1:
-            calls = await rounds[0]
+            by_server.setdefault(call.redirect or topology.server_for(call.key), []).append(call)
+        trips = [_send_to(topology, server, some, writes) for server, some in by_server.items()]
+        if len(trips) == 1:
+            calls = await trips[0]
         else:
-            calls = [call for again in await asyncio.gather(*rounds) for call in again]
-        if calls and time.monotonic() > give_up:
-            return
+            calls = [call for again in await asyncio.gather(*trips) for call in again]
+
+
+async def ask(topology: Topology, *calls: Call, writes: bool = False) -> list[Reply]:
+    """Send calls, and return their replies. Raises a `StoreError` if any has failed."""
+    await send(topology, calls, writes=writes)
+    for call in calls:
+        if isinstance(call.reply, RedisError):
+            raise store_error(call.reply)
+    return [call.reply for call in calls]
 
 
 def store_error(error: RedisError) -> StoreError:
     """What a failed call means to the service."""
-    if isinstance(error, exceptions.OutOfMemoryError) or "OOM command" in str(error):
+    if isinstance(error, exceptions.OutOfMemoryError):
         return StoreFull()
     return GameDamaged() if "WRONGTYPE" in str(error) else StoreUnavailable(error)
 
 
 async def _send_to(
-    topology: Topology, node: Node | None, calls: list[Call], writes: bool
+    topology: Topology, server: RedisServer | None, calls: list[Call], writes: bool
 ) -> list[Call]:
     """One round trip. Returns the calls to send again."""
-    if node is None:
+    if server is None:
         await asyncio.wait([topology.refresh()], timeout=RETRY_SECONDS)
         for call in calls:
             call.reply = topology.failure
-        return [call for call in calls if topology.node_for(call.key)]
+        return [call for call in calls if topology.server_for(call.key)]
 
     commands: list[Command] = []
     for call in calls:
-        if call.asking:
-            commands.append(("ASKING",))
-        commands.append(call.command)
-    replies = iter(await (node.writes if writes else node.commands).submit(commands))
+        commands += (("ASKING",), _with_one_key(call.command)) if call.asking else (call.command,)
+    replies = iter(await (server.writes if writes else server.commands).submit(commands))
     failed = []
     for call in calls:
         if call.asking:
@@ -80,15 +91,29 @@ async def _send_to(
         call.reply = next(replies)
         if isinstance(call.reply, RedisError):
             failed.append(call)
-    return await _prepare_retries(topology, node, failed) if failed else failed
+    return await _prepare_retries(topology, server, failed) if failed else failed
 
 
-async def _prepare_retries(topology: Topology, node: Node, failed: list[Call]) -> list[Call]:
+def _with_one_key(command: Command) -> Command:
+    """A script's command, declaring only its first key, from which the script derives the rest.
+
+    A server that is importing a slot refuses a command with several keys if any does not exist.
+    The slot's owner has just said that it has none of them, so they can only be here.
+    """
+    if command[0] not in (b"EVALSHA", b"EVAL"):
+        return command
+    name, script, key_count, *rest = command
+    return name, script, 1, rest[0], *rest[int(key_count) :]
+
+
+async def _prepare_retries(
+    topology: Topology, server: RedisServer, failed: list[Call]
+) -> list[Call]:
     errors = {type(call.reply) for call in failed}
     if errors - {exceptions.NoScriptError, exceptions.OutOfMemoryError, exceptions.ResponseError}:
         refreshed = topology.refresh()
         if exceptions.ReadOnlyError in errors:
-            await node.demote()
+            await server.demote()
             await asyncio.wait([refreshed], timeout=RETRY_SECONDS)
     if exceptions.TryAgainError in errors:
         await asyncio.sleep(MIGRATION_PAUSE_SECONDS)
@@ -101,13 +126,13 @@ def _prepare_retry(topology: Topology, call: Call) -> bool:
     if isinstance(error, exceptions.NoScriptError):
         _, digest, *arguments = call.command
         assert isinstance(digest, bytes)
-        call.command = "EVAL", SOURCES[digest], *arguments
+        call.command = b"EVAL", SOURCES[digest], *arguments
         return True
     call.redirect, call.asking = None, False
     match error:
         case exceptions.AskError() if topology.is_sharded:
             host = error.host or topology.url.addresses[0][0]
-            call.redirect = topology.node_at((host, error.port))
+            call.redirect = topology.server_at((host, error.port))
             call.asking = not isinstance(error, exceptions.MovedError)
         case exceptions.TryAgainError():
             pass

@@ -1,85 +1,109 @@
-"""Commits games to Redis: several with each script, unless their keys may be on several shards."""
+"""Commits games to Redis, and announces each commit on its game's channel."""
 
 from collections.abc import Iterator, Sequence
 
+import msgspec
 from redis import RedisError, exceptions
 
-from sevens_service.storage.errors import GameDamaged, StoreError, StoreUnavailable
-from sevens_service.storage.protocol import Commit
+from sevens_service.storage.errors import (
+    Conflict,
+    GameDamaged,
+    StoreError,
+    StoreFull,
+    StoreUnavailable,
+)
+from sevens_service.storage.protocol import Change, Commit
 from sevens_service.storage.redis import scripts
-from sevens_service.storage.redis.calls import Call, send, store_error
-from sevens_service.storage.redis.changes import encode_change
+from sevens_service.storage.redis.batcher import Reply
+from sevens_service.storage.redis.calls import Call, script_call, send, store_error
 from sevens_service.storage.redis.topology import Topology
 
-GAMES_A_SCRIPT, ENTRIES_A_SCRIPT = 50, 1000
-"""Redis serves nobody else while a script runs, so a group closes at either."""
+GAMES_PER_SCRIPT, ENTRIES_PER_SCRIPT = 50, 1000
+"""Redis serves nobody else while a script runs, so a group of commits closes at either."""
+ENTRIES_PER_MESSAGE = 100
+"""A longer commit is announced with an empty message, as Redis drops a subscriber that lags."""
+
+_encode_message = msgspec.msgpack.Encoder().encode
+_decode_message = msgspec.msgpack.Decoder(tuple[int, bytes, list[bytes]]).decode
 
 
 class Committer:
-    """Gives each commit its own result, whether or not it shared a script."""
+    """Commits several games with each script, unless their keys may be on several shards."""
 
-    def __init__(self, topology: Topology, publish: bytes) -> None:
+    def __init__(self, topology: Topology) -> None:
         self._topology = topology
-        self._publish = publish
-        self._is_sharded = topology.is_sharded
+        self._games_per_script = 1 if topology.is_sharded else GAMES_PER_SCRIPT
 
-    async def commit(self, commits: Sequence[Commit]) -> list[bool | StoreError]:
+    async def commit(
+        self, commits: Sequence[Commit], *, singly: bool = False, resent: bool = False
+    ) -> list[StoreError | None]:
         """As `Store.commit`."""
-        if self._is_sharded or len(commits) == 1:
-            return await self._commit_singly(commits)
-        groups = list(_groups(commits))
-        calls = [*map(self._call, groups)]
+        groups = [*_groups(commits, 1 if singly else self._games_per_script)]
+        calls = [self._call(group, resent) for group in groups]
         await send(self._topology, calls, writes=True)
-        results: list[bool | StoreError] = []
+        results: list[StoreError | None] = []
         for group, call in zip(groups, calls, strict=True):
             if isinstance(call.reply, list):
-                results += [written == 1 or _not_written(call) for written in call.reply]
-            elif isinstance(call.reply, exceptions.ClusterCrossSlotError):
-                self._is_sharded = True  # Some managed services shard behind one address.
-                results += await self._commit_singly(group, resent=call.resent)
-            elif isinstance(store_error(call.reply), GameDamaged):
+                results += [_result(verdict, call.resent) for verdict in call.reply]
+            elif len(group) > 1 and isinstance(call.reply, exceptions.ClusterCrossSlotError):
+                self._games_per_script = 1  # Some managed services shard behind one address.
+                results += await self.commit(group, singly=True, resent=call.resent)
+            elif len(group) > 1 and isinstance(store_error(call.reply), GameDamaged):
                 # The script stopped at the damaged game, and had stored those before it.
-                results += await self._commit_singly(group, resent=True)
+                results += await self.commit(group, singly=True, resent=True)
             else:
-                results += [_not_written(call)] * len(group)
+                results += [_result(call.reply, call.resent)] * len(group)
+        await announce_migrated(self._topology, calls)
         return results
 
-    async def _commit_singly(
-        self, commits: Sequence[Commit], *, resent: bool = False
-    ) -> list[bool | StoreError]:
-        calls = [self._call([commit], resent) for commit in commits]
-        await send(self._topology, calls, writes=True)
-        return [call.reply == [1] or _not_written(call) for call in calls]
-
-    def _call(self, commits: Sequence[Commit], resent: bool = False) -> Call:
+    def _call(self, commits: Sequence[Commit], resent: bool) -> Call:
         keys: list[bytes] = []
-        arguments = [self._publish]
-        for commit in commits:
-            game_id, before, state, entries, receipt, ttl = commit
+        arguments: list[bytes | int] = [self._topology.publish]
+        database = self._topology.url.database
+        for game_id, before, state, entries, receipt, ttl in commits:
+            is_sent_whole = before and len(entries) <= ENTRIES_PER_MESSAGE
+            message = _encode_message((database, state, entries)) if is_sent_whole else b""
             keys += scripts.keys_of(game_id)
-            arguments += b"%d" % len(entries), b"%d" % ttl, before or b"", state
-            arguments += receipt or (b"", b"")
-            arguments.append(encode_change(commit, self._topology.url.database))
+            arguments += len(entries), ttl, before or b"", state, *(receipt or (b"", b"")), message
             arguments += entries
-        command = b"EVALSHA", scripts.COMMIT, b"%d" % len(keys), *keys, *arguments
-        return Call(keys[0], command, resent=resent)
+        call = script_call(scripts.COMMIT, keys, *arguments)
+        call.resent = resent
+        return call
 
 
-def _groups(commits: Sequence[Commit]) -> Iterator[Sequence[Commit]]:
+def read_message(message: bytes, database: int) -> Change | None:
+    """The commit in a message, if it has one for this database. All databases share channels."""
+    try:
+        its_database, state, entries = _decode_message(message)
+    except msgspec.DecodeError:
+        return None
+    return Change(state, entries) if its_database == database else None
+
+
+async def announce_migrated(topology: Topology, calls: Sequence[Call]) -> None:
+    """Wake the subscribers of games that have left their shard ahead of their slot."""
+    if keys := [call.key for call in calls if call.asking]:
+        await send(topology, [Call(key, (topology.publish, key, b"")) for key in keys])
+
+
+def _groups(commits: Sequence[Commit], size: int) -> Iterator[Sequence[Commit]]:
     start = entries = 0
     for end, commit in enumerate(commits, start=1):
         entries += len(commit.entries)
-        if end - start == GAMES_A_SCRIPT or entries >= ENTRIES_A_SCRIPT or end == len(commits):
+        if end - start == size or entries >= ENTRIES_PER_SCRIPT or end == len(commits):
             yield commits[start:end]
             start, entries = end, 0
 
 
-def _not_written(call: Call) -> bool | StoreError:
-    """False for a conflict, and otherwise the error."""
-    error = store_error(call.reply) if isinstance(call.reply, RedisError) else None
-    if call.resent and not isinstance(error, GameDamaged):
+def _result(verdict: Reply, resent: bool) -> StoreError | None:
+    """What the script's verdict on one game, or its error, means."""
+    if verdict == scripts.WRITTEN:
+        return None
+    if isinstance(verdict, RedisError):
+        error = store_error(verdict)
+    else:
+        error = StoreFull() if verdict == scripts.NEARLY_FULL else Conflict()
+    if resent and isinstance(error, Conflict | StoreFull):
         # The first copy may have been applied and then built on. Trying again could double it.
-        return StoreUnavailable(
-            call.reply if error else "A reply was lost, and another write came between"
-        )
-    return error or False
+        return StoreUnavailable("A reply was lost, and the write could not be repeated")
+    return error

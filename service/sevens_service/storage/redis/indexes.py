@@ -4,66 +4,94 @@ sevens:queue:{name:shard}:due     a sorted set of game ids, by when each task is
 sevens:queue:{name:shard}:tasks   a hash of the tasks, as JSON
 sevens:list:name:shard            a sorted set of entries, in lexical order
 sevens:register:name              text
+sevens:queues                     the channel that announces each shard's new earliest task
 """
 
 import random
 from binascii import crc32
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from heapq import nlargest
-from typing import Any
 
 import msgspec
+from redis import RedisError
 
 from sevens_engine.events import Millis
-from sevens_service.storage.errors import StoreError
-from sevens_service.storage.indexes import Task
-from sevens_service.storage.redis.calls import Call
+from sevens_service.clock import system_clock
+from sevens_service.storage.indexes import Task, Watcher
+from sevens_service.storage.redis.batcher import Reply
+from sevens_service.storage.redis.calls import Call, ask, script_call, send, store_error
 from sevens_service.storage.redis.scripts import script
+from sevens_service.storage.redis.subscriptions import Subscriptions
+from sevens_service.storage.redis.topology import Topology
 
 SHARDS = 8
 """Stored data depends on it."""
+QUEUES_CHANNEL = b"sevens:queues"
+FAILED_SHARD_RETRY_MILLIS = 1000
 
-ENQUEUE = script("""
-local id, due, version = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
-local task = cjson.decode(redis.call('HGET', KEYS[2], id) or '{"version": 0, "notes": ""}')
-task.version, task.enqueued_at, task.serial = math.max(task.version, version), ARGV[4] + 0, ARGV[5]
-for note = 6, #ARGV do
+# What the scripts on one shard of a queue share. The first argument of each is the queue's name.
+_QUEUE = f"""
+local queue, schedule, tasks = ARGV[1], KEYS[1], KEYS[1]:sub(1, -5) .. ':tasks'
+local function read(id)
+    return cjson.decode(redis.call('HGET', tasks, id) or '{{"version": 0, "notes": ""}}')
+end
+local function store(id, task, due)
+    local earliest = redis.call('ZRANGE', schedule, 0, 0, 'WITHSCORES')[2]
+    redis.call('HSET', tasks, id, cjson.encode(task))
+    redis.call('ZADD', schedule, due, id)
+    if not earliest or due < tonumber(earliest) then
+        redis.call('PUBLISH', '{QUEUES_CHANNEL.decode()}', string.format('%d %s', due, queue))
+    end
+end
+"""
+
+ENQUEUE = script(
+    _QUEUE
+    + """
+local id, due, version = ARGV[2], tonumber(ARGV[3]), tonumber(ARGV[4])
+local task = read(id)
+task.version, task.enqueued_at, task.serial = math.max(task.version, version), ARGV[5] + 0, ARGV[6]
+for note = 7, #ARGV do
     if not string.find(task.notes, ARGV[note], 1, true) then
         task.notes = task.notes .. ' ' .. ARGV[note]
     end
 end
-redis.call('HSET', KEYS[2], id, cjson.encode(task))
 due = math.max(due, task.leased_until or 0)
-return redis.call('ZADD', KEYS[1], math.min(due, redis.call('ZSCORE', KEYS[1], id) or due), id)
-""")
+store(id, task, math.min(due, redis.call('ZSCORE', schedule, id) or due))
+"""
+)
 
-CLAIM = script("""
+CLAIM = script(
+    _QUEUE
+    + """
 local claimed = {}
-for _, id in ipairs(redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'LIMIT', 0, ARGV[3])) do
-    local task = cjson.decode(redis.call('HGET', KEYS[2], id) or '{"version": 0, "notes": ""}')
-    task.leased_until = tonumber(ARGV[2])
-    redis.call('HSET', KEYS[2], id, cjson.encode(task))
-    redis.call('ZADD', KEYS[1], ARGV[2], id)
-    task.game_id, task.queue = id, ARGV[4]
+for _, id in ipairs(redis.call('ZRANGEBYSCORE', schedule, '-inf', ARGV[2], 'LIMIT', 0, ARGV[4])) do
+    local task = read(id)
+    task.leased_until = tonumber(ARGV[3])
+    redis.call('HSET', tasks, id, cjson.encode(task))
+    redis.call('ZADD', schedule, ARGV[3], id)
+    task.game_id, task.queue = id, queue
     claimed[#claimed + 1] = cjson.encode(task)
 end
 return claimed
-""")
+"""
+)
 
-FINISH = script("""
-local id, due, stored = ARGV[1], ARGV[3], redis.call('HGET', KEYS[2], ARGV[1])
-if not stored then return 0 end
-local task = cjson.decode(stored)
-if (task.serial or '') ~= ARGV[2] then due = ARGV[4] end
+FINISH = script(
+    _QUEUE
+    + """
+local id, due = ARGV[2], ARGV[4]
+if redis.call('HEXISTS', tasks, id) == 0 then return end
+local task = read(id)
+if (task.serial or '') ~= ARGV[3] then due = ARGV[5] end
 if due == '' then
-    redis.call('ZREM', KEYS[1], id)
-    return redis.call('HDEL', KEYS[2], id)
+    redis.call('ZREM', schedule, id)
+    return redis.call('HDEL', tasks, id)
 end
-task.done, task.attempts, task.leased_until = tonumber(ARGV[5]), tonumber(ARGV[6]), nil
-redis.call('HSET', KEYS[2], id, cjson.encode(task))
-return redis.call('ZADD', KEYS[1], due, id)
-""")
+task.done, task.attempts, task.leased_until = tonumber(ARGV[6]), tonumber(ARGV[7]), nil
+store(id, task, tonumber(due))
+"""
+)
 
 SWAP = script("""
 local value = redis.call('GET', KEYS[1]) or ''
@@ -76,59 +104,73 @@ _read_task = msgspec.json.Decoder(Task).decode
 
 
 class RedisIndexes:
-    """`Indexes`. `ask` sends calls and returns their replies; its flag waits for replicas."""
+    """`Indexes`, in keys beside the games'."""
 
-    def __init__(self, ask: Callable[[Sequence[Call], bool], Awaitable[list[Any]]]) -> None:
-        self._ask = ask
+    def __init__(self, topology: Topology, subscriptions: Subscriptions) -> None:
+        self._topology = topology
+        self._subscriptions = subscriptions
 
     async def enqueue(
         self, queue: str, game_id: str, due: Millis, version: int, now: Millis, notes: Sequence[str]
     ) -> None:
         arguments = game_id, due, version, now, random.randbytes(6).hex()
-        await self._ask([_on_queue(ENQUEUE, queue, shard_of(game_id), *arguments, *notes)], True)
+        call = _on_queue(ENQUEUE, queue, shard_of(game_id), *arguments, *notes)
+        await ask(self._topology, call, writes=True)
 
     async def claim(self, queue: str, now: Millis, until: Millis, limit: int) -> list[Task]:
-        keys = [_queue_keys(queue, shard)[0] for shard in range(SHARDS)]
-        counts = await self._ask_each([Call(key, ("ZCOUNT", key, "-inf", now)) for key in keys])
+        counts = await self._ask_shards(_on_schedules(queue, "ZCOUNT", "-inf", now))
         busy = [shard for shard, count in enumerate(counts) if count]
         busy = random.sample(busy, min(len(busy), limit))
-        claims = [_on_queue(CLAIM, queue, n, now, until, limit // len(busy), queue) for n in busy]
-        return [_read_task(task) for tasks in await self._ask_each(claims) for task in tasks or ()]
+        claims = [_on_queue(CLAIM, queue, shard, now, until, limit // len(busy)) for shard in busy]
+        return [_read_task(task) for some in await self._ask_shards(claims) for task in some or ()]
 
     async def finish(self, task: Task, due: Millis | None, now: Millis) -> None:
         arguments = task.game_id, task.serial, due or "", now, task.done, task.attempts
-        await self._ask([_on_queue(FINISH, task.queue, shard_of(task.game_id), *arguments)], False)
+        await ask(self._topology, _on_queue(FINISH, task.queue, shard_of(task.game_id), *arguments))
+
+    async def next_due(self, queue: str) -> Millis | None:
+        heads = await self._ask_shards(_on_schedules(queue, "ZRANGE", 0, 0, "WITHSCORES"))
+        times = [int(float(head[1])) for head in heads if head]
+        if None in heads:
+            times.append(system_clock() + FAILED_SHARD_RETRY_MILLIS)
+        return min(times, default=None)
+
+    def watch(self, watcher: Watcher) -> None:
+        def on_message(message: bytes) -> None:
+            due, _, queue = message.decode().partition(" ")
+            watcher(queue or None, int(due or 0))
+
+        self._subscriptions.add(QUEUES_CHANNEL, on_message)
 
     async def queue_size(self, queue: str) -> int:
-        keys = [_queue_keys(queue, shard)[0] for shard in range(SHARDS)]
-        return sum(await self._ask([Call(key, ("ZCARD", key)) for key in keys], False))
+        return sum(await ask(self._topology, *_on_schedules(queue, "ZCARD")))
 
     async def add(self, list_name: str, entry: str) -> None:
         key = list_key(list_name, shard_of(entry))
-        await self._ask([Call(key, ("ZADD", key, 0, entry))], True)
+        await ask(self._topology, Call(key, ("ZADD", key, 0, entry)), writes=True)
 
     async def remove(self, list_name: str, entry: str) -> None:
         key = list_key(list_name, shard_of(entry))
-        await self._ask([Call(key, ("ZREM", key, entry))], False)
+        await ask(self._topology, Call(key, ("ZREM", key, entry)))
 
     async def page(self, list_name: str, before: str | None, count: int) -> list[str]:
         bounds = f"({before}" if before else "+", "-", "LIMIT", 0, count
         keys = [list_key(list_name, shard) for shard in range(SHARDS)]
-        shards = await self._ask(
-            [Call(key, ("ZREVRANGEBYLEX", key, *bounds)) for key in keys], False
-        )
-        return [entry.decode() for entry in nlargest(count, (e for shard in shards for e in shard))]
+        calls = [Call(key, ("ZREVRANGEBYLEX", key, *bounds)) for key in keys]
+        entries = (entry for shard in await ask(self._topology, *calls) for entry in shard)
+        return [entry.decode() for entry in nlargest(count, entries)]
 
     async def swap(self, register: str, old: str, new: str, seconds: int) -> str:
-        key = f"sevens:register:{register}".encode()
-        [value] = await self._ask([Call(key, ("EVALSHA", SWAP, 1, key, old, new, seconds))], True)
+        call = script_call(SWAP, [f"sevens:register:{register}".encode()], old, new, seconds)
+        [value] = await ask(self._topology, call, writes=True)
         return str(value.decode())
 
-    async def _ask_each(self, calls: list[Call]) -> list[Any]:
+    async def _ask_shards(self, calls: list[Call]) -> list[Reply]:
         """The replies, with None for a shard that failed, so that it holds up no other."""
-        with suppress(StoreError):
-            await self._ask(calls, False)
-        return [None if isinstance(call.reply, Exception) else call.reply for call in calls]
+        await send(self._topology, calls)
+        if calls and all(isinstance(call.reply, RedisError) for call in calls):
+            raise store_error(calls[0].reply)
+        return [None if isinstance(call.reply, RedisError) else call.reply for call in calls]
 
 
 def shard_of(text: str) -> int:
@@ -142,8 +184,13 @@ def _queue_keys(queue: str, shard: int) -> tuple[bytes, bytes]:
 
 
 def _on_queue(digest: bytes, queue: str, shard: int, *arguments: str | int) -> Call:
-    keys = _queue_keys(queue, shard)
-    return Call(keys[0], ("EVALSHA", digest, 2, *keys, *arguments))
+    return script_call(digest, _queue_keys(queue, shard), queue, *arguments)
+
+
+def _on_schedules(queue: str, command: str, *arguments: str | int) -> list[Call]:
+    """One command for the sorted set of each of a queue's shards."""
+    keys = [_queue_keys(queue, shard)[0] for shard in range(SHARDS)]
+    return [Call(key, (command, key, *arguments)) for key in keys]
 
 
 def list_key(list_name: str, shard: int) -> bytes:

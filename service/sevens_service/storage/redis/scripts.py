@@ -5,12 +5,19 @@ A game's keys share its id as their hash tag, so they are on one shard:
     sevens:{id}        the state. Also the name of the game's channel.
     sevens:{id}:log    a list of events
     sevens:{id}:keys   a hash of receipts, by idempotency key
+
+While a cluster migrates a slot, it refuses a script if only some of its keys exist. So there, a log
+with no event holds one empty entry, and the hash has an empty field. And a script derives its other
+keys from its first, which may be the only one that a call declares.
 """
 
 from hashlib import sha1
 
 SOURCES: dict[bytes, str] = {}
 """Each script by its digest, to send to a server that does not have it."""
+
+WRITTEN, CONFLICT, NEARLY_FULL = 1, 0, -1
+"""The verdicts of `COMMIT`."""
 
 
 def state_key(game_id: str) -> bytes:
@@ -31,45 +38,74 @@ def script(source: str) -> bytes:
     return digest
 
 
-LOAD = script("return {redis.call('GET', KEYS[1]), redis.call('HGET', KEYS[2], ARGV[1])}")
+# A Redis that hides its memory, or that makes room by evicting, is never nearly full.
+_IS_NEARLY_FULL = """
+local function is_nearly_full()
+    local memory = redis.pcall('INFO', 'memory')
+    if type(memory) ~= 'string' or not memory:find('noeviction', 1, true) then return false end
+    local function bytes(name) return tonumber(memory:match('%s' .. name .. ':(%d+)') or 0) end
+    local most = bytes('maxmemory')
+    return most > 0 and bytes('used_memory') - bytes('mem_not_counted_for_evict') >= 0.9 * most
+end
+"""
+
+LOAD = script("return {redis.call('GET', KEYS[1]), redis.call('HGET', KEYS[1]..':keys', ARGV[1])}")
+
+READ_LOG = script("""
+local first = ARGV[1] + (redis.call('LINDEX', KEYS[1], 0) == '' and 1 or 0)
+return redis.call('LRANGE', KEYS[1], first, first + ARGV[2] - 1)
+""")
 
 # It commits one game or several. After the command to publish with, each has these arguments: its
 # number of log entries, the six that `commit` names, and the entries.
 # A full Redis refuses a script at its first write that takes memory, but never after another
 # write, and a key of the wrong type refuses its own. So a game's state is written last.
-COMMIT = script("""
-local call = redis.call
-local function commit(state, log, keys, first, last)
+COMMIT = script(f"""{_IS_NEARLY_FULL}
+local call, publish, has_room = redis.call, ARGV[1], nil
+local function commit(state, first, last)
+    local log, keys = state .. ':log', state .. ':keys'
     local ttl, before, after, key, receipt, message = unpack(ARGV, first + 1, first + 6)
     local current = call('GET', state) or ''
     -- This very commit, sent again because its reply was lost.
     if current == after then return call('EXPIRE', state, ttl) end
-    if current ~= before then return 0 end
+    if current ~= before then return {CONFLICT} end
     if before == '' then
-        if call('EXISTS', log, keys) > 0 then call('DEL', log, keys) end
+        if has_room == nil then has_room = not is_nearly_full() end
+        if not has_room then return {NEARLY_FULL} end
+        if call('EXISTS', log) == 1 then call('DEL', log) end
+        if call('EXISTS', keys) == 1 then call('DEL', keys) end
     elseif key ~= '' and call('HEXISTS', keys, key) == 1 then
-        return 0
+        return {CONFLICT}
     end
     for entry = first + 7, last, 1000 do
         call('RPUSH', log, unpack(ARGV, entry, math.min(entry + 999, last)))
     end
     if key ~= '' then call('HSET', keys, key, receipt) end
+    if publish == 'SPUBLISH' then
+        call('HSETNX', keys, '', '')
+        local head = call('LRANGE', log, 0, 1)
+        if #head == 0 then call('RPUSH', log, '') end
+        if #head == 2 and head[1] == '' then call('LPOP', log) end
+    end
     call('SET', state, after, 'EX', ttl)
     call('EXPIRE', log, ttl)
     call('EXPIRE', keys, ttl)
-    call(ARGV[1], state, message)
-    return 1
+    call(publish, state, message)
+    return {WRITTEN}
 end
-local written, last = {}, 1
-for game = 1, #KEYS / 3 do
+local verdicts, last = {{}}, 1
+for state = 1, #KEYS, 3 do
     local first = last + 1
     last = first + 6 + ARGV[first]
-    written[game] = commit(KEYS[3 * game - 2], KEYS[3 * game - 1], KEYS[3 * game], first, last)
+    verdicts[#verdicts + 1] = commit(KEYS[state], first, last)
 end
-return written
+return verdicts
 """)
 
-DELETE = script("redis.call('DEL', unpack(KEYS)) return redis.call(ARGV[1], KEYS[1], '')")
+DELETE = script("""
+for _, suffix in ipairs({'', ':log', ':keys'}) do redis.call('DEL', KEYS[1] .. suffix) end
+return redis.call(ARGV[1], KEYS[1], '')
+""")
 
 # A write that changes nothing, for WAIT to follow: replicas that have it have all before it.
 TOUCH = script("""
@@ -79,8 +115,9 @@ if left < 0 then redis.call('PERSIST', KEYS[1]) end
 return 1
 """)
 
-COUNT = script("""
-local value = redis.call('INCRBY', KEYS[1], ARGV[2] or 1)
+COUNT = script(f"""{_IS_NEARLY_FULL}
+if ARGV[2] ~= '0' and is_nearly_full() then return redis.error_reply('OOM nearly full') end
+local value = redis.call('INCRBY', KEYS[1], ARGV[2])
 if redis.call('PTTL', KEYS[1]) < 0 then redis.call('EXPIRE', KEYS[1], ARGV[1]) end
-return {value, redis.call('PTTL', KEYS[1])}
+return {{value, redis.call('PTTL', KEYS[1])}}
 """)

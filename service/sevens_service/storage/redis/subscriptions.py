@@ -1,6 +1,7 @@
 """Pub/sub: hears of changes made by any process, over one connection to each server.
 
-No change is missed, because a subscriber is also called when its subscription starts or is lost.
+No change is missed, because a subscriber also gets an empty message when its subscription starts
+or is lost.
 """
 
 import asyncio
@@ -11,7 +12,7 @@ from contextlib import suppress
 from redis import RedisError, exceptions
 from redis.crc import key_slot
 
-from sevens_service.storage.redis.node import Node, pack
+from sevens_service.storage.redis.server import RedisServer, pack
 from sevens_service.storage.redis.topology import Topology
 
 TICK_SECONDS = 0.5
@@ -26,8 +27,8 @@ class Subscriptions:
     def __init__(self, topology: Topology) -> None:
         self.topology = topology
         self._subscribers: dict[bytes, Callable[[bytes], None]] = {}
-        self._listeners: dict[Node, Listener] = {}
-        self._listener_of: dict[bytes, Listener] = {}
+        self._connections: dict[RedisServer, PubSubConnection] = {}
+        self._connection_of: dict[bytes, PubSubConnection] = {}
         self._resubscribing: asyncio.TimerHandle | None = None
 
     def add(self, channel: bytes, subscriber: Callable[[bytes], None]) -> None:
@@ -38,40 +39,40 @@ class Subscriptions:
     def remove(self, channel: bytes) -> None:
         """Remove a channel's subscriber."""
         self._subscribers.pop(channel, None)  # A feed may outlast `close`.
-        if listener := self._listener_of.pop(channel, None):
-            listener.unsubscribe(channel)
+        if connection := self._connection_of.pop(channel, None):
+            connection.unsubscribe(channel)
 
-    def notify(self, channel: bytes, tag: bytes) -> None:
+    def notify(self, channel: bytes, message: bytes) -> None:
         """Call a channel's subscriber, if it still has one."""
         if subscriber := self._subscribers.get(channel):
-            subscriber(tag)
+            subscriber(message)
 
-    def lose(self, listener: "Listener", slot: int | None = None) -> None:
-        """Note that a listener has lost its subscriptions: all of them, or those in one slot."""
+    def lose(self, connection: "PubSubConnection", slot: int | None = None) -> None:
+        """Note that a connection has lost its subscriptions: all of them, or those in one slot."""
         if slot is None:
-            del self._listeners[listener.node]
-        for channel, its_listener in list(self._listener_of.items()):
-            if its_listener is listener and (slot is None or slot == key_slot(channel)):
-                del self._listener_of[channel]
+            del self._connections[connection.server]
+        for channel, its_connection in list(self._connection_of.items()):
+            if its_connection is connection and (slot is None or slot == key_slot(channel)):
+                del self._connection_of[channel]
                 self.notify(channel, b"")
         self._resubscribe_soon()
 
     async def close(self) -> None:
-        """Close every listener."""
+        """Close every connection."""
         self._subscribers.clear()
         if self._resubscribing:
             self._resubscribing.cancel()
-        for listener in list(self._listeners.values()):
-            listener.task.cancel()
-            await asyncio.wait([listener.task])
+        for connection in list(self._connections.values()):
+            connection.task.cancel()
+            await asyncio.wait([connection.task])
 
     def _subscribe(self, channel: bytes) -> None:
-        if not (node := self.topology.node_for(channel)):
+        if not (server := self.topology.server_for(channel)):
             return self._resubscribe_soon()
-        if node not in self._listeners:
-            self._listeners[node] = Listener(node, self)
-        self._listener_of[channel] = self._listeners[node]
-        return self._listeners[node].subscribe(channel)
+        if server not in self._connections:
+            self._connections[server] = PubSubConnection(server, self)
+        self._connection_of[channel] = self._connections[server]
+        return self._connections[server].subscribe(channel)
 
     def _resubscribe_soon(self) -> None:
         if not self._resubscribing:
@@ -81,18 +82,17 @@ class Subscriptions:
 
     def _resubscribe(self) -> None:
         self._resubscribing = None
-        for channel in self._subscribers.keys() - self._listener_of.keys():
+        for channel in self._subscribers.keys() - self._connection_of.keys():
             self._subscribe(channel)
 
 
-class Listener:
+class PubSubConnection:
     """One subscribed connection. It lasts until the connection fails."""
 
-    def __init__(self, node: Node, subscriptions: Subscriptions) -> None:
-        self.node = node
+    def __init__(self, server: RedisServer, subscriptions: Subscriptions) -> None:
+        self.server = server
         self._subscriptions = subscriptions
-        self._prefix = b"S" * subscriptions.topology.is_sharded
-        self._connection = node.new_connection()
+        self._connection = server.new_connection()
         self._commands: list[tuple[bytes, ...]] = []
         self._has_commands = asyncio.Event()
         self._unsubscribing: Counter[bytes] = Counter()
@@ -101,13 +101,17 @@ class Listener:
 
     def subscribe(self, channel: bytes) -> None:
         """Subscribe to a channel, soon."""
-        self._queue(self._prefix + b"SUBSCRIBE", channel)
+        self._queue(self._prefix(channel) + b"SUBSCRIBE", channel)
 
     def unsubscribe(self, channel: bytes) -> None:
         """Unsubscribe from a channel, soon."""
-        if self._prefix:
+        if prefix := self._prefix(channel):
             self._unsubscribing[channel] += 1
-        self._queue(self._prefix + b"UNSUBSCRIBE", channel)
+        self._queue(prefix + b"UNSUBSCRIBE", channel)
+
+    def _prefix(self, channel: bytes) -> bytes:
+        """On a cluster, a channel with a hash tag is sharded."""
+        return b"S" * (self._subscriptions.topology.is_sharded and b"{" in channel)
 
     def _queue(self, *command: bytes) -> None:
         self._commands.append(command)
@@ -128,8 +132,8 @@ class Listener:
                 await self._connection.disconnect(nowait=True)
 
     async def _check_health(self) -> None:
-        demotions = self.node.demotions
-        while self._quiet_ticks < 2 * QUIET_TICKS and self.node.demotions == demotions:
+        demotions = self.server.demotions
+        while self._quiet_ticks < 2 * QUIET_TICKS and self.server.demotions == demotions:
             await asyncio.sleep(TICK_SECONDS)
             self._quiet_ticks += 1
             if self._quiet_ticks == QUIET_TICKS:
