@@ -9,11 +9,9 @@ from playwright.sync_api import expect, sync_playwright
 pytest.register_assert_rewrite("tests.web.player")
 
 from tests.operating.test_nginx import Nginx  # noqa: E402
-from tests.web.player import DESKTOP, PLAIN_HTTP_HOST, Player  # noqa: E402
+from tests.web.player import DESKTOP, PLAIN_HTTP_HOST, TIMEOUT_MS, Player  # noqa: E402
 
-PATIENCE_MS = 30_000
-
-expect.set_options(timeout=PATIENCE_MS)
+expect.set_options(timeout=TIMEOUT_MS)
 
 
 class NginxWithoutSockets(Nginx):
@@ -35,13 +33,12 @@ def playwright():
 
 
 def launch_chromium(playwright, *more_flags):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert chromium, "These tests need `chromium` on PATH."
+    # The headless shell has no browser window to build, so a profile costs half as much.
+    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    assert chromium, "These tests need `chromium-headless-shell` or `chromium` on PATH."
     flags = [
         "--disable-gpu",
         "--no-proxy-server",
-        # Each profile would otherwise start a process for an address bar that nobody sees.
-        "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
         f"--host-resolver-rules=MAP {PLAIN_HTTP_HOST} 127.0.0.1",
     ]
     return playwright.chromium.launch(executable_path=chromium, args=[*flags, *more_flags])
@@ -67,13 +64,13 @@ def no_sockets(server):
 
 @pytest.fixture
 def new_player(browser, server):
-    """Makes people. A script error, a breach of the policy or an outside request fails the test."""
+    """Makes people. A script error or a breach of the content security policy fails the test."""
     players = []
 
     def new_player(url=server.url, *, hurried=True, browser=browser, **options):
         options = {"viewport": DESKTOP, "reduced_motion": "reduce"} | options
         profile = browser.new_context(**options)
-        profile.set_default_timeout(PATIENCE_MS)
+        profile.set_default_timeout(TIMEOUT_MS)
         players.append(Player(profile, url, hurried=hurried))
         return players[-1]
 

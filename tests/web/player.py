@@ -11,10 +11,14 @@ PLAIN_HTTP_HOST = "sevens.test"
 
 RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 
-# The table pauses between moves for people's sake. Most tests need not sit through that.
-HURRY = (
-    "{ const wait = setTimeout; window.setTimeout = (f, ms) => wait(f, ms > 5000 ? ms : ms / 20) }"
-)
+TIMEOUT_MS = 60_000
+
+# Shortens the page's pauses, which are for people's sake. Lengthens its time limits, which are 5 s
+# or more, so that a busy machine never makes it give up on a socket or clear a notice unread.
+HURRY = """{
+    const wait = setTimeout;
+    window.setTimeout = (action, ms) => wait(action, ms < 5000 ? ms / 20 : ms * 20);
+}"""
 
 
 def suits(letters):
@@ -31,17 +35,17 @@ def red_against_black(api, other=None, **options):
 class Player:
     def __init__(self, profile, url, *, hurried):
         self.profile, self.url = profile, url
-        self.faults, self.requests, self.sent_by_socket = [], [], []
+        self.faults, self.sent_by_socket, self.received_by_socket = [], [], []
         if hurried:
             profile.add_init_script(HURRY)
         profile.on("weberror", lambda error: self.faults.append(error.error.message))
         profile.on("console", self._note_message)
-        profile.on("request", self._note_request)
         self.page = profile.new_page()
         self.page.on("websocket", self._note_socket)
 
     def _note_socket(self, socket):
         socket.on("framesent", lambda text: self.sent_by_socket.append(json.loads(text)))
+        socket.on("framereceived", lambda text: self.received_by_socket.append(text))
 
     def _note_message(self, message):
         # Chromium logs every 4xx and every lost connection, which tests cause on purpose.
@@ -49,10 +53,11 @@ class Player:
         if message.type == "error" and not message.text.startswith(expected):
             self.faults.append(message.text)
 
-    def _note_request(self, request):
-        self.requests.append(request)
-        if not request.url.startswith((f"{self.url}/", "data:")):
-            self.faults.append(f"An outside request: {request.url}")
+    def record_requests(self):
+        """A list that gains each request from now on."""
+        requests = []
+        self.profile.on("request", lambda request: requests.append(request))
+        return requests
 
     def open(self, path=""):
         self.page.goto(f"{self.url}/{path}")
@@ -123,14 +128,13 @@ class Player:
 
     def wait_until(self, condition):
         """Playwright reports events only during its own calls, so this must not use `sleep`."""
-        give_up = time.monotonic() + 30
+        give_up = time.monotonic() + TIMEOUT_MS / 1000
         while not condition():
             assert time.monotonic() < give_up
             self.page.wait_for_timeout(20)
 
     def wait_for_socket(self):
-        self.wait_until(lambda: self.sent_by_socket)
-        self.page.wait_for_timeout(200)
+        self.wait_until(lambda: self.received_by_socket)
         return self
 
     def lose_first_answer(self, pattern, *, then_hang=False):

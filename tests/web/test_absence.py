@@ -52,7 +52,7 @@ def test_a_table_made_here_lets_its_guests_go_on_without_its_creator(new_player,
 
 
 def test_after_a_while_a_guest_can_have_a_bot_cover(player, api):
-    game = red_against_black(api, patience_seconds=3)
+    game = red_against_black(api, patience_seconds=2)
     player.sit(game, 1).button("Bring in a bot").click()
     player.button("Let a bot play").click()
 

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.harness.api import first_legal, ok
 from tests.web.player import play_hand, red_against_black
 
 # The cards whose rank and suit are not both in sight, or that are off the screen.
@@ -115,6 +116,9 @@ def test_the_focus_stays_with_your_cards_after_a_move_and_after_the_rules(player
 @pytest.mark.parametrize("hands_to_win", [1, 2])
 def test_an_extra_enter_neither_skips_a_result_nor_calls_a_rematch(player, api, hands_to_win):
     game = red_against_black(api, {"bot": "random"}, rules={"hands_to_win": hands_to_win})
+    view = game.view()
+    while view["seats"][0]["card_count"] > 1:
+        view = ok(game.move(first_legal(view)))
     end = play_hand(game, [player.sit(game)])
     expect(player.heading("You win")).to_be_focused()
 

@@ -10,6 +10,11 @@ from tests.harness.processes import Redis, Server
 from tests.web.player import red_against_black
 
 
+def is_long_poll(request):
+    """With a wait that a load balancer's 30 s would not cut."""
+    return request.url.endswith("wait=20")
+
+
 def test_a_lost_connection_mends_itself(player, api):
     game = red_against_black(api)
     player.sit(game, 1).profile.set_offline(True)
@@ -36,26 +41,30 @@ def test_a_move_made_while_the_server_is_down_arrives_after_its_restart(new_play
 
 
 def test_the_table_follows_and_moves_by_socket(player, api):
-    game = red_against_black(api)
+    game, requests = red_against_black(api), player.record_requests()
     player.sit(game).wait_for_socket().play("7 of diamonds")
     player.catch_up(2)
     game.move("7C")
 
     expect(player.laid("7C")).to_be_visible()
     assert [message["type"] for message in player.sent_by_socket] == ["hello", "play"]
-    assert sum("/v1/" in request.url for request in player.requests) == 1
+    assert sum("/v1/" in request.url for request in requests) == 1
 
 
 def test_a_move_whose_socket_closes_is_sent_again_by_http_and_made_once(player, api):
     def close_before_the_answer(page_side):
         def from_server(text):
-            page_side.close() if json.loads(text)["game"]["version"] > 1 else page_side.send(text)
+            if json.loads(text)["game"]["version"] > 1:
+                page_side.close()
+            else:
+                page_side.send(text)
+                delivered.append(text)
 
         page_side.connect_to_server().on_message(from_server)
 
-    game = red_against_black(api, {"bot": "random"})
+    game, delivered = red_against_black(api, {"bot": "random"}), []
     player.page.route_web_socket("**/socket", close_before_the_answer)
-    player.sit(game).wait_for_socket()
+    player.sit(game).wait_until(lambda: delivered)
 
     with player.page.expect_response("**/play") as answer:
         player.play("7 of diamonds")
@@ -66,18 +75,23 @@ def test_a_move_whose_socket_closes_is_sent_again_by_http_and_made_once(player, 
 
 
 def test_a_socket_that_dies_without_a_word_is_noticed_and_replaced(new_player, api):
-    sockets = []
+    sockets, delivered = [], []
 
     def deliver_only_the_first_view(page_side):
+        def from_server(text):
+            if not delivered:
+                page_side.send(text)
+                delivered.append(text)
+
         server_side = page_side.connect_to_server()
         sockets.append(server_side)
         if len(sockets) == 1:
-            server_side.on_message(lambda text: '"version":1,' in text and page_side.send(text))
+            server_side.on_message(from_server)
 
     game, player = red_against_black(api), new_player(hurried=False)
     player.page.clock.install()
     player.page.route_web_socket("**/socket", deliver_only_the_first_view)
-    player.sit(game, 1).wait_for_socket()
+    player.sit(game, 1).wait_until(lambda: delivered)
     game.move("7D")
 
     player.page.clock.fast_forward("00:31")
@@ -86,11 +100,14 @@ def test_a_socket_that_dies_without_a_word_is_noticed_and_replaced(new_player, a
     player.wait_until(lambda: len(sockets) == 2)
 
 
-def test_a_proxy_that_leaves_the_socket_hanging_is_polled(player, api):
-    game = red_against_black(api)
-    player.page.route_web_socket("**/socket", lambda page_side: None)
-    player.sit(game, 1)
+def test_a_proxy_that_leaves_the_socket_hanging_is_polled(new_player, api):
+    game, player, sockets = red_against_black(api), new_player(hurried=False), []
+    player.page.clock.install()
+    player.page.route_web_socket("**/socket", lambda page_side: sockets.append(page_side))
+    player.sit(game, 1).wait_until(lambda: sockets)
 
+    with player.page.expect_request(is_long_poll):
+        player.page.clock.fast_forward("00:06")
     game.move("7D")
 
     expect(player.laid("7D")).to_be_visible()
@@ -165,13 +182,18 @@ def test_with_no_server_play_now_says_so_and_can_be_tried_again(player):
 
 def test_seven_polling_tabs_leave_a_connection_for_a_move(new_player, no_sockets, api):
     game = red_against_black(api)
-    player = new_player(no_sockets, hurried=False).sit(game)
+    player = new_player(no_sockets, hurried=False)
+    requests = player.record_requests()
+    player.sit(game)
     tabs = [player.profile.new_page() for _ in range(6)]
     for tab in tabs:
         tab.goto(player.page.url)
         expect(tab.locator(".playable")).to_be_visible()
-    waits = [request for request in player.requests if "wait=25" in request.url]
-    assert 0 < sum(wait.timing["responseEnd"] < 0 and not wait.failure for wait in waits) < 6
+
+    def held():
+        return [r for r in filter(is_long_poll, requests) if r.timing["responseEnd"] < 0]
+
+    player.wait_until(lambda: 0 < sum(not request.failure for request in held()) < 6)
 
     player.play("7 of diamonds")
 
@@ -181,14 +203,15 @@ def test_seven_polling_tabs_leave_a_connection_for_a_move(new_player, no_sockets
 
 def test_with_no_socket_the_table_waits_and_does_not_poll(new_player, no_sockets, api):
     game, player = red_against_black(api), new_player(no_sockets)
-    with player.page.expect_request(lambda request: "wait=25" in request.url):
+    requests = player.record_requests()
+    with player.page.expect_request(is_long_poll):
         player.sit(game, 1)
     for version, card in enumerate(["7D", "7C", "8D"], start=2):
         game.move(card)
         player.catch_up(version)
 
     # A look before and after the socket, a wait and its events for each move, and one more wait.
-    assert sum("/v1/" in request.url for request in player.requests) <= 2 + 2 * 3 + 1
+    assert sum("/v1/" in request.url for request in requests) <= 2 + 2 * 3 + 1
 
 
 @pytest.mark.parametrize("game_id", ["k3Jd9s0QpX2mZr7TbV1wYg", "..", "a/b%3Fc"])

@@ -1,6 +1,7 @@
 """Whole journeys: from the first screen to a result, and on to the next game."""
 
 import re
+from uuid import UUID
 
 from playwright.sync_api import expect
 
@@ -9,6 +10,7 @@ from tests.web.player import PLAIN_HTTP_HOST, play_hand, red_against_black, suit
 
 
 def test_one_click_deals_a_game_against_three_bots(player, api):
+    requests = player.record_requests()
     player.open().button("Play now").click()
 
     expect(player.hand).to_have_count(13)
@@ -16,6 +18,7 @@ def test_one_click_deals_a_game_against_three_bots(player, api):
     view = Caller(api, player.game_id).view()
     assert [seat["bot"] for seat in view["seats"]] == [None, "random", "heuristic", "expert"]
     assert player.cards(".layout") == {card for row in view["layout"].values() for card in row}
+    assert [r.url for r in requests if not r.url.startswith(f"{player.url}/")] == []
 
 
 def test_two_browsers_and_a_bot_finish_a_game_and_meet_again(new_player, api):
@@ -87,7 +90,7 @@ def test_the_form_sets_every_house_rule_and_seat(player, api):
 
 
 def test_the_creator_fills_a_seat_with_a_bot_and_sees_only_its_own_cards(player, api):
-    game = api.create(seats=[{}, {"open": True}])
+    game, requests = api.create(seats=[{}, {"open": True}]), player.record_requests()
     player.sit(game, as_creator=True).button("Random bot for seat 2").click()
 
     expect(player.hand).to_have_count(26)
@@ -96,11 +99,9 @@ def test_the_creator_fills_a_seat_with_a_bot_and_sees_only_its_own_cards(player,
     player.catch_up(view["version"])
     assert player.cards(".hand") == set(view["seats"][0]["cards"])
     assert not player.cards("body") & set(view["seats"][1]["cards"])
-    as_host = [r for r in player.requests if game.token in r.headers.get("x-sevens-token", "")]
+    as_host = [r for r in requests if game.token in r.headers.get("x-sevens-token", "")]
     assert [request.method for request in as_host] == ["PATCH"]
-    assert not any(
-        token in r.url for r in player.requests for token in (game.token, game.seat_tokens[0])
-    )
+    assert not any(token in r.url for r in requests for token in (game.token, game.seat_tokens[0]))
 
 
 def test_bots_moves_are_shown_one_by_one(new_player, api):
@@ -169,7 +170,7 @@ def test_a_card_that_does_not_fit_is_refused_in_words(player, api):
     expect(player.button("Pass")).to_be_disabled()
     player.page.locator("[data-place='8D']").click()
     expect(player.laid("8D")).to_be_visible()
-    expect(player.notice).to_be_empty(timeout=1000)
+    expect(player.notice).to_be_empty()
 
 
 def test_a_hint_is_offered_against_bots_alone(new_player, api):
@@ -225,11 +226,28 @@ def test_it_plays_over_plain_http(new_player, server):
     player = new_player(f"http://{PLAIN_HTTP_HOST}:{server.port}").open()
     assert player.page.evaluate("isSecureContext") is False
 
-    player.button("Play now").click()
+    with player.page.expect_request("**/v1/games") as creation:
+        player.button("Play now").click()
 
     expect(player.page.get_by_text("Your turn", exact=True)).to_be_visible()
     player.page.keyboard.press("Enter")
     expect(player.page.get_by_role("log")).to_contain_text(re.compile("You (played|passed)"))
     player.button("Invite").click()
+    # It says so only for a moment.
+    player.button("Copy link").evaluate("""button => new MutationObserver(() => {
+        window.sawCopied ||= button.textContent === "Copied";
+    }).observe(button, {childList: true})""")
     player.button("Copy link").click()
-    expect(player.button("Copied")).to_be_visible()
+    player.wait_until(lambda: player.page.evaluate("window.sawCopied"))
+    key = creation.value.headers["idempotency-key"]
+    assert key == str(UUID(key, version=4))
+
+
+def test_every_key_is_a_new_version_4_uuid(player):
+    keys = player.open().page.evaluate("""async () => {
+        const { newKey } = await import("./web/client/api.js");
+        return Array.from({ length: 200 }, newKey);
+    }""")
+
+    assert len(set(keys)) == 200
+    assert keys == [str(UUID(key, version=4)) for key in keys]

@@ -63,7 +63,7 @@ def test_a_rematch_is_on_the_front_page_and_only_going_there_ends_being_away(pla
 
 @pytest.mark.parametrize("reading", ["the result", "its replay"])
 def test_you_are_taken_to_a_rematch_when_its_clock_starts(player, api, reading):
-    game = finished(api, turn_seconds=60)
+    game = finished(api, turn_seconds=600)
     player.sit(game, 1)
     if reading == "its replay":
         player.button("Replay").click()
@@ -93,7 +93,9 @@ def test_you_are_told_of_a_rematch_with_no_clock_and_left_to_read(player, api):
 
 
 def test_a_player_who_declines_leaves_a_bot_and_holds_nobody_up(new_player, api):
-    game = api.create(seats=[{"name": name} for name in ("North", "East", "West")], turn_seconds=60)
+    game = api.create(
+        seats=[{"name": name} for name in ("North", "East", "West")], turn_seconds=600
+    )
     game.play_hand()
     north, east = new_player().sit(game, 0), new_player().sit(game, 1)
     north.button("Rematch").click()

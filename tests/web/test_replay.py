@@ -126,6 +126,7 @@ def test_one_press_watches_the_bots(player):
     ("indent", "encoding"), [(None, "utf-8"), (2, "utf-8-sig"), (2, "utf-16"), (None, "utf-16-be")]
 )
 def test_a_record_opens_however_it_was_saved(player, match, indent, encoding):
+    requests = player.record_requests()
     record = match.record()
     record["seats"][0]["name"] = "Zoë <b>"
     text = json.dumps(record, indent=indent, ensure_ascii=False).replace("\n", "\r\n") + "\r\n"
@@ -135,7 +136,7 @@ def test_a_record_opens_however_it_was_saved(player, match, indent, encoding):
 
     expect_position(player, record["hands"][0], 0)
     expect(player.page.locator(".holdings")).to_contain_text("Zoë <b>")
-    assert not any("/v1/" in request.url for request in player.requests)
+    assert not any("/v1/" in request.url for request in requests)
 
 
 @pytest.mark.parametrize("sample", ["format-1/redis-expected.json", "record-2.json"])

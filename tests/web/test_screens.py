@@ -1,5 +1,6 @@
 """Every screen, at each size: axe-core finds nothing, and nothing is cut off or overlaps.
 
+Without `--long` there are three sizes, and axe-core runs at one of them.
 With `SEVENS_SCREENSHOTS` set to a folder, each screen is saved there too.
 """
 
@@ -25,15 +26,24 @@ SIZES = {
 NAMES = ["North", "North-east, by the window", "East", "South", "West"]
 LONG_MATCH = {"hands_to_win": 10, "leftover_points": "pips", "voluntary_passes": 2}
 
-VIOLATIONS = """async () => (await axe.run()).violations.flatMap(({ id, nodes }) =>
-    nodes.map(({ target, failureSummary }) => `${id}: ${target}: ${failureSummary}`))"""
+VIOLATIONS = """async () => {
+    const { violations } = await axe.run({ resultTypes: ["violations"] });
+    return violations.flatMap(({ id, nodes }) =>
+        nodes.map(({ target, failureSummary }) => `${id}: ${target}: ${failureSummary}`));
+}"""
 TOO_WIDE = """() => [...document.querySelectorAll("html, .panel, .sheet, .stage")]
     .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.className)"""
 
 
-@pytest.fixture(params=SIZES)
-def size(request):
-    return request.param
+def pytest_generate_tests(metafunc):
+    sizes = SIZES if metafunc.config.option.long else ["desktop", "phone", "large-text"]
+    metafunc.parametrize("size", sizes)
+
+
+@pytest.fixture(scope="module")
+def server_with_a_key():
+    with Server(api_keys="a-key") as server:
+        yield server
 
 
 @pytest.fixture
@@ -49,16 +59,17 @@ def player(new_viewer):
 
 
 @pytest.fixture
-def check(size):
+def check(size, pytestconfig):
     def check(player, screen, ready):
         expect(ready).to_be_visible()
         if folder := os.environ.get("SEVENS_SCREENSHOTS"):
             whole = not player.page.locator("dialog").count()
             player.page.screenshot(path=f"{folder}/{size}-{screen}.png", full_page=whole)
         assert player.page.evaluate(TOO_WIDE) == [], screen
-        if not player.page.evaluate("'axe' in window"):
-            player.page.evaluate(AXE.read_text(encoding="utf-8"))
-        assert player.page.evaluate(VIOLATIONS) == [], screen
+        if size == "phone" or pytestconfig.option.long:
+            if not player.page.evaluate("'axe' in window"):
+                player.page.evaluate(AXE.read_text(encoding="utf-8"))
+            assert player.page.evaluate(VIOLATIONS) == [], screen
 
     return check
 
@@ -83,22 +94,21 @@ def play_until(game, is_reached):
     return view
 
 
-def test_before_a_game(player, new_viewer, api, check):
+def test_before_a_game(player, new_viewer, api, server_with_a_key, check):
     game = six_seats(api)
     play_until(game, lambda view: view["turn"] == 0)
     player.remember(game).remember(api.create(seats=[{}, {"open": True}]))
     check(player.open(), "start", player.link("Your turn"))
     check(player.open("#setup"), "setup", player.heading("Set up a table"))
     check(player.open("#game=gone"), "dead-end", player.heading("No such table"))
-    with Server(api_keys="a-key") as server:
-        guest = new_viewer(server.url).open()
-        guest.button("Play now").click()
-        check(guest, "api-key", guest.heading("A key is needed"))
+    guest = new_viewer(server_with_a_key.url).open()
+    guest.button("Play now").click()
+    check(guest, "api-key", guest.heading("A key is needed"))
 
 
 def test_the_waiting_room(player, api, check, size):
     seats = [{"name": "North"}, {"name": NAMES[1]}, {"bot": "expert"}, *[{"open": True}] * 3]
-    game = api.create(seats=seats, rules=LONG_MATCH, patience_seconds=60, turn_seconds=30)
+    game = api.create(seats=seats, rules=LONG_MATCH, patience_seconds=600, turn_seconds=30)
     check(player.watch(game), "join", player.button("Take a seat"))
     check(player.sit(game, 1), "guest", player.text("If nobody else comes"))
     check(player.sit(game, as_creator=True), "creator", player.button("Start with 3"))
@@ -107,7 +117,7 @@ def test_the_waiting_room(player, api, check, size):
 
 
 def test_six_seats_in_a_long_match(player, api, check, size):
-    game = six_seats(api, turn_seconds=90, patience_seconds=1)
+    game = six_seats(api, turn_seconds=900, patience_seconds=1)
     play_until(game, lambda v: v["hand_number"] == 2 and len(v["moves"]) > 20 and v["turn"] == 0)
     check(player.sit(game), "table", player.text("Hand 2 · First to 10"))
 
@@ -144,9 +154,10 @@ def test_against_bots(player, api, check):
     check(player.watch(game), "watching", player.text("Watching a full table"))
     player.sit(game).button("Hint").click()
     check(player, "hint", player.text("Expert would"))
-    for card in player.hand.all():
-        for part in (".detail", ".controls"):
-            assert not overlap(card.bounding_box(), player.page.locator(part).bounding_box())
+    cards = [card.bounding_box() for card in player.hand.all()]
+    for part in (".detail", ".controls"):
+        box = player.page.locator(part).bounding_box()
+        assert not any(overlap(card, box) for card in cards)
 
 
 def test_results(player, api, check):

@@ -35,7 +35,7 @@ def test_three_people_start_a_table_for_five_and_each_keeps_their_own_cards(new_
     [("Start with 2", ["North", "East"]), ("Start with bots", ["North", "heuristic", "East"])],
 )
 def test_after_a_while_a_guest_can_start_without_the_creator(player, api, choice, seated):
-    game = api.create(seats=[{"name": "North"}, OPEN, {"name": "East"}], patience_seconds=3)
+    game = api.create(seats=[{"name": "North"}, OPEN, {"name": "East"}], patience_seconds=2)
 
     player.sit(game, 2).button(choice).click()
 
@@ -132,22 +132,47 @@ def own_api():
         yield api
 
 
-def test_strangers_meet_by_quick_match_and_bots_fill_the_table(new_player, own_api):
-    one, other = (new_player(str(own_api.base_url)).open() for _ in range(2))
+def stranger(new_player, api, start_after_seconds):
+    """Someone at the front page, whose quick match has this countdown in place of 15 s."""
 
-    for person in one, other:
-        person.button("Play with anyone").click()
+    def replace_countdown(route):
+        before, after = route.fetch().text().split("start_after_seconds: 15,")
+        script = f"{before}start_after_seconds: {start_after_seconds},{after}"
+        route.fulfill(body=script, content_type="text/javascript")
 
+    player = new_player(str(api.base_url))
+    player.page.route("**/play/joining.js", replace_countdown)
+    return player.open()
+
+
+def test_strangers_meet_by_quick_match(new_player, own_api):
+    one, other = (stranger(new_player, own_api, 3600) for _ in range(2))
+
+    one.button("Play with anyone").click()
+    with other.page.expect_request("**/quick-match") as asked:
+        other.button("Play with anyone").click()
+
+    expect(one.heading("Waiting for 2 players")).to_be_visible()
     expect(one.text("The game starts in")).to_be_visible()
+    for _ in range(2):
+        ok(own_api.post("/v1/quick-match", json=asked.value.post_data_json))
     for person in one, other:
         expect(person.hand).to_have_count(13)
     assert one.game_id == other.game_id
     assert not one.cards(".hand") & other.cards(".hand")
-    assert occupants(Caller(own_api, one.game_id)) == [None, None, "heuristic", "heuristic"]
+
+
+def test_bots_fill_a_quick_match_when_its_countdown_ends(new_player, own_api):
+    player = stranger(new_player, own_api, 1)
+
+    player.button("Play with anyone").click()
+
+    expect(player.hand).to_have_count(13)
+    assert occupants(Caller(own_api, player.game_id)) == [None, *["heuristic"] * 3]
 
 
 def test_neither_a_lost_answer_nor_a_second_press_takes_a_second_seat(new_player, own_api):
-    player = new_player(str(own_api.base_url)).open()
+    player = stranger(new_player, own_api, 3600)
     lost = player.lose_first_answer("**/quick-match", then_hang=True)
     player.button("Play with anyone").click()
     player.wait_until(lambda: lost)

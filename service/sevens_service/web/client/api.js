@@ -5,10 +5,16 @@ import { Socket } from "./socket.js";
 
 /** @import { Game, GameEvent, GameRecord, NewGame, Occupant } from "./types.js" */
 
-/** A key for one write. `crypto.randomUUID` would do, but plain http does not have it. */
+/**
+ * An `Idempotency-Key` for one write: a random (version 4) UUID, which the service accepts again
+ * even if the caller's address has changed. `crypto.randomUUID` is missing on plain HTTP.
+ */
 export function newKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  bytes[6] = 0x40 | (bytes[6] & 0x0f); // The version.
+  bytes[8] = 0x80 | (bytes[8] & 0x3f); // The variant.
+  const hex = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return hex.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
 }
 
 /**
@@ -117,7 +123,7 @@ export class Caller {
   }
 
   /**
-   * Needs no key: however often it is called, a game has one rematch. It also ends being away there.
+   * Needs no key, since a game has only one rematch. It also clears `away` in that rematch.
    * @returns {Promise<{token: string, game: Game}>}
    */
   rematch() {

@@ -1,4 +1,4 @@
-/** Keeps up with a game, and moves in it: by socket, or by HTTP where no socket gets through. */
+/** Follows a game and makes moves in it: by WebSocket, or by HTTP where no socket gets through. */
 
 import { newKey } from "./api.js";
 import { isProblem } from "./http.js";
@@ -9,15 +9,16 @@ import { withSpareConnection } from "./spare-connection.js";
 /** @import { Socket } from "./socket.js" */
 /** @import { Game, GameEvent } from "./types.js" */
 
-const WAIT_SECONDS = 25;
+/** Well under the 30 s at which some load balancers end a request. */
+const WAIT_SECONDS = 20;
 const POLL_MS = 1500;
-/** A page cannot see the server's pings, so this often it checks that its socket is alive. */
+/** How often to check by HTTP that the socket is alive. A page cannot see the server's pings. */
 const CHECK_MS = 30_000;
 /** How long to poll after a socket fails to open. It doubles with each failure. */
 const SOCKET_PAUSE_MS = 30_000;
-/** After a longer absence, nobody wants to watch all that they missed. */
-const MOST_EVENTS = 150;
-/** After any of these, a connection may be dead without knowing it. */
+/** A player who has missed more events than this is shown only the latest position. */
+const MAX_MISSED_EVENTS = 150;
+/** Browser events after which a connection may be dead, though it has not closed. */
 const INTERRUPTIONS = ["visibilitychange", "online", "offline"];
 
 export class Follower {
@@ -40,7 +41,7 @@ export class Follower {
   }
 
   /**
-   * Resolves with the id of the game's rematch, after which it never changes. Rejects if refused.
+   * Follows the game until it has a rematch, and resolves with that id. Rejects if refused.
    * @param {AbortSignal} signal
    * @returns {Promise<string>}
    */
@@ -58,7 +59,7 @@ export class Follower {
   }
 
   /**
-   * Deals or moves. One key serves the socket and HTTP, so it is done once whichever arrives.
+   * Deals or moves. The socket and the HTTP fallback share a key, so it is applied only once.
    * @param {"deal" | "play" | "pass"} type
    * @param {object} body
    */
@@ -82,7 +83,7 @@ export class Follower {
   }
 
   /**
-   * Takes a view from the socket, a poll or a write, whichever is first.
+   * Reports a view if it is new. The same one may come from the socket, a poll and a write.
    * @param {Game} game
    * @param {GameEvent[]} [given] Events that came with it. Any that are missing are fetched.
    */
@@ -91,7 +92,7 @@ export class Follower {
       const missed = game.version - this.#version;
       if (missed <= 0) return;
       let events = given.filter((event) => event.seq > this.#version);
-      if (!this.game || missed > MOST_EVENTS) events = [];
+      if (!this.game || missed > MAX_MISSED_EVENTS) events = [];
       else if (events.length < missed)
         events = await this.#caller.listEvents(this.#version, missed);
       this.game = game;
@@ -116,14 +117,14 @@ export class Follower {
         const waiting = untilInterrupted(socket.closed);
         await sleep(CHECK_MS, waiting.signal);
         waiting.abort();
-        // HTTP also tells why a socket has closed, and waits for a server that is away.
+        // If the socket has closed, this gets the reason, or retries until the server is back.
         await this.refresh();
         if (socket.hasWorked && socket.version !== this.#version) break;
       }
     } finally {
       socket.close();
     }
-    // Jitter keeps a restarted server from meeting all of its players at once.
+    // Jitter keeps all players from reconnecting to a restarted server at once.
     if (socket.hasWorked) await sleep(POLL_MS * Math.random(), signal);
     return socket.hasWorked;
   }
@@ -135,14 +136,14 @@ export class Follower {
     const pollDue = sleep(POLL_MS, waiting.signal);
     const held = await this.#waitPast(after, waiting.signal);
     const hasNews = held && held.version > after;
-    // With no room to wait, in this browser or on the server, ask again shortly, never at once.
+    // A long poll that the browser or the server had no room for must not be repeated at once.
     if (!hasNews) await pollDue;
     waiting.abort();
     await (held && held.version >= after ? this.#accept(held) : this.refresh());
   }
 
   /**
-   * The view once it is past a version, or null if the wait cannot be held.
+   * Long-polls for a view past a version. Null if there is no room for a long poll.
    * @param {number} after
    * @param {AbortSignal} signal
    */

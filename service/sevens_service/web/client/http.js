@@ -1,4 +1,4 @@
-/** One request to the service, sent again for as long as that is safe and may help. */
+/** HTTP requests to the service, with a timeout, and retries while it is unavailable. */
 
 import { noteServerTime } from "./server-clock.js";
 import { sleep } from "./sleep.js";
@@ -7,9 +7,9 @@ import { sleep } from "./sleep.js";
 export const API = new URL("../../v1/", import.meta.url);
 API.username = API.password = ""; // `fetch` refuses them, and the browser remembers them anyway.
 export const TIMEOUT_SECONDS = 10;
-const LONGEST_PAUSE_MS = 4000;
+const MAX_PAUSE_MS = 4000;
 
-/** A refusal. Programs read its `code`, and people its message. */
+/** An error from the service. Its `code` is for programs, and its message for people. */
 export class Problem extends Error {
   /**
    * @param {{code: string, detail: string}} problem
@@ -63,15 +63,15 @@ export async function request(method, path, { attempts = Infinity, ...options })
       return answer;
     } catch (error) {
       options.signal?.throwIfAborted();
-      const mayMend = isProblem(error, "unreachable", "storage_unavailable");
-      const again = mayMend && attempt < attempts;
+      const isTemporary = isProblem(error, "unreachable", "storage_unavailable");
+      const again = isTemporary && attempt < attempts;
       connection.dispatchEvent(new Event(again ? "lost" : "found"));
       if (!again) throw error;
 
-      // Jitter keeps a restarted server from meeting all of its players at once.
-      const pause = Math.min(250 * 2 ** attempt, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2);
+      // Jitter keeps all players from retrying at a restarted server at once.
+      const pause = Math.min(250 * 2 ** attempt, MAX_PAUSE_MS) * (0.5 + Math.random() / 2);
       await sleep(Math.max(pause, 1000 * error.retryAfter), options.signal);
-      // A held answer would leave us thinking, for as long, that the server is still away.
+      // A retry does not long-poll, so that the page learns at once that the server is back.
       if (options.query?.wait) options.query = { ...options.query, wait: 0 };
     }
   }
@@ -87,7 +87,7 @@ async function send(method, path, { headers = {}, query = {}, body, signal }) {
   for (const [name, value] of Object.entries(query)) url.searchParams.set(name, String(value));
   const sent = new Headers(body && { "Content-Type": "application/json" });
   for (const [name, value] of Object.entries(headers)) if (value) sent.set(name, value);
-  // A connection can die without a word. Only a time limit finds that out.
+  // Only a timeout detects a connection that has died without closing.
   const timeout = AbortSignal.timeout(1000 * (TIMEOUT_SECONDS + (query.wait ?? 0)));
 
   let response, answer;

@@ -1,18 +1,18 @@
-/** One WebSocket to a game. It does not reconnect: `follow.js` decides what to do when it closes. */
+/** One WebSocket to a game. It does not reconnect: `follow.js` handles its closing. */
 
 import { API, Problem, TIMEOUT_SECONDS } from "./http.js";
 
 /** @import { Game, GameEvent } from "./types.js" */
 
-/** Some proxies neither pass a socket nor refuse it. */
+/** The time allowed for the first view. Some proxies neither pass a socket nor refuse it. */
 const OPENING_MS = 5000;
 
 export class Socket {
-  /** Of the latest view that it has brought. */
+  /** The version of the latest view received. */
   version = -1;
   #socket;
   #over = new AbortController();
-  /** What settles each request that has no answer yet. @type {Map<string, (answer: any) => void>} */
+  /** Resolvers of the requests in flight, by id. @type {Map<string, (answer: any) => void>} */
   #unanswered = new Map();
 
   /**

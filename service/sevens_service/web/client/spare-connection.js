@@ -3,7 +3,7 @@
  * If six tabs each held one, no move could be sent.
  */
 
-const SPARE = 3;
+const MAX_LONG_POLLS = 3;
 
 /**
  * Runs a request that holds a connection, or returns null if this tab should not hold one.
@@ -13,11 +13,11 @@ const SPARE = 3;
  */
 export async function withSpareConnection(hold) {
   if (document.hidden) return null;
-  // Plain http has no locks. There it is enough that few tabs are ever in sight at once.
+  // Plain HTTP has no Web Locks. There the only limit is that hidden tabs do not long-poll.
   const usable = await navigator.locks?.query().catch(() => null);
   if (!usable) return hold();
 
-  for (let spare = 0; spare < SPARE; spare++) {
+  for (let spare = 0; spare < MAX_LONG_POLLS; spare++) {
     const name = `sevens.connection.${spare}`;
     const answer = await navigator.locks.request(name, { ifAvailable: true }, (lock) =>
       lock ? hold() : null,

@@ -11,14 +11,14 @@
  * @property {string} [seat] Your seat's token.
  * @property {string} [host] The host's, if you created the game.
  * @property {Attempt} [joining]
- * @property {boolean} [settled] It is over, and can have no rematch that this browser lacks.
+ * @property {boolean} [settled] It is over, with no rematch left to look for.
  * @property {number} [savedAt]
  */
 
 const GAME = "sevens.game.";
-const MOST_GAMES = 50;
+const MAX_GAMES = 50;
 
-/** Stands in for a browser that refuses storage, until the page is closed. */
+/** Holds the values in memory where the browser refuses storage. */
 const unsaved = new Map();
 
 /**
@@ -72,12 +72,12 @@ export const savedGame = (gameId) => read(GAME + gameId) ?? {};
 
 /**
  * @param {string} gameId
- * @param {SavedGame} changes What they leave out stays.
+ * @param {SavedGame} changes Merged into what is saved.
  */
 export function saveGame(gameId, changes) {
   write(GAME + gameId, { ...savedGame(gameId), ...changes, savedAt: Date.now() });
   const others = savedGameIds().filter((id) => id !== gameId);
-  others.slice(MOST_GAMES - 1).forEach(forgetGame);
+  others.slice(MAX_GAMES - 1).forEach(forgetGame);
 }
 
 /** @param {string} gameId */

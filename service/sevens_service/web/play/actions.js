@@ -1,4 +1,4 @@
-/** What a player's choices at the table do. Each says why if it is refused, and never rejects. */
+/** The requests behind the table's buttons. Each shows a notice if it fails, and never rejects. */
 
 import { Caller } from "../client/api.js";
 import { isProblem } from "../client/http.js";
@@ -30,13 +30,13 @@ export class Actions {
     return /** @type {Game} */ (this.#visit.follower.game);
   }
 
-  /** Its answers are the host's view, with every hand in it, so they are never shown. */
+  /** A caller with the host's token. Its answers hold every hand, so they are never shown. */
   get #host() {
     const { id, signal } = this.#visit;
     return new Caller(id, savedGame(id).host, signal);
   }
 
-  /** For what the host may do at once, and a seat once the table's patience has run out. */
+  /** The caller for what the host may do at any time, and a seat only after `patience_seconds`. */
   get #hostOrSeat() {
     return this.isHost ? this.#host : this.#visit.caller;
   }
@@ -61,7 +61,7 @@ export class Actions {
   }
 
   /**
-   * When two seats race to deal, the loser has what it wanted, and is told nothing.
+   * Deals. If another seat dealt first, that is as good, so no notice is shown.
    * @param {Game} seen
    */
   deal(seen) {
@@ -145,12 +145,12 @@ export class Actions {
 
   // The rematch
 
-  /** Calls it, unless someone has, and goes to the latest one. */
+  /** Calls the rematch, unless someone has, and goes to the latest one. */
   joinRematch() {
     return this.#try(async () => location.assign(addressOf(await this.#claimLatestRematch())));
   }
 
-  /** Gives your seat in it to a bot, so that the others need not wait. */
+  /** Gives your seat in the rematch to a bot, so that the others need not wait. */
   async declineRematch() {
     const visit = this.#visit;
     visit.isLeaving = true;
@@ -176,8 +176,8 @@ export class Actions {
   // Sending
 
   /**
-   * Ties a write to the latest version, so that it does no harm however late it arrives. If the
-   * game has changed in some way that does not matter to it, it is sent again.
+   * Sends a write with `expected_version`, so that it does no harm however late it arrives. After
+   * a `stale_version` it is sent again, for as long as `isStillWanted` holds.
    * @param {(game: Game) => boolean} isStillWanted
    * @param {(guard: {expected_version: number}) => Promise<unknown>} write
    * @param {string} [tooLate] What to say if it is no longer wanted.

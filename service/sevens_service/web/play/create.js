@@ -14,7 +14,7 @@ import { PATIENCE_SECONDS } from "./situation.js";
  * @param {NewGame} options
  */
 export async function startGame(options) {
-  // Nobody may be hurried before their time on the clock is up.
+  // Others must not bring in a bot for a player who still has time on the clock.
   const patience_seconds = Math.max(PATIENCE_SECONDS, options.turn_seconds ?? 0);
   const created = await create({ ...options, patience_seconds });
   if (!created) return;

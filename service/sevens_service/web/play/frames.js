@@ -1,5 +1,5 @@
 /**
- * Bots move inside the request that makes them due, so one answer can be many moves on.
+ * Bots move inside the request that gives them the turn, so one answer can be many moves on.
  * This rebuilds the positions in between, from the events.
  */
 

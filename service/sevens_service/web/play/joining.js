@@ -1,6 +1,6 @@
 /**
- * Getting a seat. The request's key is saved before it is sent: if the answer is lost with the
- * page, the same key brings the same seat.
+ * Getting a seat. The request's key is saved before it is sent: if the page is reloaded before
+ * the answer arrives, the same key gets the same seat.
  */
 
 import { Caller, newKey, quickMatch } from "../client/api.js";

@@ -9,8 +9,8 @@ import { framesBetween } from "./frames.js";
 const MOVE_MS = 700;
 const RESULT_MS = 4000;
 /** The most that the table may run behind the game. */
-const LONGEST_LAG_MS = 12_000;
-/** The clock does not wait for us, so we use no more than this much of a turn. */
+const MAX_LAG_MS = 12_000;
+/** The turn clock runs during playback, so playback takes at most this share of a turn. */
 const SHARE_OF_TURN = 0.2;
 
 export class Playback {
@@ -43,7 +43,7 @@ export class Playback {
 
     const lag = this.#queue.reduce((sum, frame) => sum + frame.pause, 0);
     const turn = 1000 * (game.turn_seconds ?? Infinity);
-    const allowed = Math.min(LONGEST_LAG_MS, SHARE_OF_TURN * turn);
+    const allowed = Math.min(MAX_LAG_MS, SHARE_OF_TURN * turn);
     if (lag > allowed) for (const frame of this.#queue) frame.pause *= allowed / lag;
     if (wasIdle) this.#run();
   }

@@ -1,6 +1,6 @@
 /**
- * A token for one game gets the token for its rematch, and so on down the chain. Asking for it
- * also ends being away, so it is done only when the player goes there.
+ * Carries a seat through a chain of rematches: each game's token fetches the next one's. That
+ * request also clears `away`, so it is made only when the player goes to the rematch.
  */
 
 import { Caller } from "../client/api.js";
@@ -11,7 +11,7 @@ import { savedGame, saveGame } from "../client/storage.js";
 /** @import { Game } from "../client/types.js" */
 
 /**
- * A game and the rematches that followed it, oldest first. A spectator's view of each rematch.
+ * A game, followed by a spectator's view of each of its rematches, oldest first.
  * @param {Game} game
  * @param {AbortSignal} signal
  */
@@ -34,7 +34,7 @@ export async function chainFrom(game, signal) {
  * @param {AbortSignal} signal
  */
 export async function claimRematch(gameId, signal) {
-  // The host's first: once the seat's is saved, nothing would come back for it.
+  // The host's token first: once a seat's is saved, `recoverSeat` would not try this again.
   for (const kind of /** @type {const} */ (["host", "seat"])) {
     const token = savedGame(gameId)[kind];
     if (!token) continue;

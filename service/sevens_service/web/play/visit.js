@@ -1,4 +1,4 @@
-/** One stay at one game, with one token: keeps the table up to date until the token changes. */
+/** Keeps the table up to date with a game. A `Visit` lasts until the player's token changes. */
 
 import { Caller } from "../client/api.js";
 import { Follower } from "../client/follow.js";
@@ -93,7 +93,7 @@ export class Visit {
    * Tells the player how the rematch stands, and takes them there when its clock starts.
    * @param {Game} game
    * @param {string} rematchId
-   * @param {boolean} isNew Someone who opens an old result is not sent away from it.
+   * @param {boolean} isNew Whether it was called just now. If not, the player stays here.
    */
   #watchRematch(game, rematchId, isNew) {
     /** @param {Game} rematch */

@@ -43,7 +43,7 @@ export async function recoverSeat(gameId, signal) {
 }
 
 /**
- * Nobody else can call a rematch of your own game against bots, so it need not be read again.
+ * Marks your own finished game against bots as settled, since nobody else can call its rematch.
  * @param {Game} game
  */
 export function noteIfSettled(game) {

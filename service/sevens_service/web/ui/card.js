@@ -8,7 +8,7 @@ import { cardName } from "./words.js";
 /** @import { Card, Suit } from "../client/types.js" */
 
 /**
- * A card has two faces, and its width decides which one shows.
+ * Draws a full face and a small one. The style sheet shows one, by the card's width.
  * @param {Card} card
  */
 export function drawCard(card) {

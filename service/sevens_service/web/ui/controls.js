@@ -47,7 +47,7 @@ export class Controls {
   }
 
   /**
-   * With no clock, a player who has gone would stop the game for good.
+   * Offers to bring in a bot for a slow player, who could otherwise stop the game for good.
    * @param {Game} game
    */
   #offerCover(game) {

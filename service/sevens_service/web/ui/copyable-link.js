@@ -20,7 +20,7 @@ export function copyableLink(address, label) {
     try {
       await navigator.clipboard.writeText(link.value);
     } catch {
-      // Plain http has only the old way.
+      // Plain HTTP has no `navigator.clipboard`.
       if (!document.execCommand("copy")) return notify("The link is selected: copy it from there.");
     }
     copy.textContent = "Copied";

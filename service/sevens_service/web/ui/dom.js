@@ -53,7 +53,7 @@ export function fromTemplate(id) {
 }
 
 /**
- * The content security policy forbids a `style` attribute, but not this.
+ * Sets CSS custom properties, since the content security policy forbids a `style` attribute.
  * @template {HTMLElement} E
  * @param {E} element
  * @param {Record<string, string | number>} variables
@@ -66,7 +66,7 @@ export function setVariables(element, variables) {
 }
 
 /**
- * A screen reader repeats a live region that is set, even to the same words.
+ * Sets text only if it differs, since a screen reader repeats a live region whenever it is set.
  * @param {Node} node
  * @param {string} text
  */

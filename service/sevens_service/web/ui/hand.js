@@ -10,7 +10,7 @@ import { cardName } from "./words.js";
 /** How much of a card's width shows beside the next. */
 const TIGHTEST = 0.3;
 const LOOSEST = 0.62;
-/** In a tight fan a playable card takes this many shares, to be wide enough for a thumb. */
+/** How many times wider a playable card shows in a tight fan, so that a thumb can hit it. */
 const PLAYABLE_SHARES = 1.6;
 
 export class Hand {

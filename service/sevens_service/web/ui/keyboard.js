@@ -1,4 +1,4 @@
-/** Play without a pointer: the focus goes to what is due, and the arrow keys choose. */
+/** Play without a pointer: the focus goes to the next action, and the arrow keys choose. */
 
 /** @type {Record<string, number>} */
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };

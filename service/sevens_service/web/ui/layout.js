@@ -51,7 +51,7 @@ export class Layout {
 }
 
 /**
- * A row is read out by its ends, which are all that matter.
+ * A row in words, for a screen reader: its lowest and its highest card.
  * @param {Card[]} row
  */
 function extent(row) {

@@ -1,13 +1,13 @@
-/** Passing words: refusals, the state of the connection, and news for screen readers. */
+/** Brief messages: refusals, the state of the connection, and news for screen readers. */
 
 import { connection, isProblem } from "../client/http.js";
 import { find, html, setText } from "./dom.js";
 import { withCardNames } from "./words.js";
 
 const NOTICE_MS = 6000;
-const MOST_ANNOUNCEMENTS = 12;
+const MAX_ANNOUNCEMENTS = 12;
 
-/** The server's words are for programmers where a player needs only these. */
+/** Messages for players, by error code, where the server's own is meant for programmers. */
 const PLAINER = {
   hand_in_play: "The cards have just been dealt. Have another look.",
   seats_open: "A seat has just been opened. Have another look.",
@@ -27,7 +27,7 @@ export function notify(text) {
 }
 
 /**
- * Says why something was not done. It goes as soon as something else is.
+ * Says why an action failed. The next action that succeeds clears it.
  * @param {string} text
  */
 export function refuse(text) {
@@ -46,13 +46,13 @@ export function report(error) {
 }
 
 /**
- * Read out, and never seen.
+ * Adds a line to the hidden log that screen readers read out.
  * @param {string} text
  */
 export function announce(text) {
   const log = find("#announcements");
   if (text) log.append(html("p", {}, text.trim()));
-  if (log.children.length > MOST_ANNOUNCEMENTS) log.firstChild?.remove();
+  if (log.children.length > MAX_ANNOUNCEMENTS) log.firstChild?.remove();
 }
 
 /** @param {string} text */

@@ -75,7 +75,7 @@ export class Panel {
   }
 
   /**
-   * The sheet that is due, brought up to date.
+   * The sheet to show for this view, updated, or null for none.
    * @param {Game} game
    */
   #sheetFor(game) {

@@ -34,7 +34,7 @@ export function updateResult(sheet, game, result, rematch, actions) {
   setText(find("header p", sheet), `${out} with the ${cardName(result.last_card)}.`);
   updateChildren(find(".score-sheet", sheet), [drawScores(game, result)]);
   const next = finished ? afterTheGame(game, rematch, actions) : afterTheHand(game, actions);
-  // A button is kept while it looks the same, so it must differ from the last hand's.
+  // `updateChildren` keeps an equal button, with its handler, so each hand's must differ.
   for (const part of next) part.dataset.hand = String(result.hand_number);
   updateChildren(find("footer", sheet), next);
 }

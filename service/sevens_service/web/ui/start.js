@@ -63,7 +63,7 @@ async function keepListing(section, signal) {
     games.sort((a, b) => Number(isYourTurn(b)) - Number(isYourTurn(a)));
     updateChildren(find("ul", section), games.map(drawGame));
     section.hidden = !games.length;
-    // Bots never tire of waiting.
+    // Only a game that keeps people waiting is worth the tab's title.
     setTitle(games.some((game) => isYourTurn(game) && !isAgainstBots(game)) ? "Your turn" : "");
     await sleep(REFRESH_MS, signal);
   }

@@ -1,4 +1,4 @@
-/** The table: puts each frame in front of the player, and hands their choices to the actions. */
+/** The table's screen: draws each frame, and passes the player's input to `Actions`. */
 
 import { areYouAway, hasLeftToABot, isYourTurn } from "../play/situation.js";
 import { closeReplay } from "../replay/screens.js";

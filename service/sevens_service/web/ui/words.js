@@ -56,7 +56,7 @@ export function seatName(game, number) {
 export const subject = (game, seat) => (seat === game.you ? "You" : seatName(game, seat));
 
 /**
- * What a seat's name leaves unsaid.
+ * The label under a seat's name: Away, the kind of bot, or You.
  * @param {Company} game
  * @param {Occupant & {seat: number, away?: boolean}} seat
  */
