@@ -20,21 +20,30 @@ install_python() {
     "$python" -c 'import ensurepip' 2>/dev/null || install_packages "$python-venv"
     "$python" -m venv "$venv"
   fi
-  local stamp=$venv/installed-$extras wanted
+  # Each extra has its own stamp, so a script that needs fewer installs nothing. Tests run those
+  # scripts, and installing again would take the project away from the tests beside them.
+  local extra wanted is_installed=yes
   wanted=$(cat "$root/pyproject.toml" "$root/constraints.txt" | cksum)
-  if [[ $(cat "$stamp" 2>/dev/null) != "$wanted" ]]; then
+  for extra in base ${extras//,/ }; do
+    [[ $(cat "$venv/installed-$extra" 2>/dev/null) == "$wanted" ]] || is_installed=
+  done
+  if [[ -z $is_installed ]]; then
     echo "Installing Sevens into .venv" >&2
     "$venv/bin/pip" install --quiet --disable-pip-version-check \
       --constraint "$root/constraints.txt" --editable "$root${extras:+[$extras]}" >&2
-    echo "$wanted" >"$stamp"
+    for extra in base ${extras//,/ }; do echo "$wanted" >"$venv/installed-$extra"; done
   fi
   export PATH=$venv/bin:$PATH
 }
 
-# need PROGRAM [PACKAGE]: install a program from the system's packages, if it is missing.
+# need PROGRAM[:PACKAGE]...: install the programs that are missing, from the system's packages.
 need() {
+  local each missing=()
   PATH=$PATH:/usr/sbin
-  command -v "$1" >/dev/null || install_packages "${2:-$1}"
+  for each in "$@"; do
+    command -v "${each%:*}" >/dev/null || missing+=("${each#*:}")
+  done
+  [[ ${#missing[@]} == 0 ]] || install_packages "${missing[@]}"
 }
 
 install_packages() {
@@ -47,22 +56,29 @@ install_packages() {
   $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >&2
 }
 
-# install_valkey: from conda-forge where there is micromamba, since Debian 12 has no package for it.
-install_valkey() {
-  command -v valkey-server >/dev/null && return
-  if command -v micromamba >/dev/null; then
-    echo "Installing valkey-server" >&2
-    micromamba create --yes --quiet --prefix "$venv/valkey" --channel conda-forge valkey-server >&2
-    # The folder also has a redis-server and an openssl, which must not hide the real ones.
-    ln -sf ../valkey/bin/valkey-server "$venv/bin"
-  else
-    (install_packages valkey-server) || echo "With no valkey-server, its test is skipped." >&2
-  fi
+# install_from_conda COMMAND PROGRAM[=VERSION]: a program of conda-forge's, as COMMAND in .venv.
+install_from_conda() {
+  command -v "$1" >/dev/null && return
+  command -v micromamba >/dev/null || return
+  echo "Installing $2" >&2
+  micromamba create --yes --quiet --prefix "$venv/conda/$1" --channel conda-forge "$2" >&2 || return
+  # The folder's other programs, such as openssl, must not hide the system's.
+  ln -sf "../conda/$1/bin/${2%=*}" "$venv/bin/$1"
+}
+
+# install_other_stores: servers that Debian 12 has no package for. Without one, its tests skip.
+install_other_stores() {
+  install_from_conda valkey-server valkey-server || (need valkey-server) ||
+    echo "With no Valkey, its tests are skipped." >&2
+  install_from_conda redis-server-6 redis-server=6.2 ||
+    echo "With no Redis 6, the test that it is refused is skipped." >&2
 }
 
 # install_node [FOLDER]: a folder's locked npm packages, by default the TypeScript client's.
 install_node() {
   need npm
+  node -e 'process.exit(Number(parseInt(process.versions.node) < 20))' ||
+    fail "This needs Node 20 or later, and the one on the PATH is $(node --version)."
   local folder=$root/${1:-clients/typescript}
   if ! cmp -s "$folder/package-lock.json" "$folder/node_modules/installed.json"; then
     (cd "$folder" && npm ci --no-audit --no-fund --loglevel=error >&2)

@@ -1,4 +1,4 @@
-"""The two tiers, real servers that the whole run shares, and seeded property tests.
+"""The two tiers, the order of the run, real servers that it shares, and seeded property tests.
 
 The quick tier is every test, except those in `SLOW_FOLDERS` and those marked `slow`.
 """
@@ -29,6 +29,21 @@ SLOW_FOLDERS = {
     "web",
 }
 
+# Each worker takes a whole file at a time. These start first, so that the run ends on short files,
+# with no worker left waiting for another.
+LONGEST_FIRST = [
+    "fuzz",
+    "faults",
+    "web",
+    "operating",
+    "loadtest",
+    "clients",
+    "examples",
+    "release",
+    "cli",
+    "arena",
+]
+
 settings.register_profile(
     "sevens",
     derandomize=True,
@@ -41,13 +56,20 @@ settings.load_profile("sevens")
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="the quick tier alone")
-    parser.addoption("--long", action="store_true", help="the long fuzz and fault runs")
-    parser.addoption("--seed", type=int, help="their seed: 7, or a fresh one with --long")
+    parser.addoption("--long", action="store_true", help="the long form of each test that has one")
+    parser.addoption("--seed", type=int, help="for fuzz and faults: 7, or fresh with --long")
 
 
 def pytest_configure(config):
-    if config.option.seed is None:
+    if hasattr(config, "workerinput"):
+        config.option.seed = config.workerinput["seed"]
+    elif config.option.seed is None:
         config.option.seed = secrets.randbelow(10**9) if config.option.long else 7
+
+
+def pytest_configure_node(node):
+    """Give each of xdist's workers the seed that the header prints."""
+    node.workerinput["seed"] = node.config.option.seed
 
 
 def pytest_ignore_collect(collection_path, config):
@@ -60,6 +82,8 @@ def pytest_collection_modifyitems(config, items):
     if config.option.quick:
         config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])
         items[:] = [item for item in items if not item.get_closest_marker("slow")]
+    places = {folder: place for place, folder in enumerate(LONGEST_FIRST)}
+    items.sort(key=lambda item: places.get(item.path.parent.name, len(places)))
 
 
 def pytest_report_header(config):
