@@ -1,7 +1,9 @@
-"""A release's client and commands, against today's server."""
+"""A release's client and commands on today's server, and its manual's code on today's Sevens."""
 
 import json
+import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,19 @@ from tests.release import stored
 
 FOLLOWS_THE_RULES = "The record follows the rules"
 RULE_FLAGS = [f"--{name.replace('_', '-')}={value}" for name, value in stored.HOUSE_RULES.items()]
+PAGES = {"README.md", "clients.md", "positions.md", "rules.md", "search-and-learning.md"}
+RUN_EACH = "import sys\nfor code in sys.argv[1:]: exec(code, {'__name__': '__main__'})"
+
+
+def test_the_python_in_its_manual_runs_on_todays_libraries(release, server):
+    pages = release.source / "README.md", *sorted(release.source.glob("docs/*.md"))
+    text = "".join(page.read_text("utf-8") for page in pages if page.name in PAGES)
+    programs = re.findall(r"^```python\n(.*?)^```$", text, re.M | re.S)
+    programs.append((release.source / "examples/bot.py").read_text("utf-8"))
+    printed = run(sys.executable, "-c", RUN_EACH, *programs, url=server.url).splitlines()
+    promised = re.findall(r"# prints: (.*)", "".join(programs))
+    assert promised
+    assert [line for line in promised if line not in printed] == []
 
 
 def test_its_python_clients_work(release, server):
@@ -57,7 +72,12 @@ def test_its_play_command_joins_a_game(release, server, api, tmp_path):
     assert replay(record).winner == host.view()["winner"] is not None
 
 
-@pytest.mark.parametrize("scenario", ["host", "seats", "server-bots", "batch"])
+def pytest_generate_tests(metafunc):
+    if "scenario" in metafunc.fixturenames:
+        more = ["host", "server-bots", "batch"] if metafunc.config.option.long else []
+        metafunc.parametrize("scenario", ["seats", *more])
+
+
 def test_its_load_test_passes(release, server, api, scenario):
     before = api.metric("sevens_games_finished_total")
     options = "--json", "--tables=2", "--seconds=0.3", f"--scenario={scenario}"

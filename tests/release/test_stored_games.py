@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import cycle, product
 
 import pytest
 
 from sevens_engine import replay
 from tests.harness.api import Api, Caller, code, events_in, first_legal, ok
 from tests.harness.processes import Redis, Server, eventually
+from tests.release.releases import RELEASES, Release
 from tests.release.stored import SAMPLES, Sample
 
 
@@ -73,6 +75,7 @@ class Stored:
 class Upgraded:
     """Today's server, on the store that a release has left."""
 
+    version: str
     api: Api
     games: dict
     timed: Caller
@@ -81,13 +84,23 @@ class Upgraded:
     much_changed: Caller
 
 
-@pytest.fixture(scope="module", params=["redis", "sqlite"])
-def upgraded(request, release, tmp_path_factory):
+def pytest_generate_tests(metafunc):
+    """The releases take the stores in turn, and with `--long` each is tried on both."""
+    stores = ["sqlite", "redis"]
+    pairs = (
+        product(RELEASES, stores) if metafunc.config.option.long else zip(RELEASES, cycle(stores))
+    )
+    metafunc.parametrize("upgraded", list(pairs), indirect=True, ids="-".join)
+
+
+@pytest.fixture(scope="module")
+def upgraded(request, tmp_path_factory):
+    version, kind = request.param
+    release = Release(version).install()
     with Redis() as redis:
         on_disk = {"data_dir": tmp_path_factory.mktemp("data")}
-        store = {"redis_url": redis.url} if request.param == "redis" else on_disk
+        store = {"redis_url": redis.url} if kind == "redis" else on_disk
         with release.serving(**store) as (server, api):
-            timed = api.create(auto_deal=True, turn_seconds=1, rules={"hands_to_win": 10})
             games = {}
             for make in SAMPLES:
                 sample = make(api)
@@ -96,12 +109,13 @@ def upgraded(request, release, tmp_path_factory):
             much_changed = api.create()
             for _ in range(199):
                 ok(much_changed.change_seat(0, name="North"))
+            timed = api.create(auto_deal=True, turn_seconds=1, rules={"hands_to_win": 10})
             eventually(lambda: any(event["timed_out"] for event in timed.events()))
             timed_events, timed_view = timed.events(), timed.view()
             server.stop()
         with Server(**store) as server, Api(server.url) as api:
             timed, much_changed = timed.through(api), much_changed.through(api)
-            yield Upgraded(api, games, timed, timed_view, timed_events, much_changed)
+            yield Upgraded(version, api, games, timed, timed_view, timed_events, much_changed)
 
 
 def play_to_the_end(host, seats):
@@ -210,10 +224,10 @@ def test_a_stored_clock_runs_on_from_its_deadline(upgraded):
     assert (following["timed_out"], following["at"]) == (True, view["turn_deadline"])
 
 
-def test_a_table_near_its_limit_of_seat_changes_keeps_what_it_had_left(upgraded, release):
+def test_a_table_near_its_limit_of_seat_changes_keeps_what_it_had_left(upgraded):
     """0.1.0 counted the changes of all tokens together, so each token's count starts afresh."""
     assert (
         ok(upgraded.much_changed.change_seat(0, name="Last"))["game"]["seats"][0]["name"] == "Last"
     )
     one_more = upgraded.much_changed.change_seat(0, name="One more")
-    assert one_more.status_code == (200 if release.version == "0.1.0" else 409)
+    assert one_more.status_code == (200 if upgraded.version == "0.1.0" else 409)
