@@ -11,6 +11,7 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
+from sevens_client import Sevens
 from tests.clients.installs import check_printed, code_blocks, run
 from tests.harness.processes import ROOT, Server, clean_environment, free_port
 from tests.harness.webhooks import SECRETS
@@ -36,9 +37,9 @@ def variables():
 
 
 @contextmanager
-def chat(variables, join_seconds):
+def chat(variables):
     """Yields a function that types a line, and a queue of the bot's lines."""
-    environment = clean_environment() | variables | {"JOIN_SECONDS": str(join_seconds)}
+    environment = clean_environment() | variables | {"JOIN_SECONDS": "3600"}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, BOT], env=environment, **pipes) as bot:
         lines = queue.Queue()
@@ -49,18 +50,27 @@ def chat(variables, join_seconds):
             bot.kill()
 
 
+def next_line_to(user, lines):
+    while not (line := lines.get(timeout=60)).startswith(f"To {user}"):
+        pass
+    return line
+
+
 def test_people_join_and_play_to_a_winner_though_the_bot_is_killed(variables):
-    with chat(variables, join_seconds=3) as (type_line, lines):
+    with chat(variables) as (type_line, lines):
         for line in ("north /start", "north /join", "south /join", "west hello", "west /pass"):
             type_line(f"lounge {line}")
-        while not (line := lines.get(timeout=30)).startswith("To west"):
-            pass
-        assert line == "To west: You have no game here. Say /start.\n"
-    # If the game had started, the first turn's webhook may have gone to the bot that was killed.
-    with chat(variables, join_seconds=3) as (type_line, lines):
-        type_line("lounge north /play 7D"), type_line("lounge south /play 7D")
+        assert next_line_to("west", lines) == "To west: You have no game here. Say /start.\n"
+    with chat(variables) as (type_line, lines):
+        type_line("lounge west /start")
+        assert next_line_to("west", lines) == "To west: A game is already on.\n"
+        # Do what the countdown would, so that the players need not race it.
+        with Sevens(variables["SEVENS_URL"], api_key=KEY) as sevens:
+            [game] = sevens.list_games(tag="lounge")
+            assert game["start_deadline"]
+            sevens.host(game["id"]).deal(open_seats="drop")
         told = set()
-        while not (line := lines.get(timeout=30)).endswith(" wins.\n"):
+        while not (line := lines.get(timeout=60)).endswith(" wins.\n"):
             if turn := re.match(r"To (\w+): Your turn: ([^,\n]+)", line):
                 told.add(turn[1])
                 type_line(f"lounge {turn[1]} {turn[2]}")

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from dataclasses import fields
 
 import pytest
 
@@ -54,5 +55,5 @@ def test_every_link_leads_somewhere(page):
 def test_every_code_and_setting_is_in_the_manual():
     api, running = ((ROOT / "docs" / name).read_text("utf-8") for name in ("api.md", "running.md"))
     assert [code for code in CODES if f"`{code}`" not in api] == []
-    settings = set(Settings.__slots__) - {"timeouts"}  # No variable sets it.
+    settings = {field.name for field in fields(Settings)} - {"timeouts"}  # No variable sets it.
     assert [name for name in settings if f"`SEVENS_{name.upper()}`" not in running] == []
