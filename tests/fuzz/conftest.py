@@ -1,4 +1,4 @@
-"""A server with an app, and seeded runs of a state machine."""
+"""Servers for the fuzzers, and seeded runs of a state machine."""
 
 import time
 
@@ -6,13 +6,33 @@ import pytest
 from hypothesis import seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from tests.harness.processes import Server
+from tests.harness.api import Api
+from tests.harness.processes import Redis, Server
 
 APP_KEY = "the-fuzzers-key"
 LONG_SECONDS = 300
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
+def redis_server():
+    """Not the shared one, where fuzzed games with turn clocks would play on through other tests."""
+    with Redis() as redis_server:
+        yield redis_server
+
+
+@pytest.fixture(scope="module")
+def server(redis_server):
+    with Server(redis_url=redis_server.url) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def api(server):
+    with Api(server.url) as api:
+        yield api
+
+
+@pytest.fixture(scope="module")
 def app_server(redis_server):
     with Server(redis_url=redis_server.url, apps=f"[fuzzer]\nkeys = ['{APP_KEY}']") as server:
         yield server

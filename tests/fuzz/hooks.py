@@ -75,7 +75,7 @@ EXCEPTIONS = [
 def filter_failure(context, failure, case, response):
     if isinstance(failure, AcceptedNegativeData) and is_written_another_way(case):
         return False
-    # The spec asks for a key in ASCII, but the release took any bytes, so they must still work.
+    # The spec asks for a key in ASCII, but callers may rely on any bytes being taken.
     key = str((case.headers or {}).get("Idempotency-Key"))
     if isinstance(failure, AcceptedNegativeData) and not key.isascii():
         return False

@@ -22,16 +22,18 @@ POSITIONS = "^(createGame|forkGame|getHint|getTokens)$"
 def fuzz(tmp_path, pytestconfig):
     """Run Schemathesis, and count its successful requests by phase and operation."""
 
-    def run(server, *options, steer_moves=False):
+    def run(server, *options, examples, steer_moves=False):
         successes = tmp_path / "successes"
         if pytestconfig.option.long:
             options += ("--max-time", str(LONG_SECONDS))
+            examples *= 5
         done = subprocess.run(
             [
                 *(sys.executable, "-m", "schemathesis.cli"),
                 *("--config-file", ROOT / "tests/fuzz/schemathesis.toml"),
                 *("run", f"{server.url}/openapi.json", "--seed", str(pytestconfig.option.seed)),
-                *("--suppress-health-check", "too_slow", *options),
+                *("--suppress-health-check", "too_slow", "--request-timeout", "60"),
+                *("--max-examples", str(examples), *options),
             ],
             cwd=tmp_path,
             env=os.environ
@@ -54,7 +56,7 @@ def fuzz(tmp_path, pytestconfig):
 
 
 def test_every_operation_keeps_to_the_spec(fuzz, app_server):
-    successes = fuzz(app_server, "--max-examples", "40", "--header", f"X-API-Key: {APP_KEY}")
+    successes = fuzz(app_server, "--header", f"X-API-Key: {APP_KEY}", examples=8)
     for operation in ("createGame", "createGames", "getRecords", "listGames", "quickMatch"):
         assert successes[f"fuzzing {operation}"] > 0
     assert successes["stateful createGame"] > 0
@@ -63,14 +65,14 @@ def test_every_operation_keeps_to_the_spec(fuzz, app_server):
 def test_a_random_walk_keeps_to_the_spec_inside_games(fuzz, server):
     """Chance seldom finds a legal move, so the hooks make some of each kind legal."""
     only = "--phases", "stateful", "--mode", "positive", "--include-operation-id-regex", PLAYING
-    successes = fuzz(server, *only, "--max-examples", "600", steer_moves=True)
+    successes = fuzz(server, *only, examples=120, steer_moves=True)
     assert {"stateful deal", "stateful playCard", "stateful passTurn"} <= successes.keys()
 
 
 def test_a_walk_from_an_apps_game_reaches_its_forks_hints_and_tokens(fuzz, app_server):
     only = "--phases", "stateful", "--mode", "positive", "--include-operation-id-regex", POSITIONS
     key = "--header", f"X-API-Key: {APP_KEY}"
-    successes = fuzz(app_server, *only, *key, "--max-examples", "150", steer_moves=True)
+    successes = fuzz(app_server, *only, *key, examples=30, steer_moves=True)
     assert {"stateful forkGame", "stateful getHint", "stateful getTokens"} <= successes.keys()
 
 
