@@ -9,10 +9,16 @@ from tests.harness.processes import Redis, eventually, free_port
 
 
 class Cluster(ExitStack):
+    """Options are those of each node."""
+
+    def __init__(self, *, replicas=True, **options):
+        super().__init__()
+        self._replicas, self._options = 3 * replicas, options
+
     def __enter__(self):
         super().__enter__()
         with ExitStack() as starting:
-            self.nodes = [starting.enter_context(self._node()) for _ in range(6)]
+            self.nodes = [starting.enter_context(self._node()) for _ in range(3 + self._replicas)]
             self._join()
             self.push(starting.pop_all())
         self.url = f"redis+cluster://127.0.0.1:{self.nodes[0].port}"
@@ -25,6 +31,7 @@ class Cluster(ExitStack):
             cluster_node_timeout=2000,
             cluster_allow_replica_migration="no",
             cluster_replica_validity_factor=0,
+            **self._options,
         )
 
     def _join(self):
@@ -37,7 +44,7 @@ class Cluster(ExitStack):
         for place, node in enumerate(self.nodes):
             for other in self.nodes[:place]:
                 ask(node, "MEET", "127.0.0.1", other.port, other.options["cluster_port"])
-        for primary, replica in zip(primaries, replicas, strict=True):
+        for primary, replica in zip(primaries, replicas, strict=False):
             eventually(lambda: name_of(primary) in ask(replica, "NODES"))  # noqa: B023
             ask(replica, "REPLICATE", name_of(primary))
         self.settle()
@@ -49,7 +56,7 @@ class Cluster(ExitStack):
             replication = node.client.info("replication")
             return (
                 b"cluster_state:ok" in ask(node, "INFO")
-                and ask(node, "NODES").count(b"slave ") == 3
+                and ask(node, "NODES").count(b"slave ") == self._replicas
                 and b"fail" not in ask(node, "NODES")
                 and replication.get("master_link_status", "up") == "up"
             )
@@ -93,12 +100,17 @@ class Cluster(ExitStack):
                 return next(node for node in self.nodes if node.port == port)
         raise AssertionError("no primary has the slot")
 
-    def move_slot(self, game_id, between_steps=lambda: None):
-        """Move a game's slot to another primary, as resharding does."""
-        slot, source = key_slot(game_id.encode()), self.primary_of(game_id)
+    def begin_migration(self, tag):
+        """Mark the slot of a game's id, or of another hash tag, as migrating."""
+        slot, source = key_slot(tag.encode()), self.primary_of(tag)
         target = next(node for node in self.primaries() if node is not source)
         ask(target, "SETSLOT", slot, "IMPORTING", name_of(source))
         ask(source, "SETSLOT", slot, "MIGRATING", name_of(target))
+        return slot, source, target
+
+    def move_slot(self, game_id, between_steps=lambda: None):
+        """Move a game's slot to another primary, as resharding does."""
+        slot, source, target = self.begin_migration(game_id)
         between_steps()
         while keys := ask(source, "GETKEYSINSLOT", slot, 100):
             source.client.migrate("127.0.0.1", target.port, keys, 0, 5000)

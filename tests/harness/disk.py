@@ -14,7 +14,7 @@ class Disk:
         self._ballast = folder / "ballast"
 
     def fill(self):
-        with suppress(OSError), self._ballast.open("wb", buffering=0) as ballast:
+        with suppress(OSError), self._ballast.open("ab", buffering=0) as ballast:
             for _ in range(1024):
                 ballast.write(bytes(2**16))
 
@@ -23,9 +23,9 @@ class Disk:
 
 
 @contextmanager
-def small_disk():
+def small_disk(size="32m"):
     with tempfile.TemporaryDirectory() as folder:
-        mount = ["mount", "-t", "tmpfs", "-o", "size=32m", "sevens", folder]
+        mount = ["mount", "-t", "tmpfs", "-o", f"size={size}", "sevens", folder]
         if subprocess.run(mount, capture_output=True).returncode:
             pytest.skip("filling a disk needs the right to mount a tmpfs")
         try:

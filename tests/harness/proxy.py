@@ -1,8 +1,9 @@
-"""A loopback proxy in front of a real server, which can lose a reply."""
+"""A loopback proxy in front of a real server, which can lose or delay a reply."""
 
 import select
 import socket
 import threading
+import time
 from contextlib import suppress
 
 
@@ -12,6 +13,8 @@ class Proxy:
         self.round_trips = 0
         """Those that name a game, so not the polls for timers."""
         self.dropped = 0
+        self.delay = 0
+        """Seconds for which each reply is held."""
         self._drops = []
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
@@ -56,6 +59,7 @@ class Proxy:
                 else:
                     self.round_trips += asked
                     asked = False
+                    time.sleep(self.delay)
                     client.sendall(data)
 
     def _drop_for(self, request):

@@ -1,11 +1,15 @@
-"""TLS, Unix sockets, Valkey, replicas and backups, each against the real thing."""
+"""TLS, Unix sockets, Valkey and replicas, each against the real thing."""
 
+import re
 import shutil
 import subprocess
+import sys
 
 import pytest
 from redis.exceptions import ClusterCrossSlotError
 
+from sevens_service.settings import Settings, StartupError
+from sevens_service.storage import check_store
 from tests.harness.api import Api, batch_entry, code, first_legal, ok
 from tests.harness.cluster import one_node_cluster
 from tests.harness.play import play_while_followed
@@ -14,11 +18,10 @@ from tests.harness.proxy import Proxy
 from tests.harness.sentinel import is_in_step
 
 
-def make_certificates(folder):
+def make_certificates(folder, authority=" -addext keyUsage=critical,keyCertSign"):
     new_key = "-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2"
     for command in (
-        f"req -x509 {new_key} -subj /CN=authority -keyout ca.key -out ca.crt"
-        " -addext keyUsage=critical,keyCertSign",
+        f"req -x509 {new_key} -subj /CN=authority -keyout ca.key -out ca.crt{authority}",
         f"req -x509 {new_key} -subj /CN=redis -keyout redis.key -out redis.crt -CA ca.crt"
         " -CAkey ca.key -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE",
     ):
@@ -36,12 +39,29 @@ def test_tls_with_a_password_and_a_private_authority(tmp_path):
         requirepass="hunter2/@",
     ):
         url = f"rediss://:hunter2%2F%40@127.0.0.1:{port}/1"
-        assert "certificate verify failed" in refusal_to_start(tmp_path, redis_url=url)
+        line = refusal_to_start(tmp_path, redis_url=url)
+        assert re.search("certificate verify failed.*ssl_ca_certs=", line)
         trusting = f"{url}?ssl_ca_certs={tmp_path / 'ca.crt'}"
         with Server(redis_url=trusting) as server, Api(server.url) as api:
             play_while_followed(api)
             assert f"Redis, at rediss://127.0.0.1:{port}/1\n" in server.output()
             assert "hunter2" not in server.output()
+
+
+@pytest.mark.parametrize("scheme", ["rediss", "rediss+cluster"])
+def test_an_authority_that_strict_checks_refuse_is_named_with_a_cure_that_works(tmp_path, scheme):
+    make_certificates(tmp_path, authority="")
+    tls = {"tls_cert_file": tmp_path / "redis.crt", "tls_key_file": tmp_path / "redis.key"}
+    tls |= {"tls_ca_cert_file": tmp_path / "ca.crt", "tls_auth_clients": "no"}
+    start = one_node_cluster if "cluster" in scheme else Redis
+    with start(tls_port=(port := free_port()), tls_cluster="yes", **tls):
+        url = f"{scheme}://127.0.0.1:{port}?ssl_ca_certs={tmp_path / 'ca.crt'}"
+        if sys.version_info < (3, 13):
+            url += "&ssl_include_verify_flags=VERIFY_X509_STRICT"
+        with pytest.raises(StartupError, match=r"key usage.*strictly") as refusal:
+            check_store(Settings(redis_url=url))
+        cure = re.search(r"add (\S+) to the URL", str(refusal.value))[1]
+        assert check_store(Settings(redis_url=f"{url}&{cure}")).warnings == []
 
 
 def test_a_unix_socket(tmp_path):
@@ -122,28 +142,3 @@ def test_a_move_that_waited_for_a_replica_survives_a_failover():
         with Redis(replicaof=("127.0.0.1", replica.port)):
             eventually(lambda: host.move("7D", key="k").is_success)
             assert host.play_hand()["status"] == "finished"
-
-
-def test_a_redis_backup_restores(tmp_path):
-    with Redis() as redis, Server(redis_url=redis.url) as server, Api(server.url) as api:
-        host = api.create(auto_deal=True)
-        view = ok(host.move("7D", key="k"))
-        backup = ["redis-cli", "-u", redis.url, "--rdb", tmp_path / "dump.rdb"]
-        subprocess.run(backup, check=True, capture_output=True)
-
-        shutil.copy(tmp_path / "dump.rdb", redis.folder)
-        redis.restore_snapshot()
-        eventually(lambda: not redis.client.info("persistence")["aof_rewrite_in_progress"])
-        (redis.folder / "dump.rdb").unlink()
-        redis.restart()
-        assert ok(host.move("7D", key="k")) == view
-
-
-def test_an_sqlite_backup_restores(tmp_path):
-    with Server() as server, Api(server.url) as api:
-        host = api.create(auto_deal=True)
-        view = ok(host.move("7D"))
-        backup = f".backup {tmp_path / 'games.sqlite3'}"
-        subprocess.run(["sqlite3", server.folder / "data/games.sqlite3", backup], check=True)
-    with Server(data_dir=tmp_path) as server, Api(server.url) as api:
-        assert host.through(api).view() == view
