@@ -1,5 +1,3 @@
-"""Importing Locust would patch this process for gevent, so every run is a subprocess."""
-
 import pytest
 
 from tests.harness.processes import Redis, Server

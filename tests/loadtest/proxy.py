@@ -7,6 +7,7 @@ import time
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -37,50 +38,79 @@ def slowly(delay, cap=None):
 
 
 @contextmanager
-def proxy(service, spoil=lambda request, answer: answer, prefix="", tls=None, idle_seconds=None):
+def proxy(
+    service,
+    spoil=lambda request, answer: answer,
+    prefix="",
+    tls=None,
+    idle_seconds=None,
+    is_refused=lambda request: False,
+):
     """`spoil` returns the answer to pass on, or None to hang up instead.
+
+    A request that `is_refused` gets a 503.
 
     It also serves as an HTTP proxy, which takes every host to be the service.
     """
-    requests = []
+    requests, connections = [], count()
 
     class Relay(BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
         disable_nagle_algorithm = True
         timeout = idle_seconds
 
+        def handle(self):
+            self.number = next(connections)
+            with suppress(OSError):
+                super().handle()
+
         def note(self, body):
             request = SimpleNamespace(path=self.path, headers=self.headers, at=time.monotonic())
             request.body = json.loads(body or "null")
+            request.connection = self.number
             requests.append(request)
             return request
 
         def do_CONNECT(self):
             self.note(b"")
+            self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+            self.tunnel(b"")
+
+        def tunnel(self, first):
             self.close_connection = True
             with socket.create_connection(("127.0.0.1", service.port)) as upstream:
-                self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+                upstream.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                upstream.sendall(first)
                 threading.Thread(target=copy, args=(upstream, self.connection), daemon=True).start()
                 copy(self.connection, upstream)
 
         def relay(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             request = self.note(body)
+            if is_refused(request):
+                return self.answer(
+                    503, {"status": 503, "code": "storage_unavailable", "detail": ""}
+                )
+            if self.headers["Upgrade"]:
+                head = "".join(f"{name}: {value}\r\n" for name, value in self.headers.items())
+                return self.tunnel(f"{self.requestline}\r\n{head}\r\n".encode())
             path = urlsplit(self.path)._replace(scheme="", netloc="").geturl().removeprefix(prefix)
             upstream = HTTPConnection("127.0.0.1", service.port, timeout=40)
             upstream.request(self.command, path, body, self.headers)
             response = upstream.getresponse()
             answer = spoil(request, json.loads(response.read()))
             upstream.close()
-            if answer is None:
+            return self.answer(response.status, answer)
+
+        def answer(self, status, body):
+            if body is None:
                 self.close_connection = True
                 return
-            content = json.dumps(answer).encode()
-            with suppress(OSError):
-                self.send_response_only(response.status)
-                self.send_header("Content-Length", str(len(content)))
-                self.end_headers()
-                self.wfile.write(content)
+            content = json.dumps(body).encode()
+            self.send_response_only(status)
+            self.send_header("Content-Length", str(len(content)))
+            self.end_headers()
+            self.wfile.write(content)
 
         do_GET = do_POST = relay
 

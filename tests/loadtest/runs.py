@@ -5,11 +5,17 @@ import shlex
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
+from click.testing import CliRunner
+
+from sevens_cli.loadtest import loadtest
 from tests.harness.api import Api
 from tests.harness.processes import SEVENS, clean_environment, eventually
 
 LOADTEST = [*SEVENS, "loadtest"]
+SAMPLE = Path(__file__).with_name("samples") / "report-0.2.0.json"
+"""What release 0.2.0 wrote for `--tables=10 --warmup=1 --seconds=5`."""
 
 
 @contextmanager
@@ -54,8 +60,13 @@ def report(url, options="", exit_code=0, **how):
     return json.loads(done.stdout)
 
 
+def played(found):
+    """A report's moves, less those with which the first games were created."""
+    return found["moves"] - found["setup_moves"]
+
+
 def locust(options, cwd):
-    locustfile = subprocess.check_output([*LOADTEST, "--locustfile"], text=True).strip()
+    locustfile = CliRunner().invoke(loadtest, ["--locustfile"]).output.strip()
     return running([sys.executable, "-m", "locust", "-f", locustfile, *options.split()], cwd)
 
 
@@ -74,4 +85,4 @@ class Counters:
         return tuple(now - then for now, then in zip(self._read(), self._before, strict=True))
 
     def wait_for_play(self):
-        eventually(lambda: self.games_and_moves()[1] > 20, seconds=60)
+        eventually(lambda: self.games_and_moves()[1] > 200, seconds=60)

@@ -1,13 +1,16 @@
 """What a table shows its bots, and what it holds them and the service to."""
 
-import sys
+import asyncio
+import random
+from collections import Counter
 
 import pytest
 
-from sevens_cli.loadtest.audit import check_record, moves_made
-from sevens_cli.loadtest.bots import Players, load_bots, seat_view
+from sevens_cli.loadtest.counters import Counters
 from sevens_cli.loadtest.options import Options
-from sevens_engine import BadRecord
+from sevens_cli.loadtest.worker.bots import BotFailed, Bots, seat_view
+from sevens_cli.loadtest.worker.games import check_record, game_under_way, moves_made
+from sevens_engine import BadRecord, Match, record_of
 from tests.harness.api import first_legal, ok
 
 
@@ -43,10 +46,42 @@ def test_a_legal_record_of_another_game_is_found_out(api):
 @pytest.mark.parametrize("answer", ["'pass'", "'8D'", "'seven'", "None", "['7D']"])
 def test_a_move_that_is_not_legal_is_the_bots_fault(api, tmp_path, answer):
     (tmp_path / "bot.py").write_text(f"def choose(view):\n    return {answer}\n")
-    players = Players(load_bots(Options(bots=(f"{tmp_path / 'bot.py'}:choose",))) * 4, 10, sys.exit)
-    view = api.create(auto_deal=True).view()
+    name = f"{tmp_path / 'bot.py'}:choose"
+    options, view = Options(bots=(name,)), api.create(auto_deal=True).view()
 
-    with pytest.raises(SystemExit, match="choose failed") as error:
-        players.choose(view["turn"], view)
+    async def choose():
+        bots = Bots(options, Counters(options))
+        await bots.call(name, await bots.new_player(name), seat_view(view))
+
+    with pytest.raises(BotFailed, match="choose failed") as error:
+        asyncio.run(choose())
 
     assert answer.strip("'") in str(error.value)
+
+
+def test_first_games_end_at_an_even_rate_from_the_first_move():
+    rng = random.Random(1)
+
+    def moves_left(table):
+        game = game_under_way(Options(), table, rng)
+        match = Match.new(4, seed=game["seed"])
+        match.deal()
+        for move in game["setup"]["moves"]:
+            match.move(move)
+        match.playout("random", rng)
+        return len(record_of(match)["hands"][0]["moves"]) - len(game["setup"]["moves"])
+
+    # A game has about 52 moves, so 200 of 2,080 tables end theirs in each 5.
+    endings = Counter((moves_left(table) - 1) // 5 for table in range(2080))
+    assert [endings[window] for window in range(8)] == pytest.approx([200] * 8, rel=0.15)
+
+
+def test_first_matches_have_any_number_of_hands_left():
+    rng = random.Random(1)
+
+    games = [game_under_way(Options(hands_to_win=2), table, rng) for table in range(1000)]
+
+    # Such a match has two hands to five, and 3.2 on average.
+    hands = Counter(game["rules"]["hands_to_play"] for game in games)
+    assert [hands[1], hands[2]] == pytest.approx([1000 / 3.2] * 2, rel=0.15)
+    assert hands.keys() == {1, 2, 3, 4, 5}

@@ -40,12 +40,14 @@ NO_SECRETS = {"SEVENS_API_KEY": None, "SEVENS_HEADERS": None}
         ("--header hush", "must look like 'Name: value'"),
         ("--header X-Key:hushé", "printable ASCII"),
         ("--header authorization:hush", "sets itself"),
+        ("--header Upgrade:hush", "sets itself"),
+        ("--tolerance 5", "needs --baseline"),
+        ("--tolerance -1", "--tolerance"),
+        ("--baseline no-such.json", "No such file"),
         ("--html no/such/folder/report.html", "there is no folder"),
     ],
 )
-def test_wrong_usage_names_its_cause_and_no_secret(options, cause, monkeypatch):
-    monkeypatch.setitem(sys.modules, "locust", None)
-
+def test_wrong_usage_names_its_cause_and_no_secret(options, cause):
     result = CliRunner().invoke(loadtest, options.split(), env=NO_SECRETS)
 
     assert result.exit_code == 2
@@ -60,11 +62,11 @@ def test_an_unknown_bot_is_wrong_usage():
     assert "'genius' is not a bot" in done.stderr
 
 
-def test_help_imports_neither_locust_nor_gevent():
+def test_help_imports_nothing_that_only_a_run_needs():
     program = (
         "import sys; from sevens_cli import main;"
         "main(['loadtest', '--help'], standalone_mode=False);"
-        "print({'locust', 'gevent'} & sys.modules.keys())"
+        "print({'locust', 'gevent', 'aiohttp'} & sys.modules.keys())"
     )
 
     output = subprocess.check_output([sys.executable, "-c", program], text=True)
@@ -74,7 +76,7 @@ def test_help_imports_neither_locust_nor_gevent():
 
 
 def test_without_the_extra_it_says_how_to_install_it():
-    program = "import sys; sys.modules['locust'] = None; from sevens_cli import main; main()"
+    program = "import sys; sys.modules['websockets'] = None; from sevens_cli import main; main()"
 
     with running([sys.executable, "-c", program, "loadtest"]) as process:
         done = finish(process)

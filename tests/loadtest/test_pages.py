@@ -1,5 +1,6 @@
 """The HTML report, and the shipped locustfile under Locust's web view with two workers."""
 
+import json
 import shutil
 import signal
 from contextlib import suppress
@@ -9,7 +10,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.harness.processes import eventually, free_port
-from tests.loadtest.runs import Counters, finish, locust, report
+from tests.loadtest.runs import SAMPLE, Counters, finish, locust, report
 
 
 @pytest.fixture(scope="module")
@@ -29,10 +30,16 @@ def test_the_html_report_has_the_games_and_the_charts_and_text_stays_text(servic
     bot = "<img>.py:choose"
     (tmp_path / "<img>.py").write_text("from sevens_engine.bots import random as choose\n")
 
-    found = report(service.url, f"--scenario=server-bots --bot={bot} --html=out.html", cwd=tmp_path)
+    old = json.loads(SAMPLE.read_bytes()) | {"date": "<img>", "steady_moves_per_second": 1e6}
+    old["options"] |= {"scenario": "server-bots", "bots": [bot], "tables": 2}
+    (tmp_path / "old.json").write_text(json.dumps(old))
+    options = f"--scenario=server-bots --bot={bot} --seconds=1 --baseline=old.json --html=out.html"
+
+    found = report(service.url, options, exit_code=1, cwd=tmp_path)
 
     page.goto((tmp_path / "out.html").as_uri())
-    expect(page.get_by_role("img")).to_have_count(2)
+    expect(page.get_by_role("img")).to_have_count(5)
+    expect(page.get_by_role("row").filter(has_text="1,000,000.0")).to_contain_text("yes")
     expect(figure(page, "Moves")).to_have_text(f"{found['moves']:,}")
     expect(page.get_by_role("cell", name=bot)).to_be_visible()
     expect(page.get_by_role("cell", name="/v1/games/{game_id}/play").first).to_be_visible()
@@ -60,6 +67,8 @@ def test_a_master_with_two_workers_counts_exactly_in_its_web_view(service, page,
         page.goto(web)
         page.get_by_role("button", name="Start").click()
         eventually(lambda: [worker["user_count"] for worker in workers()] == [2, 2])
+        counters.wait_for_play()
+        expect(page.get_by_role("cell", name="/v1/games/{game_id}/play")).to_be_visible()
         page.get_by_role("tab", name="Games").click()
         with page.expect_response("**/stop"):
             page.get_by_role("button", name="Stop").click()

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.loadtest.proxy import proxy
-from tests.loadtest.runs import Counters, report, run
+from tests.loadtest.runs import Counters, played, report, run
 
 NOSY_BOT = """
 def choose(view):
@@ -69,7 +69,7 @@ def test_a_users_bot_sees_only_its_seat_and_every_move_is_counted(service, tmp_p
     assert found["records_checked"] >= 1
     assert 0 < found["p50_ms"] <= found["p99_ms"] <= found["max_ms"]
     if found["scenario"] == "batch":
-        assert 2 < found["moves"] / routes(found)["POST /v1/moves"]["requests"] <= 20
+        assert 2 < played(found) / routes(found)["POST /v1/moves"]["requests"] <= 20
 
 
 def test_the_servers_bots_moves_count_too(service):
@@ -98,36 +98,39 @@ def test_by_default_the_host_plays_one_hand_at_four_seats_with_keys_and_versions
     assert creations[0].body["rules"] == {"hands_to_win": 1}
     assert len({write.headers["Idempotency-Key"] for write in writes}) == len(writes)
     assert all(move.body["expected_version"] >= 1 for move in moves)
-    assert ["Moves", f"{len(moves):,}"] in [line.split() for line in done.stdout.splitlines()]
+    set_up = [len(creation.body.get("setup", {"moves": []})["moves"]) for creation in creations]
+    lines = [line.split() for line in done.stdout.splitlines()]
+    assert ["Moves", f"{len(moves) + sum(set_up):,}"] in lines
 
 
 def test_the_wait_for_a_turn_is_not_latency_and_games_left_in_play_are_counted(service):
     counters = Counters(service)
-    # Five others think for at least 0.3 s each, so every seat waits 1.5 s or more for its turn.
+    # Five others think for at least 0.25 s each, so every seat waits 1.25 s or more for its turn.
     done = run(
         service.url,
-        "--json --scenario=seats --players=6 --think-ms=600 --tables=6 --seconds=1.5 --timeout=7",
+        "--json --scenario=seats --players=6 --think-ms=500 --tables=12 --seconds=1.5 --timeout=3",
     )
 
     found = json.loads(done.stdout)
     assert (found["games"], found["moves"]) == counters.games_and_moves()
-    assert (found["unfinished_games"], found["errors"]) == (6, 0)
+    assert found["unfinished_games"] > 6
+    assert found["errors"] == 0
     waits = routes(found)["POST /v1/games/{game_id}/play?wait"]
     assert waits["long_poll"]
-    assert waits["p50_ms"] < 1500
+    assert waits["p50_ms"] < 1250
     assert "timed from the move that ended its wait" in found["notes"][0]
-    assert "1 of 1.5 s: 0 games" in done.stderr
+    assert "1 of 1.5 s: " in done.stderr
 
 
 def test_a_class_is_made_for_each_seat_and_game_and_a_program_plays(service, tmp_path):
     (tmp_path / "one.py").write_text(CLASS_BOT)
     (tmp_path / "two.py").write_text(PROGRAM)
-    bots = ["one.py:Bot", f"exec:{sys.executable} two.py"]
+    bots = ["one.py:Bot", "heuristic", "random", f"exec:{sys.executable} two.py"]
     options = shlex.join(f"--bot={bot}" for bot in bots)
 
     found = report(service.url, f"{options} --workers=2 --timeout=60", cwd=tmp_path)
 
-    assert found["seats_by_bot"] == dict.fromkeys(bots, 2 * found["games"])
+    assert found["seats_by_bot"] == dict.fromkeys(bots, found["games"])
     assert found["games"] >= 2
 
 
@@ -141,5 +144,5 @@ def test_spectators_follow_each_table(service, scenario, route):
 
     assert (found["games"], found["moves"]) == counters.games_and_moves()
     # One that is slow may see two moves at once.
-    assert 3 * found["games"] < routes(found)[route]["requests"] <= 3 * found["moves"]
+    assert 3 * found["games"] < routes(found)[route]["requests"] <= 3 * played(found)
     assert routes(found)[route]["p50_ms"] > 0

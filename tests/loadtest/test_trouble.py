@@ -2,26 +2,20 @@
 
 import json
 import os
+import shlex
 import signal
 import ssl
 import subprocess
 from itertools import count
 
+import httpx
 import psutil
 import pytest
 
+from tests.clients.staging import Staging
 from tests.harness.processes import Server, eventually, free_port
 from tests.loadtest.proxy import proxy
-from tests.loadtest.runs import Counters, finish, locust, report, run, start
-
-SLOW_TO_START = """
-import time
-from sevens_engine.bots import heuristic
-
-def choose(view):
-    time.sleep(2 if len(view["moves"]) < 4 else 0)
-    return heuristic(view)
-"""
+from tests.loadtest.runs import Counters, finish, locust, played, report, run, start
 
 
 def test_an_unreachable_url_is_one_line():
@@ -62,6 +56,19 @@ def test_a_proxy_is_used_for_another_host_and_never_for_loopback(service, monkey
         assert request.headers["X-Staging"] == "hush" or "//" not in request.path
 
 
+@pytest.mark.parametrize("scenario", ["host", "sockets"])
+def test_headers_that_change_the_answers_are_no_fault_of_the_service(service, scenario):
+    headers = ["Accept-Encoding: br, gzip", "Connection: close", "Host: sevens.example"]
+    with Staging(service, has_password=False) as nginx:
+        found = report(
+            nginx.url, shlex.join([f"--scenario={scenario}", *(f"--header={h}" for h in headers)])
+        )
+        answer = httpx.get(f"{nginx.url}readyz", trust_env=False)
+
+    assert answer.headers["Content-Encoding"] == "gzip"
+    assert found["games"] >= 2
+
+
 def test_sockets_connect_again_after_a_restart_and_no_move_is_made_twice(own_redis):
     with (
         Server(redis_url=own_redis.url) as service,
@@ -84,7 +91,9 @@ def test_a_service_that_wants_a_key_gets_it_and_no_report_shows_it(tmp_path):
     key, page = "a-key-to-keep-secret", tmp_path / "report.html"
     with Server(api_keys=key, rate_limit="2/hour") as service:
         without = run(service.url, "--seconds=600")
-        done = run(service.url, f"--json --tables=3 --max-errors=5 --html={page}", api_key=key)
+        done = run(
+            service.url, f"--json --tables=3 --timeout=2 --max-errors=5 --html={page}", api_key=key
+        )
 
     assert without.returncode == 1
     assert without.stderr.endswith("The service wants an API key. Put one in SEVENS_API_KEY.\n")
@@ -103,15 +112,14 @@ def test_https_is_verified_and_a_hang_up_on_an_idle_connection_is_no_error(
     pem.write_bytes(subprocess.check_output([*make.split(), "subjectAltName=IP:127.0.0.1"]))
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(pem)
-    (tmp_path / "bot.py").write_text(SLOW_TO_START)
 
-    with proxy(service, tls=tls, idle_seconds=1) as relay:
+    with proxy(service, tls=tls, idle_seconds=0.8) as relay:
         untrusted = run(relay.url)
         monkeypatch.setenv("SSL_CERT_FILE", str(pem))
-        found = report(relay.url, "--scenario=server-bots --bot=bot.py:choose", cwd=tmp_path)
+        found = report(relay.url, "--tables=1 --rate=0.6 --seconds=2")
 
     assert "Its certificate is not trusted" in untrusted.stderr
-    assert (found["games"], found["errors"]) == (2, 0)
+    assert (played(found), found["errors"]) == (2, 0)
 
 
 @pytest.mark.parametrize("scenario", ["host", "batch"])

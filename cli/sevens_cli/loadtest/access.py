@@ -1,22 +1,27 @@
 """What it takes to reach a service: its URL, an API key, extra headers and a proxy.
 
 Any of them may hold a secret. So no message repeats one, and the key and the headers reach a worker
-by its environment, never from the master.
+by its environment, never from Locust's master.
 """
 
 import os
 import re
 from contextlib import suppress
+from functools import cache
 from ipaddress import ip_address
-from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import click
 
 API_KEY_VARIABLE = "SEVENS_API_KEY"
 HEADERS_VARIABLE = "SEVENS_HEADERS"
-_OWN_HEADERS = "Authorization", "Idempotency-Key", "Content-Length", "Transfer-Encoding"
+ENCODINGS = "gzip", "deflate"
+"""Those in which the load test can read an answer."""
+_OWN_HEADERS = re.compile(
+    "Authorization|X-Sevens-Token|Idempotency-Key|Content-(Length|Encoding)|Transfer-Encoding"
+    "|Upgrade|Sec-Websocket-.*"
+)
 
 
 def extra_headers() -> dict[str, str]:
@@ -25,9 +30,14 @@ def extra_headers() -> dict[str, str]:
     for line in filter(None, os.environ.get(HEADERS_VARIABLE, "").split("\n")):
         if not (match := re.fullmatch(r"([\w!#$%&'*+.^`|~-]+):([ -~]*)", line, re.ASCII)):
             raise click.UsageError("A header must look like 'Name: value', in printable ASCII.")
-        if (name := match[1].title()) in _OWN_HEADERS:
+        if _OWN_HEADERS.fullmatch(name := match[1].title()):
             raise click.UsageError(f"The header {name} is one that the load test sets itself.")
         headers[name] = match[2].strip()
+    if offered := headers.get("Accept-Encoding"):
+        readable = [
+            each for each in offered.split(",") if each.strip().lower().startswith(ENCODINGS)
+        ]
+        headers["Accept-Encoding"] = ",".join(readable).strip() or "identity"
     return headers
 
 
@@ -39,20 +49,19 @@ def api_key() -> str:
     return key
 
 
-def proxy_for(url: str) -> dict[str, Any]:
-    """The HTTP client's arguments for `HTTP_PROXY` or `HTTPS_PROXY`. Loopback never uses one."""
+@cache
+def proxy_for(url: str) -> str | None:
+    """The proxy that `HTTP_PROXY` or `HTTPS_PROXY` names. Loopback never uses one."""
     target = urlsplit(url)
     address, is_loopback = getproxies().get(target.scheme), target.hostname == "localhost"
     with suppress(ValueError):
         is_loopback = ip_address(target.hostname or "").is_loopback
     if not address or is_loopback or proxy_bypass(target.netloc):
-        return {}
+        return None
     with suppress(ValueError):
         proxy = urlsplit(address if "://" in address else f"http://{address}")
-        if proxy.scheme == "http" and proxy.hostname:
-            login = {"proxy_user": proxy.username, "proxy_password": proxy.password}
-            login = {name: unquote(part) for name, part in login.items() if part}
-            return {"proxy_host": proxy.hostname, "proxy_port": proxy.port or 80, **login}
+        if proxy.scheme == "http" and proxy.hostname and proxy.port != 0:
+            return proxy.geturl()
     raise click.UsageError(f"{target.scheme.upper()}_PROXY must look like http://example.com:3128.")
 
 

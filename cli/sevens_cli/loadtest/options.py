@@ -1,8 +1,7 @@
-"""A load test's options, each declared once with its type and help. Nothing here needs Locust."""
+"""A load test's options, each declared once with its type and help."""
 
 import math
 from dataclasses import Field, dataclass, field, fields
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
@@ -14,7 +13,6 @@ from sevens_engine.arena.hosting.loading import FORMS
 from sevens_engine.bots import BUILT_IN
 from sevens_engine.rules import MAX_HANDS_TO_WIN, MAX_PLAYERS, MIN_PLAYERS
 
-LOCUSTFILE = str(Path(__file__).with_name("locustfile.py"))
 MAX_RATE, MAX_STEPS = 100_000, 1000
 
 SCENARIOS = {
@@ -29,7 +27,7 @@ _BOT_HELP = f"{FORMS}. Repeat it to seat several in turn."
 _RATE_HELP = "Offer N moves a second whatever the service does, or climb until a threshold breaks."
 
 
-class _Number(click.FloatRange):
+class FiniteNumber(click.FloatRange):
     """A range that refuses `nan`, which no comparison would."""
 
     name = "number"
@@ -42,7 +40,7 @@ class _Number(click.FloatRange):
 
 def _rates(text: str) -> tuple[float, ...]:
     """The rates that `N` or `FROM:TO:STEP` stands for."""
-    numbers = [_Number(0.01, MAX_RATE).convert(part, None, None) for part in text.split(":")]
+    numbers = [FiniteNumber(0.01, MAX_RATE).convert(part, None, None) for part in text.split(":")]
     if len(numbers) == 1:
         return (numbers[0],)
     steps = round((numbers[1] - numbers[0]) / numbers[-1], 6)
@@ -71,10 +69,10 @@ class Options:
 
     url: str = _option("http://127.0.0.1:8000", str, "The service.", "URL", envvar="SEVENS_URL")
     tables: int = _option(None, IntRange(1, 100_000), "Games at once: 10, or a fifth of --rate.")
-    seconds: float = _option(10, _Number(0, min_open=True), "How long to start games for.", "S")
-    warmup: float = _option(0, _Number(0), "Play this long first, and do not time it.", "S")
+    seconds: float = _option(10, FiniteNumber(0, min_open=True), "How long to measure for.", "S")
+    warmup: float = _option(0, FiniteNumber(0), "Play this long first, and do not time it.", "S")
     rate: tuple[float, ...] | None = _option(None, _rates, _RATE_HELP, "N|FROM:TO:STEP")
-    step_seconds: float = _option(10, _Number(1), "How long each rate of a climb lasts.", "S")
+    step_seconds: float = _option(10, FiniteNumber(1), "How long each rate of a climb lasts.", "S")
     scenario: str = _option("host", Choice(SCENARIOS), _SCENARIO_HELP)
     bots: tuple[str, ...] = _option(("random",), str, _BOT_HELP, "BOT", multiple=True)
     server_bot: str = _option("heuristic", Choice(BUILT_IN), "The opponents in server-bots.")
@@ -86,10 +84,16 @@ class Options:
     timeout: int = _option(10, IntRange(1, 600), "Seconds to wait for an answer or a bot.")
     workers: int = _option(1, IntRange(1, 256), "Processes that share the tables.")
     max_errors: int = _option(0, IntRange(0), "Fail with more.")
-    max_p50_ms: float | None = _option(None, _Number(0), "Fail if the median latency is higher.")
-    max_p99_ms: float | None = _option(None, _Number(0), "Fail if the 99th percentile is higher.")
-    max_ms: float | None = _option(None, _Number(0), "Fail if any move takes longer.")
-    min_moves_per_second: float | None = _option(None, _Number(0), "Fail with fewer, when steady.")
+    max_p50_ms: float | None = _option(
+        None, FiniteNumber(0), "Fail if the median latency is higher."
+    )
+    max_p99_ms: float | None = _option(
+        None, FiniteNumber(0), "Fail if the 99th percentile is higher."
+    )
+    max_ms: float | None = _option(None, FiniteNumber(0), "Fail if any move takes longer.")
+    min_moves_per_second: float | None = _option(
+        None, FiniteNumber(0), "Fail with fewer, when steady."
+    )
 
     def __post_init__(self) -> None:
         check_url(self.url)

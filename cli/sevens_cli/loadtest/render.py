@@ -4,6 +4,7 @@ from pathlib import Path
 
 from jinja2 import Template
 
+from sevens_cli.loadtest.baseline import FIGURES
 from sevens_cli.loadtest.options import SCENARIOS
 from sevens_cli.loadtest.report import Report
 from sevens_cli.loadtest.verdict import PERCENTILES
@@ -16,6 +17,7 @@ _TOTALS = {
     "games": "Games",
     "unfinished_games": "Unfinished",
     "moves": "Moves",
+    "setup_moves": "Of which set up",
     "moves_per_second": "Moves a second",
     "steady_moves_per_second": "Steady moves a second",
     "offered_moves_per_second": "Offered moves a second",
@@ -38,7 +40,7 @@ def as_html(report: Report) -> str:
     source = Path(__file__).with_name("report.html").read_text("utf-8")
     template: Template = Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     parts = {"headline": _headline(report), "grids": _grids(report), "remarks": _remarks(report)}
-    return template.render(parts, report=report)
+    return template.render(parts, report=report, labels=FIGURES)
 
 
 def as_figures(report: Report) -> list[list[str]]:
@@ -60,7 +62,7 @@ def _headline(report: Report) -> str:
 
 def _grids(report: Report) -> list[Grid]:
     codes = [[code, f"{count:,}"] for code, count in report["errors_by_code"].items()]
-    grids = _totals(report), _latencies(report), _steps(report), _wins(report)
+    grids = _totals(report), _intervals(report), _latencies(report), _steps(report), _wins(report)
     return [grid for grid in (*grids, [["Error", "Count"], *codes]) if len(grid) > 1]
 
 
@@ -68,6 +70,28 @@ def _totals(report: Report) -> Grid:
     """The one grid with no header."""
     known = {label: report[name] for name, label in _TOTALS.items() if report[name] is not None}
     return [[label, f"{figure:,.0f}"] for label, figure in known.items()]
+
+
+def _intervals(report: Report) -> Grid:
+    """The main figures with their intervals, beside the baseline's if there is one."""
+    if not report.get("baseline"):
+        rows = [
+            [FIGURES[name], *_with_interval(each)]
+            for name, each in report.get("intervals", {}).items()
+        ]
+        return [["Figure", "This run", "Interval"], *rows]
+    grid = [
+        ["Figure", "Baseline", "Interval", "This run", "Interval", "Change", "Allowed", "Worse"]
+    ]
+    for name, row in report["baseline"]["figures"].items():
+        both = *_with_interval(row), *_with_interval(report["intervals"][name])
+        changes = (f"{row[key]:+,.0f}%" for key in ("change_percent", "allowed_percent"))
+        grid.append([FIGURES[name], *both, *changes, "yes" if row["worse"] else "no"])
+    return grid
+
+
+def _with_interval(figure: Report) -> list[str]:
+    return [f"{figure['value']:,.1f}", f"{figure['low']:,.1f} to {figure['high']:,.1f}"]
 
 
 def _latencies(report: Report) -> Grid:

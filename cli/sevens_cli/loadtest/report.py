@@ -1,59 +1,71 @@
 """A load test's results, as the one object from which every form of its report is made."""
 
 import math
+import platform
 from dataclasses import asdict
+from datetime import UTC, datetime
+from importlib.metadata import version
 from typing import Any
 
-from locust.stats import StatsEntry
-
 from sevens_cli.loadtest import access, verdict
-from sevens_cli.loadtest.counters import Counters
-from sevens_cli.loadtest.node import Node
+from sevens_cli.loadtest.counters import Counters, Histogram
 from sevens_cli.loadtest.options import THRESHOLDS, Options
+from sevens_engine.text import printable
 
 Report = dict[str, Any]
 """The object that `--json` prints. docs/load-testing.md describes its fields."""
 
 
-def report_of(node: Node, options: Options, live: bool = False) -> Report:
+class Run:
+    """A load test, while it runs or afterwards."""
+
+    def __init__(self, options: Options) -> None:
+        self.options, self.counters, self.interrupted = options, Counters(options), False
+        self.seconds = self.loaded_seconds = 0.0
+        """Since the clock started: with the time in which the last games finish, and without."""
+
+
+def report_of(run: Run, live: bool = False) -> Report:
     """The run as it stands, with its verdict. A `live` one skips the timeline, which is slow."""
-    counters, stats, asked = node.counters, node.environment.stats, asdict(options)
+    counters, options, asked = run.counters, run.options, asdict(run.options)
     totals, errors, wins, seats = (counters.run[n] for n in ("totals", "errors", "wins", "seats"))
     bots = sorted(seats, key=lambda bot: (-wins[bot] / seats[bot], bot))
+    played = totals["moves"] - totals["setup_moves"]
     report: Report = {
+        "date": datetime.now(UTC).isoformat(timespec="seconds"),
+        "versions": {
+            "sevens": version("sevens"),
+            "python": platform.python_version(),
+            "server": printable(counters.server[:100]) if counters.server else None,
+        },
         **{name: asked[name] for name in ("url", "scenario", "tables", "players", "hands_to_win")},
         "thresholds": {name: asked.pop(name) for name in THRESHOLDS},
         "options": asked | {"headers": list(access.extra_headers())},
-        "seconds": round(node.seconds, 3),
-        **{name: totals[name] for name in ("games", "moves", "records_checked")},
+        "seconds": round(run.seconds, 3),
+        **{name: totals[name] for name in ("games", "moves", "setup_moves", "records_checked")},
         "unfinished_games": max(totals["games_started"] - totals["games"], 0),
-        "moves_per_second": round(totals["moves"] / node.seconds, 1) if node.seconds else 0,
-        **_requests(stats.total),
+        "moves_per_second": round(played / run.seconds, 1) if run.seconds else 0,
+        "requests": counters.run["requests"].total(),
         "errors": errors.total(),
+        **verdict.percentiles(sum(counters.routes.values(), Histogram())),
         "longest_stall_ms": round(1000 * counters.longest_stall, 1),
         "routes": [
-            {"route": f"{method} {path}", "long_poll": path.endswith("wait"), **_requests(entry)}
-            for (path, method), entry in sorted(stats.entries.items())
+            {"route": route, "long_poll": route.endswith("wait"), "requests": requests}
+            | {"errors": counters.run[f"errors of {route}"].total()}
+            | verdict.percentiles(counters.routes[route])
+            for route, requests in sorted(counters.run["requests"].items())
         ],
         "errors_by_code": dict(errors.most_common()),
         "error_details": counters.first_details,
         "wins_by_bot": {bot: wins[bot] for bot in bots},
         "seats_by_bot": {bot: seats[bot] for bot in bots},
-        "interrupted": node.interrupted,
+        "interrupted": run.interrupted,
         "failures": [counters.cut_short] if counters.cut_short else [],
     }
     timeline = verdict.Timeline(Counters(options) if live else counters)
-    _add_timing(report, timeline, options, node.closed_after)
-    _add_verdict(report, timeline, options)
+    _add_timing(report, timeline, options, run.loaded_seconds)
+    _add_verdict(report, timeline, run)
     return report
-
-
-def _requests(entry: StatsEntry) -> Report:
-    timed = entry.num_requests > entry.num_none_requests
-    return {"requests": entry.num_requests, "errors": entry.num_failures} | {
-        name: entry.get_response_time_percentile(share) if timed else None
-        for name, share in verdict.PERCENTILES.items()
-    }
 
 
 def _add_timing(report: Report, timeline: verdict.Timeline, options: Options, ran: float) -> None:
@@ -73,13 +85,13 @@ def _add_timing(report: Report, timeline: verdict.Timeline, options: Options, ra
     report["timeline"] = [{"second": at} | timeline.between(at, at + 1)[1] for at in seconds]
 
 
-def _add_verdict(report: Report, timeline: verdict.Timeline, options: Options) -> None:
-    failures, notes, steps = report["failures"], [], report["steps"]
+def _add_verdict(report: Report, timeline: verdict.Timeline, run: Run) -> None:
+    options, failures, notes, steps = run.options, report["failures"], [], report["steps"]
     if any(route["long_poll"] for route in report["routes"]):
         notes.append("A ?wait request is timed from the move that ended its wait.")
     if "bad_record" in report["errors_by_code"]:
         failures.append("A record did not replay as its game was played.")
-    if not report["moves"] and not report["interrupted"]:
+    if report["moves"] == report["setup_moves"] and not report["interrupted"]:
         failures.append("No move was made.")
 
     held = [step["rate"] for step in steps if step["passed"]]
@@ -88,6 +100,8 @@ def _add_verdict(report: Report, timeline: verdict.Timeline, options: Options) -
     report |= {"capacity": held[-1] if held and not limit else None, "tester_limited": bool(limit)}
     if not options.is_search:
         failures += verdict.missed_thresholds(report, options)
+        if options.max_p99_ms and not failures:
+            failures += verdict.slow_routes(run.counters, options.max_p99_ms)
         notes += [f"The load test itself may have been the limit: {limit}"] if limit else []
     elif all_held:
         notes.append("No step broke a threshold, so the service may hold more.")
