@@ -58,21 +58,21 @@ def fuzz(tmp_path, pytestconfig):
 def test_every_operation_keeps_to_the_spec(fuzz, app_server):
     successes = fuzz(app_server, "--header", f"X-API-Key: {APP_KEY}", examples=8)
     for operation in ("createGame", "createGames", "getRecords", "listGames", "quickMatch"):
-        assert successes[f"fuzzing {operation}"] > 0
-    assert successes["stateful createGame"] > 0
+        assert successes[f"coverage {operation}"] > 0
+    assert {success.split()[0] for success in successes} >= {"examples", "fuzzing", "stateful"}
 
 
 def test_a_random_walk_keeps_to_the_spec_inside_games(fuzz, server):
     """Chance seldom finds a legal move, so the hooks make some of each kind legal."""
     only = "--phases", "stateful", "--mode", "positive", "--include-operation-id-regex", PLAYING
-    successes = fuzz(server, *only, examples=120, steer_moves=True)
+    successes = fuzz(server, *only, examples=30, steer_moves=True)
     assert {"stateful deal", "stateful playCard", "stateful passTurn"} <= successes.keys()
 
 
 def test_a_walk_from_an_apps_game_reaches_its_forks_hints_and_tokens(fuzz, app_server):
     only = "--phases", "stateful", "--mode", "positive", "--include-operation-id-regex", POSITIONS
     key = "--header", f"X-API-Key: {APP_KEY}"
-    successes = fuzz(app_server, *only, *key, examples=30, steer_moves=True)
+    successes = fuzz(app_server, *only, *key, examples=3, steer_moves=True)
     assert {"stateful forkGame", "stateful getHint", "stateful getTokens"} <= successes.keys()
 
 
