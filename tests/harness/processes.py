@@ -1,6 +1,5 @@
 """Real servers for tests and benchmarks: on loopback, and ended by whoever started them."""
 
-import json
 import os
 import random
 import signal
@@ -16,10 +15,10 @@ import psutil
 import redis
 
 from sevens_service.settings import PLATFORMS_REDIS_VARIABLES
+from tests.harness.launcher import Launched
 
 ROOT = Path(__file__).parents[2]
 SEVENS = [sys.executable, "-m", "sevens_cli"]
-LAUNCHER = Path(__file__).with_name("launcher.py")
 
 _ports_given = set()
 for _name in PLATFORMS_REDIS_VARIABLES:  # On a developer's machine, each would stop a start.
@@ -57,11 +56,14 @@ def clean_environment(**settings):
 def refusal_to_start(folder, *flags, **settings):
     """The one line with which `sevens serve` must refuse these settings."""
     environment = clean_environment(**{"port": free_port(), "data_dir": folder} | settings)
-    done = subprocess.run(
-        [*SEVENS, "serve", *flags], env=environment, capture_output=True, text=True, timeout=60
-    )
-    assert (done.returncode, done.stdout) == (1, "")
-    [line] = done.stderr.splitlines()
+    with tempfile.TemporaryDirectory() as scratch:
+        out, errors = Path(scratch, "out"), Path(scratch, "errors")
+        process = Launched(flags, env=environment, cwd=scratch, stdout=out, stderr=errors)
+        try:
+            assert (process.wait(), out.read_text()) == (1, "")
+        finally:
+            process.kill()
+        [line] = errors.read_text().splitlines()
     assert "hunter2" not in line
     return line
 
@@ -87,8 +89,14 @@ class Program:
         self._scratch.cleanup()
 
     def start(self):
+        self.process = self.spawn()
+        eventually(lambda: self.process.poll() is not None or self.is_up(), seconds=60)
+        assert self.process.poll() is None, self.output()
+        return self
+
+    def spawn(self):
         with (self.folder / "output").open("ab") as output:
-            self.process = subprocess.Popen(
+            return subprocess.Popen(
                 self.command(),
                 env=self.environment(),
                 cwd=self.folder,
@@ -96,9 +104,6 @@ class Program:
                 stdout=output,
                 stderr=output,
             )
-        eventually(lambda: self.process.poll() is not None or self.is_up(), seconds=60)
-        assert self.process.poll() is None, self.output()
-        return self
 
     def environment(self):
         return None
@@ -203,9 +208,19 @@ class Server(Program):
         self.url = f"http://127.0.0.1:{self.port}"
 
     def command(self):
-        if self.timeouts:
-            return [sys.executable, "-P", LAUNCHER, json.dumps(self.timeouts)]
         return [*self.program, "serve"]
+
+    def spawn(self):
+        if (command := self.command())[: len(SEVENS) + 1] != [*SEVENS, "serve"]:
+            return super().spawn()
+        return Launched(
+            command[len(SEVENS) + 1 :],
+            env=self.environment(),
+            cwd=self.folder,
+            stdout=self.folder / "output",
+            stderr=self.folder / "output",
+            timeouts=self.timeouts,
+        )
 
     def environment(self):
         return clean_environment(**self.settings) | {"TMPDIR": str(self.folder)}

@@ -1,6 +1,5 @@
 """What hosting platforms set, and what their tools expect."""
 
-import asyncio
 import json
 import os
 import re
@@ -9,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from sevens_service.concurrency import wait_for
 from sevens_service.cores import usable_cores
 from sevens_service.settings import Settings, StartupError
 from sevens_service.storage.sqlite.database import Database
@@ -77,7 +77,7 @@ def test_a_cpu_quota_limits_the_cores(tmp_path, monkeypatch, groups, files, core
 
 def test_sqlite_asks_macos_for_a_full_flush(tmp_path):
     with closing(Database(tmp_path / "games.sqlite3")) as database:
-        assert asyncio.run(database.select("PRAGMA fullfsync")) == 1
+        assert wait_for(database.select("PRAGMA fullfsync")) == 1
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from sevens_service.concurrency import wait_for
 from sevens_service.storage import Commit, StoreUnavailable
 from sevens_service.storage.sqlite import SqliteStore
 
@@ -29,7 +30,7 @@ def test_a_move_does_not_wait_for_the_end_of_a_burst_of_writes(tmp_path, burst):
         await store.close()
         return stored, errors
 
-    assert asyncio.run(race()) == (None, [None] * 1000)
+    assert wait_for(race()) == (None, [None] * 1000)
 
 
 def test_no_process_writes_while_another_holds_the_lock_that_covers_checkpoints(tmp_path):
@@ -43,4 +44,4 @@ def test_no_process_writes_while_another_holds_the_lock_that_covers_checkpoints(
         await store.close()
         return type(refused), written
 
-    assert asyncio.run(write_twice()) == (StoreUnavailable, None)
+    assert wait_for(write_twice()) == (StoreUnavailable, None)

@@ -1,6 +1,7 @@
 """Where games are kept. A store handles bytes, and knows nothing of the game."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -69,4 +70,6 @@ def check_store(settings: Settings) -> CheckedStore:
             await store.close()
         return CheckedStore(replace(settings, redis_url=url), store.location, warnings)
 
-    return asyncio.run(check())
+    # On a thread of its own, since the caller's may be running an event loop.
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, check()).result()

@@ -15,7 +15,7 @@ from sevens_service.storage.errors import (
 from sevens_service.storage.protocol import Change, Commit
 from sevens_service.storage.redis import scripts
 from sevens_service.storage.redis.batcher import Reply
-from sevens_service.storage.redis.calls import Call, script_call, send, store_error
+from sevens_service.storage.redis.calls import Call, send, store_error
 from sevens_service.storage.redis.topology import Topology
 
 GAMES_PER_SCRIPT, ENTRIES_PER_SCRIPT = 50, 1000
@@ -53,22 +53,23 @@ class Committer:
                 results += await self.commit(group, singly=True, resent=True)
             else:
                 results += [_result(call.reply, call.resent)] * len(group)
-        await announce_migrated(self._topology, calls)
+        if self._topology.is_sharded:
+            await announce_migrated(self._topology, calls)
         return results
 
     def _call(self, commits: Sequence[Commit], resent: bool) -> Call:
         keys: list[bytes] = []
-        arguments: list[bytes | int] = [self._topology.publish]
+        arguments = [self._topology.publish]
         database = self._topology.url.database
         for game_id, before, state, entries, receipt, ttl in commits:
             is_sent_whole = before and len(entries) <= ENTRIES_PER_MESSAGE
             message = _encode_message((database, state, entries)) if is_sent_whole else b""
             keys += scripts.keys_of(game_id)
-            arguments += len(entries), ttl, before or b"", state, *(receipt or (b"", b"")), message
-            arguments += entries
-        call = script_call(scripts.COMMIT, keys, *arguments)
-        call.resent = resent
-        return call
+            key, remembered = receipt or (b"", b"")
+            arguments += b"%d" % len(entries), b"%d" % ttl, before or b"", state
+            arguments += key, remembered, message, *entries
+        command = b"EVALSHA", scripts.COMMIT, b"%d" % len(keys), *keys, *arguments
+        return Call(keys[0], command, resent=resent)
 
 
 def read_message(message: bytes, database: int) -> Change | None:

@@ -21,7 +21,7 @@ from sevens_service.storage.sqlite.schema import SCHEMA, SCHEMA_VERSION
 from sevens_service.storage.sqlite.space import DiskSpace, has_free_pages
 from sevens_service.storage.sqlite.transactions import Query, TransactionQueue
 
-TRANSACTION_SECONDS = 0.005
+TRANSACTION_SECONDS = 0.01
 """A transaction takes no further query after this long."""
 BUSY_SECONDS = 1.5
 
