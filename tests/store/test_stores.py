@@ -1,5 +1,6 @@
 """One suite, which every store must pass."""
 
+import asyncio
 import inspect
 import secrets
 from concurrent.futures import ThreadPoolExecutor
@@ -191,6 +192,30 @@ def test_a_game_with_the_same_id_in_another_database_is_never_passed_on(redis_se
         assert heard.get(timeout=10) is None
         write(theirs, game_id)
         assert heard.get(timeout=10) is None
+
+
+@pytest.mark.slow
+def test_a_log_that_an_older_instance_appends_to_behind_its_placeholder_reads_whole(cluster):
+    with closing(Blocking(RedisStore(cluster.url))) as store:
+        game_id = new_game(store)
+        assert store.read_log(game_id, 0, 10) == []
+        cluster.primary_of(game_id).client.rpush(f"sevens:{{{game_id}}}:log", b"a", b"b")
+        assert store.read_log(game_id, 1, 10) == [b"b"]
+        write(store, game_id, entries=[b"c"])
+        assert store.read_log(game_id, 0, 10) == [b"a", b"b", b"c"]
+
+
+def test_commits_of_different_callers_share_a_script(own_redis):
+    async def commit_at_once():
+        commits = [Commit(str(number), None, b"state", [], None, 60) for number in range(20)]
+        return await asyncio.gather(*(store.commit([commit]) for commit in commits))
+
+    store = RedisStore(own_redis.url)
+    wait_for(store.check())
+    own_redis.client.config_resetstat()
+    assert wait_for(commit_at_once()) == [[None]] * 20
+    assert own_redis.client.info("commandstats")["cmdstat_evalsha"]["calls"] == 1
+    wait_for(store.close())
 
 
 def test_a_counter_counts_until_its_window_ends(store):

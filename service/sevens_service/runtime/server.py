@@ -2,6 +2,7 @@
 
 import ipaddress
 import multiprocessing
+import os
 import signal
 import socket
 import sys
@@ -69,6 +70,8 @@ class Supervisor:
         self._connections = connections
         self._stop = _stop_signal()
         self._totals = Totals()
+        if sys.platform == "linux":  # A worker would otherwise hold the others' pipes open.
+            os.register_at_fork(after_in_child=self._totals.close)
         self._next_respawn = 0.0
         self._workers = [self._start(place) for place in range(len(listeners))]
 
@@ -99,12 +102,12 @@ class Supervisor:
 
     def _start(self, place: int) -> _Worker:
         ours, theirs = new_pipes()
+        self._totals.add(ours)
         arguments = self._settings, self._listeners, place, self._connections, theirs
         context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
         process: BaseProcess = context.Process(target=run_worker, args=arguments)  # type: ignore[attr-defined]
         process.start()
         theirs.close()
-        self._totals.add(ours)
         return _Worker(process, ours)
 
     def _replace_dead_workers(self) -> None:

@@ -81,6 +81,10 @@ class Totals:
         self._asked.discard(worker)
         worker.close()
 
+    def close(self) -> None:
+        for worker in self._latest:
+            worker.close()
+
     def answer(self, asking: WorkerPipes) -> None:
         """Send the sum to a worker that has asked for it."""
         with suppress(EOFError, OSError):

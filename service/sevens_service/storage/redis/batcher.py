@@ -1,61 +1,63 @@
-"""Lets commands from different requests share a round trip."""
+"""Lets different requests share a script or a round trip."""
 
 import asyncio
+import math
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Generic, TypeVar
 
-Command: TypeAlias = tuple[bytes | str | int, ...]
-Reply: TypeAlias = Any
-"""What Redis answered, or the `RedisError` that stands for it."""
-
-CONCURRENCY = 8
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
-class Batcher:
-    """Sends together the commands submitted in one turn of the event loop.
+class Batcher(Generic[Item, Result]):
+    """Calls `run` once with all the items that are submitted in one turn of the event loop.
 
-    While `CONCURRENCY` round trips are in progress, further commands gather for the next.
+    `run` returns a result for each. While `concurrency` calls are in progress, items gather for
+    the next.
     """
 
-    def __init__(self, round_trip: Callable[[list[Command]], Awaitable[list[Reply]]]) -> None:
-        self._round_trip = round_trip
-        self._queue: list[tuple[Sequence[Command], asyncio.Future[list[Reply]]]] = []
-        self._senders: set[asyncio.Task[None]] = set()
+    def __init__(
+        self, run: Callable[[list[Item]], Awaitable[list[Result]]], concurrency: float = math.inf
+    ) -> None:
+        self._run = run
+        self._concurrency = concurrency
+        self._queue: list[tuple[Sequence[Item], asyncio.Future[list[Result]]]] = []
+        self._workers: set[asyncio.Task[None]] = set()
 
-    def submit(self, commands: Sequence[Command]) -> Awaitable[list[Reply]]:
-        """The replies to these commands, in order."""
+    def submit(self, items: Sequence[Item]) -> Awaitable[list[Result]]:
+        """The results for these items, in order."""
         loop = asyncio.get_running_loop()
-        if not self._queue and len(self._senders) < CONCURRENCY:
-            self._senders.add(loop.create_task(self._send()))
+        if not self._queue and len(self._workers) < self._concurrency:
+            self._workers.add(loop.create_task(self._work()))
         future = loop.create_future()
-        self._queue.append((commands, future))
+        self._queue.append((items, future))
         return future
 
-    def fail_queued(self, failure: Reply) -> None:
-        """Give this reply to every command that is still queued.
+    def fail_queued(self, failure: Result) -> None:
+        """Give this result to every item that is still queued.
 
         After a time-out, each queued batch would otherwise wait for a time-out of its own.
         """
         queued, self._queue = self._queue, []
-        for commands, future in queued:
+        for items, future in queued:
             if not future.done():
-                future.set_result([failure] * len(commands))
+                future.set_result([failure] * len(items))
 
-    async def _send(self) -> None:
+    async def _work(self) -> None:
         try:
             while batch := self._queue:
                 self._queue = []
                 try:
-                    replies = await self._round_trip([each for some, _ in batch for each in some])
+                    results = await self._run([item for items, _ in batch for item in items])
                 except Exception as error:
                     for _, future in batch:
                         if not future.done():
                             future.set_exception(error)
                     continue
                 start = 0
-                for commands, future in batch:
+                for items, future in batch:
                     if not future.done():
-                        future.set_result(replies[start : start + len(commands)])
-                    start += len(commands)
+                        future.set_result(results[start : start + len(items)])
+                    start += len(items)
         finally:
-            self._senders.discard(asyncio.current_task())
+            self._workers.discard(asyncio.current_task())

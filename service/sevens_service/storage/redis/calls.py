@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from redis import RedisError, exceptions
 
 from sevens_service.storage.errors import GameDamaged, StoreError, StoreFull, StoreUnavailable
-from sevens_service.storage.redis.batcher import Command, Reply
 from sevens_service.storage.redis.scripts import SOURCES
-from sevens_service.storage.redis.server import RedisServer
+from sevens_service.storage.redis.server import Command, RedisServer, Reply
 from sevens_service.storage.redis.topology import Topology
 
 RETRY_SECONDS = 2.0

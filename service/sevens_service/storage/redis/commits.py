@@ -1,6 +1,6 @@
 """Commits games to Redis, and announces each commit on its game's channel."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Iterator, Sequence
 
 import msgspec
 from redis import RedisError, exceptions
@@ -14,8 +14,9 @@ from sevens_service.storage.errors import (
 )
 from sevens_service.storage.protocol import Change, Commit
 from sevens_service.storage.redis import scripts
-from sevens_service.storage.redis.batcher import Reply
+from sevens_service.storage.redis.batcher import Batcher
 from sevens_service.storage.redis.calls import Call, send, store_error
+from sevens_service.storage.redis.server import Reply
 from sevens_service.storage.redis.topology import Topology
 
 GAMES_PER_SCRIPT, ENTRIES_PER_SCRIPT = 50, 1000
@@ -28,17 +29,21 @@ _decode_message = msgspec.msgpack.Decoder(tuple[int, bytes, list[bytes]]).decode
 
 
 class Committer:
-    """Commits several games with each script, unless their keys may be on several shards."""
+    """Commits that arrive together share a script, unless their keys may be on several shards."""
 
     def __init__(self, topology: Topology) -> None:
         self._topology = topology
-        self._games_per_script = 1 if topology.is_sharded else GAMES_PER_SCRIPT
+        self._is_sharded = topology.is_sharded
+        self._together = Batcher(self._send)
 
-    async def commit(
-        self, commits: Sequence[Commit], *, singly: bool = False, resent: bool = False
-    ) -> list[StoreError | None]:
+    def commit(self, commits: Sequence[Commit]) -> Awaitable[list[StoreError | None]]:
         """As `Store.commit`."""
-        groups = [*_groups(commits, 1 if singly else self._games_per_script)]
+        return self._send(commits, 1) if self._is_sharded else self._together.submit(commits)
+
+    async def _send(
+        self, commits: Sequence[Commit], per_script: int = GAMES_PER_SCRIPT, *, resent: bool = False
+    ) -> list[StoreError | None]:
+        groups = [*_groups(commits, per_script)]
         calls = [self._call(group, resent) for group in groups]
         await send(self._topology, calls, writes=True)
         results: list[StoreError | None] = []
@@ -46,11 +51,11 @@ class Committer:
             if isinstance(call.reply, list):
                 results += [_result(verdict, call.resent) for verdict in call.reply]
             elif len(group) > 1 and isinstance(call.reply, exceptions.ClusterCrossSlotError):
-                self._games_per_script = 1  # Some managed services shard behind one address.
-                results += await self.commit(group, singly=True, resent=call.resent)
+                self._is_sharded = True  # Some managed services shard behind one address.
+                results += await self._send(group, 1, resent=call.resent)
             elif len(group) > 1 and isinstance(store_error(call.reply), GameDamaged):
                 # The script stopped at the damaged game, and had stored those before it.
-                results += await self.commit(group, singly=True, resent=True)
+                results += await self._send(group, 1, resent=True)
             else:
                 results += [_result(call.reply, call.resent)] * len(group)
         if self._topology.is_sharded:

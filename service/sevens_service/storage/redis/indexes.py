@@ -18,9 +18,9 @@ from redis import RedisError
 from sevens_engine.events import Millis
 from sevens_service.clock import system_clock
 from sevens_service.storage.indexes import Task, Watcher
-from sevens_service.storage.redis.batcher import Reply
 from sevens_service.storage.redis.calls import Call, ask, script_call, send, store_error
 from sevens_service.storage.redis.scripts import script
+from sevens_service.storage.redis.server import Reply
 from sevens_service.storage.redis.subscriptions import Subscriptions
 from sevens_service.storage.redis.topology import Topology
 

@@ -9,16 +9,22 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeAlias
 
 import hiredis
 from redis import RedisError, ResponseError, exceptions
 from redis.asyncio import Connection
 
-from sevens_service.storage.redis.batcher import Batcher, Command, Reply
+from sevens_service.storage.redis.batcher import Batcher
 from sevens_service.storage.redis.replicas import LinkedReplicas
 from sevens_service.storage.redis.url import new_connection
 
+Command: TypeAlias = tuple[bytes | str | int, ...]
+Reply: TypeAlias = Any
+"""What Redis answered, or the `RedisError` that stands for it."""
+
+CONNECTIONS = 8
+"""For plain commands. As many again are for writes that wait for replicas."""
 REPLICA_WAIT_MS = 1000
 TIMEOUTS = {"socket_connect_timeout": 1.0, "socket_timeout": 1.5}
 """The defaults, which a URL's options override."""
@@ -55,8 +61,8 @@ class RedisServer:
         self._generation = 0
         self.demotions = 0
         """How often this address has turned out not to be the primary."""
-        self.commands = Batcher(self._round_trip)
-        self.writes = self.commands if replicas == 0 else Batcher(self._write)
+        self.commands: Batcher[Command, Reply] = Batcher(self._round_trip, CONNECTIONS)
+        self.writes = self.commands if replicas == 0 else Batcher(self._write, CONNECTIONS)
         """For commands that succeed only once the replicas have them."""
 
     def new_connection(self) -> Connection:

@@ -9,10 +9,9 @@ from redis import RedisError, exceptions
 
 from sevens_service.settings import StartupError
 from sevens_service.storage.redis import scripts
-from sevens_service.storage.redis.batcher import Command
 from sevens_service.storage.redis.calls import Call, send
 from sevens_service.storage.redis.indexes import QUEUES_CHANNEL
-from sevens_service.storage.redis.server import TIMEOUTS, RedisServer, pack
+from sevens_service.storage.redis.server import TIMEOUTS, Command, RedisServer, pack
 from sevens_service.storage.redis.topology import Topology
 
 ACL = "~sevens:* &sevens:* +@all -@dangerous +info"
@@ -114,6 +113,12 @@ def _check_kind(topology: Topology, location: str, facts: dict[str, str]) -> Non
         raise StartupError(
             f"Cannot use {location}: it is Redis {version}, on which the service cannot recover"
             " from a failover. Upgrade it to Redis 7 or later, or to Valkey."
+        )
+    # These redirect a script to a slot's importer even when some of its keys have yet to move.
+    if topology.is_sharded and re.fullmatch(r"7\.0\.[0-3]", version):
+        raise StartupError(
+            f"Cannot use {location}: it is a cluster of Redis {version}, on which moving a slot"
+            " can damage games. Upgrade it to 7.0.4 or later."
         )
 
 

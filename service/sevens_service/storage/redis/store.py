@@ -9,10 +9,10 @@ from redis import RedisError
 from sevens_service.storage.errors import StoreError
 from sevens_service.storage.protocol import Commit, Stored, Subscriber
 from sevens_service.storage.redis import scripts, startup
-from sevens_service.storage.redis.batcher import Reply
 from sevens_service.storage.redis.calls import Call, ask, script_call, send, store_error
 from sevens_service.storage.redis.commits import Committer, announce_migrated, read_message
 from sevens_service.storage.redis.indexes import RedisIndexes
+from sevens_service.storage.redis.server import Reply
 from sevens_service.storage.redis.subscriptions import Subscriptions
 from sevens_service.storage.redis.topology import topology_of
 from sevens_service.storage.redis.url import read_url, with_addresses
