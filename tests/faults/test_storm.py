@@ -75,7 +75,9 @@ def test_two_instances_on_a_cluster_in_failover_lose_nothing(pytestconfig):
     chance = random.Random(pytestconfig.option.seed)
     with (
         Cluster() as cluster,
-        two_instances(redis_url=cluster.url, redis_wait_replicas=1) as (one, two, api),
+        Server(redis_url=cluster.url, redis_wait_replicas=1) as one,
+        Server(redis_url=cluster.url) as two,
+        Api(one.url) as api,
     ):
         storm = Storm([one, two], pytestconfig.option.seed, pytestconfig.option.long)
 

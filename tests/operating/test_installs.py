@@ -30,24 +30,29 @@ def repository(tmp_path_factory):
     return folder
 
 
+def install(folder, *arguments, with_pip=False):
+    """Install into a new environment, and return its folder of programs. uv is much the quicker."""
+    run(sys.executable, "-m", "venv", *["--without-pip"] * (not with_pip), folder)
+    uv = sys.executable, "-m", "uv", "pip", "install", "--python", folder
+    run(*((folder / "bin/pip", "install") if with_pip else uv), "--quiet", *arguments)
+    return folder / "bin"
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_install_serves_games_and_pages(repository, tmp_path, source):
-    package = f"git+{repository.as_uri()}"
+def test_an_install_serves_games_and_pages(pytestconfig, repository, tmp_path, source):
+    package, with_pip = f"git+{repository.as_uri()}", pytestconfig.option.long
     if source == "wheel":
-        run(sys.executable, "-m", "build", "--outdir", tmp_path, repository)
+        installer = "--installer", "pip" if with_pip else "uv"
+        run(sys.executable, "-m", "build", *installer, "--outdir", tmp_path, repository)
         [package] = tmp_path.glob("*.whl")
-    run(sys.executable, "-m", "venv", tmp_path / "venv")
-    programs = tmp_path / "venv/bin"
-    run(programs / "pip", "install", "--quiet", "--constraint", ROOT / "constraints.txt", package)
-    check_install(programs)
+    locked = "--constraint", ROOT / "constraints.txt"
+    check_install(install(tmp_path / "venv", *locked, package, with_pip=with_pip))
 
 
 def test_the_lowest_allowed_dependencies_serve_games_and_pages(repository, tmp_path, redis_server):
-    run(sys.executable, "-m", "venv", "--without-pip", tmp_path)
-    install = sys.executable, "-m", "uv", "pip", "install", "--quiet", "--python", tmp_path
-    run(*install, "--resolution", "lowest-direct", "--editable", repository)
-    check_install(tmp_path / "bin")
-    check_install(tmp_path / "bin", redis_url=redis_server.url, workers=2)
+    programs = install(tmp_path, "--resolution", "lowest-direct", "--editable", repository)
+    check_install(programs)
+    check_install(programs, redis_url=redis_server.url, workers=2)
 
 
 def check_install(programs, **settings):

@@ -12,7 +12,7 @@ from tests.harness.api import Api, batch_entry, code, ok, parked
 from tests.harness.connections import connect, status_on
 from tests.harness.formats import store_in_format_1
 from tests.harness.in_process import FakeClock, in_process
-from tests.harness.processes import Redis, Server, eventually
+from tests.harness.processes import SEVENS, Redis, Server, eventually
 
 MEMORY_CAP = 400 * 2**20
 BODY = 256 * 1024
@@ -116,11 +116,13 @@ def test_headers_may_come_to_64_kib_and_are_refused_there_even_if_they_never_end
         assert status_on(sender) == 431
 
 
-def test_a_worker_takes_20000_connections_and_the_next_waits_its_turn(many_sockets):
-    # Or as many as this machine's limit on open files allows.
-    room = min(20_000, resource.getrlimit(resource.RLIMIT_NOFILE)[0] - RESERVED_FILES)
+def test_a_worker_takes_20000_connections_and_the_next_waits_its_turn(pytestconfig, many_sockets):
+    # Or as many as its limit on open files allows, which is lowered unless the run is long.
+    files = resource.getrlimit(resource.RLIMIT_NOFILE)[0] if pytestconfig.option.long else 2200
+    room = min(20_000, files - RESERVED_FILES)
     request = "GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n"
-    with Server(timeouts={"header": 300}) as server:
+    program = SEVENS if pytestconfig.option.long else ["prlimit", f"--nofile={files}", *SEVENS]
+    with Server(program=program, timeouts={"header": 300}) as server:
         for taken in range(0, room, 1000):  # In rounds that the listen queue can hold.
             for _ in range(min(room - taken, 1000) - 1):
                 many_sockets(server, "")
