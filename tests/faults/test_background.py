@@ -6,8 +6,9 @@ Reading a game would play its overdue turns, so these tests learn of games from 
 import random
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import datetime
+from functools import partial
 
 import httpx
 import pytest
@@ -73,24 +74,27 @@ def check_all_ended(api, receiver, hosts):
         assert len(turns) == view["seats"][0]["missed_turns"] > 0
 
 
-@pytest.mark.parametrize("store", ["sqlite", "redis", "cluster"])
-def test_kill_9_at_any_moment_misses_no_timeout_webhook_or_list(request, receiver, store):
-    chance, hosts = random.Random(request.config.option.seed), {}
-    with ExitStack() as stack:
-        settings = {}
-        if store == "redis":
-            settings = {"redis_url": stack.enter_context(Redis()).url}
-        elif store == "cluster":
-            url = stack.enter_context(Cluster()).url
-            settings = {"redis_url": url, "redis_wait_replicas": 1}
-        server, api = stack.enter_context(serving(receiver, **settings))
+def test_kill_9_at_any_moment_misses_no_timeout_webhook_or_list(pytestconfig):
+    """On each store at once, since most of the time goes in waiting for timers."""
+    stores = [nullcontext(), Redis(), Cluster()]
+    with ThreadPoolExecutor(len(stores)) as pool:
+        list(pool.map(partial(crash_while_creating, pytestconfig.option), stores))
+
+
+def crash_while_creating(options, store):
+    chance, hosts = random.Random(options.seed), {}
+    with (
+        store as redis,
+        Receiver() as receiver,
+        serving(receiver, redis_url=redis.url if redis else "") as (server, api),
+    ):
 
         def create_until_killed(name):
             with suppress(httpx.TransportError):
                 for number in range(20):
                     hosts[f"{name}-{number}"] = api.create(**abandoned(f"{name}-{number}"))
 
-        for crash in range(30 if request.config.option.long else 3):
+        for crash in range(30 if options.long else 3):
             with ThreadPoolExecutor(3) as pool:
                 goal = len(hosts) + chance.randrange(5, 30)
                 creating = pool.map(create_until_killed, [f"{crash}-{n}" for n in range(3)])
