@@ -55,6 +55,16 @@ class Connection:
     async def receive_until(self, marker: bytes) -> None:
         await self._reader.readuntil(marker)
 
+    async def keep_sending(self, data: bytes) -> None:
+        while True:
+            self._writer.write(data)
+            await self._writer.drain()
+            await asyncio.sleep(0)
+
+    async def keep_reading(self) -> None:
+        while await self._reader.read(2**16):
+            pass
+
     async def post(self, path: str, body: Json, token: str = "") -> Json:
         self.send("POST", path, body, token)
         answer: Json = msgspec.json.decode(await self.receive())

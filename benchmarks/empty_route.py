@@ -8,9 +8,10 @@ from aiohttp import web
 from flask import Flask, request
 
 from sevens_service.limits import Timeouts
-from sevens_service.runtime.connection import Connection
+from sevens_service.runtime.connection import HttpConnection
 from sevens_service.runtime.http import WsgiAdapter
 from sevens_service.runtime.listener import Acceptor, listen
+from sevens_service.scheduling import Scheduler
 
 
 async def serve() -> None:
@@ -22,8 +23,8 @@ async def serve() -> None:
         return "{}"
 
     [listener] = listen("127.0.0.1", int(os.environ["SEVENS_PORT"]), workers=1)
-    server = web.Server(WsgiAdapter(app, Timeouts()))
-    Acceptor(listener, 100, lambda closed: Connection(server, Timeouts(), closed))
+    server = web.Server(WsgiAdapter(app, Timeouts(), Scheduler()))
+    Acceptor(listener, 100, lambda closed: HttpConnection(server, Timeouts(), closed))
     await asyncio.Event().wait()
 
 

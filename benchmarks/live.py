@@ -1,13 +1,12 @@
-"""What waiters cost, and whether anyone is held up by them or by a long computation."""
+"""What waiters cost."""
 
 import asyncio
 import time
-from statistics import median
 
 import uvloop
 
 from benchmarks.driver import Connection, Table, one_game
-from benchmarks.rig import Rig, ratio, rig, row
+from benchmarks.rig import Rig, rig, row
 from benchmarks.sockets import Socket
 
 WAITERS = 15_000
@@ -79,45 +78,4 @@ def waiters(seconds: float, rounds: int) -> None:
             uvloop.run(measure(ours, kind))
 
 
-def long_computation(seconds: float, rounds: int) -> None:
-    """One caller creates first-to-10 matches of `expert` bots, while another plays."""
-
-    async def move_times(ours: Rig, players: int) -> list[float]:
-        creator, player = [await Connection.open(ours.server.port) for _ in range(2)]
-        stop, times = time.monotonic() + min(seconds, 2), []
-
-        async def create_matches() -> None:
-            seats, rules = [{"bot": "expert"}] * players, {"hands_to_win": 10}
-            while time.monotonic() < stop:
-                await Table.create(creator, seats=seats, rules=rules, auto_deal=True)
-
-        creating = asyncio.create_task(create_matches())
-        while not creating.done():
-            table = await Table.create(player, auto_deal=True)
-            while table.view["status"] == "playing" and not creating.done():
-                started = time.monotonic()
-                await table.move(player)
-                times.append(time.monotonic() - started)
-        await creating
-        return times
-
-    async def measure(alone: Rig, crowded: Rig) -> None:
-        streams = await park(crowded, "stream", await new_tables(crowded, 2000))
-        for players in (2, 4):
-            pairs = [
-                (await move_times(alone, players), await move_times(crowded, players))
-                for _ in range(rounds)
-            ]
-            times = [each for _, beside in pairs for each in beside]
-            against = ratio([median(beside) / median(none) for none, beside in pairs])
-            row(
-                f"A move beside {players} experts and {len(streams):,} streams",
-                f"{1000 * median(times):.1f} ms",
-                f"{against} that with no streams; slowest {1000 * max(times):.0f} ms",
-            )
-
-    with rig() as alone, rig() as crowded:
-        uvloop.run(measure(alone, crowded))
-
-
-PARTS = waiters, long_computation
+PARTS = (waiters,)

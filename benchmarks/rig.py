@@ -33,13 +33,13 @@ def rig(**settings: Any) -> Iterator[Rig]:
     with ExitStack() as programs:
         os.sched_setaffinity(0, {0})
         redis = programs.enter_context(Redis())
-        server = programs.enter_context(Server(redis_url=redis.url, **settings))
+        server = programs.enter_context(Server(**{"redis_url": redis.url} | settings))
         os.sched_setaffinity(0, {1})
         yield Rig(server, redis)
 
 
 def row(measure: str, figure: str, remark: str = "") -> None:
-    print(f"{measure:<52}{figure:>10}  {remark}", flush=True)
+    print(f"{measure:<62}{figure:>10}  {remark}", flush=True)
 
 
 def ratio(values: list[float]) -> str:

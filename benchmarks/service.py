@@ -15,7 +15,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import mean, median
 
-from benchmarks import apps, live
+from benchmarks import apps, live, neighbours
 from benchmarks.driver import (
     Connection,
     Play,
@@ -153,7 +153,7 @@ def many_games(seconds: float, rounds: int) -> None:
 
 PARTS = {
     part.__name__: part
-    for part in (speed, memory, long_match, many_games, *live.PARTS, *apps.PARTS)
+    for part in (speed, memory, long_match, many_games, *live.PARTS, *apps.PARTS, *neighbours.PARTS)
 }
 
 

@@ -103,16 +103,16 @@ class Table(Seating):
 
     def record(self, viewer: Viewer, log: Iterable[Event], game_id: str = LOCAL) -> Record:
         """The finished hands, rebuilt from all of the table's events."""
-        match = self.match
-        dealer = match.first_dealer
-        again = Match.new(match.players, rules=match.rules, seed=match.seed, dealer=dealer)
-        again.seed_is_random = match.seed_is_random
-        for event in log:
-            if event.type == "dealt":
-                again.deal([names(cards) for cards in event.stack] if event.stack else None)
-            elif event.type in ("played", "passed"):
-                again.apply(event.move)
-        return record_of(again, viewer, self.occupants, game_id, self.people)
+        replay = self.undealt_match()
+        play_events(replay, log)
+        return record_of(replay, viewer, self.occupants, game_id, self.people)
+
+    def undealt_match(self) -> Match:
+        """The match as it was before the first deal."""
+        now = self.match
+        match = Match.new(now.players, rules=now.rules, seed=now.seed, dealer=now.first_dealer)
+        match.seed_is_random = now.seed_is_random
+        return match
 
     def can_be_dealt(self) -> bool:
         """Whether a deal comes next, and everyone is seated for it."""
@@ -127,6 +127,11 @@ class Table(Seating):
     def is_out_of_patience(self, now: Millis) -> bool:
         """Whether the table has waited `patience_seconds` for a move, or with seats open."""
         return self.patience_deadline is not None and self.patience_deadline <= now
+
+    def has_passed_deadline(self, now: Millis) -> bool:
+        """Whether the turn clock, the table's patience or the start timer has run out."""
+        deadline = self.start.deadline if self.start else self.deadline
+        return (deadline is not None and deadline <= now) or self.is_out_of_patience(now)
 
     # What players do
 
@@ -183,6 +188,22 @@ class Table(Seating):
             self.deadline = self._turn_deadline(now)
             self.patience_deadline = self._patience_deadline(now)
             self.turn_restarted = False
+
+    def restart_clocks(self, now: Millis) -> None:
+        """Give the whole of their time again to players who could not use it."""
+        self.log(Event("clock_restarted", now, self.match.hand_number or None, self.match.turn))
+        self.start_clocks(now)
+
+    def postpone_clocks(self, millis: int) -> None:
+        """Add to the time of the seat on turn."""
+        self.deadline = self.deadline and self.deadline + millis
+        self.patience_deadline = self.patience_deadline and self.patience_deadline + millis
+
+    def postpone_start(self, deadline: Millis, now: Millis) -> None:
+        """Give a timed start a later deadline."""
+        assert self.start is not None
+        self.start = self.start._replace(deadline=deadline)
+        self.log(Event("clock_restarted", now))
 
     def _turn_deadline(self, now: Millis) -> Millis | None:
         seconds = self.options.turn_seconds
@@ -245,8 +266,7 @@ class Table(Seating):
         assert self.deadline is not None
         is_late = self.restarts_late_turns and now - self.deadline > LATE_MILLIS
         if is_late and not self.turn_restarted:
-            self.log(Event("clock_restarted", now, self.match.hand_number, self.match.turn))
-            self.start_clocks(now)
+            self.restart_clocks(now)
             self.turn_restarted = True
         else:
             move = bots.choose("heuristic", self.match)
@@ -254,3 +274,12 @@ class Table(Seating):
 
     def _can_only_pass(self) -> bool:
         return self.match.legal_moves() == ["pass"]
+
+
+def play_events(match: Match, events: Iterable[Event]) -> None:
+    """Make the deals and the moves among a table's events, in a match with the table's seed."""
+    for event in events:
+        if event.type == "dealt":
+            match.deal([names(cards) for cards in event.stack] if event.stack else None)
+        elif event.type in ("played", "passed"):
+            match.apply(event.move)

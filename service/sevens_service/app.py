@@ -27,7 +27,7 @@ def create_app(service: Service | None = None) -> Flask:
         checked = check_store(Settings.load({}))
         for warning in checked.warnings:
             logging.getLogger(__name__).warning(warning)
-        service = Service.open(checked.settings)
+        service = Service(checked.settings)
     app = build_api()
     app.extensions["sevens"] = service
     wsgi_app = Middleware(app.wsgi_app, service)

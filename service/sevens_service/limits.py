@@ -22,14 +22,14 @@ SECRET_KEY_MIN_LENGTH = 16
 """Where a repeat hands out tokens, a key that can be guessed would give them away."""
 
 EVENTS_PER_PAGE = 1000
+EVENTS_PER_MESSAGE = 100
+"""On a socket, or in one write to a stream. It bounds what a slow reader holds."""
 GAMES_PER_PAGE = 200
 WAIT_SECONDS = 30
 BATCH_MOVES = 500
 BULK_GAMES = 500
 SETUP_MOVES = 1000
 """More than any hand can have."""
-SHARED_CPU_RATE = 0.5
-"""The part of a worker's time that hints and bulk requests may use between them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,5 +56,3 @@ class Timeouts:
     """For an app to answer a webhook."""
     batch_cpu: float = 5
     """The CPU time that one batch or bulk request may use."""
-    shared_cpu: float = 5
-    """The CPU time that hints and bulk requests may use in a burst, above `SHARED_CPU_RATE`."""

@@ -1,78 +1,73 @@
 """The composition root: builds the parts of one worker, and connects them."""
 
-from dataclasses import dataclass
-from typing import Self
-
 from sevens_service.background import Background
+from sevens_service.background.queue_worker import Queue, QueueWorker
+from sevens_service.background.webhooks import Webhooks
 from sevens_service.clock import Clock, system_clock
 from sevens_service.concurrency import wait_for
-from sevens_service.games.cpu_budget import CpuBudget
-from sevens_service.games.hints import Hints
+from sevens_service.games.batches import Batches
+from sevens_service.games.handler import Handler
+from sevens_service.games.indexing import Indexer
+from sevens_service.games.outages import Outages
+from sevens_service.games.records import Records
 from sevens_service.games.repository import Repository
+from sevens_service.live.feed import FeedSources
 from sevens_service.live.waiters import Waiters
+from sevens_service.lobby.bulk import BulkCreation
 from sevens_service.lobby.creation import Creation
 from sevens_service.lobby.forks import Forks
 from sevens_service.lobby.listing import Listing
 from sevens_service.lobby.quick_match import QuickMatch
+from sevens_service.lobby.rematches import Rematches
+from sevens_service.scheduling import Scheduler
 from sevens_service.settings import Settings
 from sevens_service.storage import open_store
 from sevens_service.telemetry.logs import Log
 from sevens_service.telemetry.metrics import Metrics
 
 
-@dataclass(frozen=True, slots=True)
 class Service:
-    """Everything that the routes use. Make one for each process, with `Service.open`."""
+    """Everything that the routes use, on the store that the settings name. One for each process."""
 
-    settings: Settings
-    log: Log
-    metrics: Metrics
-    games: Repository
-    creation: Creation
-    waiters: Waiters
-    listing: Listing
-    quick_match: QuickMatch
-    background: Background
-    forks: Forks
-    hints: Hints
-    cpu_budget: CpuBudget
+    def __init__(self, settings: Settings, *, clock: Clock = system_clock) -> None:
+        self.settings = settings
+        self.log = log = Log(settings.log_level)
+        self.metrics = metrics = Metrics()
+        self.scheduler = scheduler = Scheduler()
+        self.store = store = open_store(settings)
+        indexes, ttl = store.indexes, settings.game_ttl
+        app_names = [app.name for app in settings.apps]
 
-    @classmethod
-    def open(cls, settings: Settings, *, clock: Clock = system_clock) -> Self:
-        """Open the store that the settings name, and build the rest on it."""
-        log, metrics, store = Log(settings.log_level), Metrics(), open_store(settings)
-        games = Repository(store, settings, metrics, clock)
-        creation = Creation(games, settings.rate_limit, {app.name for app in settings.apps})
-        listing = Listing(games, store.indexes)
-        cpu_budget = CpuBudget(settings.timeouts, clock)
-        return cls(
-            settings,
-            log,
-            metrics,
-            games,
-            creation,
-            Waiters(games, settings, metrics),
-            listing,
-            QuickMatch(games, creation, listing, store.indexes, settings.game_ttl),
-            Background(games, store.indexes, settings, metrics, log),
-            Forks(games, creation),
-            Hints(cpu_budget),
-            cpu_budget,
-        )
+        self.outages = outages = Outages(store, clock)
+        indexer = Indexer(indexes, settings.apps, clock)
+        self.repository = repository = Repository(store, indexer, outages, scheduler, metrics, ttl)
+        self.handler = handler = Handler(repository, outages, scheduler, clock)
+        self.batches = Batches(handler, repository, scheduler, settings.timeouts.batch_cpu)
+        self.records = Records(repository, scheduler)
+
+        self.creation = creation = Creation(handler, repository, store, settings.rate_limit, clock)
+        self.bulk_creation = BulkCreation(creation, self.batches, repository, scheduler)
+        self.rematches = Rematches(handler, repository, creation, app_names)
+        self.forks = Forks(repository, creation, scheduler)
+        self.listing = Listing(repository, indexes)
+        self.quick_match = QuickMatch(handler, repository, creation, self.listing, indexes, ttl)
+
+        sources = FeedSources(handler, repository, scheduler, clock)
+        self.waiters = Waiters(store, sources, settings, metrics)
+
+        def new_worker(queue: Queue) -> QueueWorker:
+            return QueueWorker(queue, handler, indexes, scheduler, clock, log)
+
+        webhooks = [
+            Webhooks(app, clock, indexes, settings.timeouts.webhook, metrics, log)
+            for app in settings.apps
+            if app.webhook_url
+        ]
+        self.background = Background(new_worker, outages, indexes, clock, app_names, webhooks)
 
     def close(self) -> None:
         """Release the waiters, and stop everything else. For a mounted application."""
         self.waiters.close()
         wait_for(self.background.close())
-        wait_for(self.games.close())
+        wait_for(self.store.close())
         self.log.close()
-
-    @property
-    def lobby(self) -> Creation:
-        """The released name of `creation`."""
-        return self.creation
-
-    @property
-    def waiting_room(self) -> Waiters:
-        """The released name of `waiters`."""
-        return self.waiters

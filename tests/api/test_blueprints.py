@@ -3,9 +3,8 @@
 import json
 
 import pytest
-from flask import session, url_for
+from flask import Response, session, url_for
 from flask.sessions import SecureCookieSession, SessionInterface
-from flask.views import MethodView
 
 from sevens_service.api.framework.context import caller
 from sevens_service.api.framework.smorest import Blueprint
@@ -27,18 +26,15 @@ def put_name(body):
     return {"status": f"{body['name']} {caller().token}"}
 
 
-@blp.route("/link")
-class Link(MethodView):
-    def get(self):
-        return url_for("games.getGame", game_id="abc", _external=True)
-
-    def put(self):
-        return "reached"
+@blp.route("/link", methods=["GET", "PUT"])
+@blp.response(200, {"type": "string"})
+def link():
+    return Response(url_for("games.getGame", game_id="abc", _external=True))
 
 
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
-    app = create_app(Service.open(Settings(data_dir=tmp_path_factory.mktemp("data"))))
+    app = create_app(Service(Settings(data_dir=tmp_path_factory.mktemp("data"))))
     app.extensions["flask-smorest"]["apis"][""]["ext_obj"].register_blueprint(blp)
     return app
 
@@ -53,7 +49,7 @@ def test_a_put_gets_its_validated_body_and_its_token(app):
 
 def test_a_body_or_a_query_that_a_route_does_not_declare_is_refused(app):
     put = app.test_client().put
-    assert put("/v1/extra/link").text == "reached"
+    assert put("/v1/extra/link").status_code == 200
     assert put("/v1/extra/link", json={"a": 1}).json["code"] == "invalid_request"
     assert put("/v1/extra/link?a=1").json["code"] == "invalid_request"
 
@@ -77,7 +73,7 @@ def test_an_external_url_has_the_requests_host_and_prefix(app):
 
 
 def test_flasks_hooks_and_sessions_work_once_they_are_added(tmp_path):
-    app, calls = create_app(Service.open(Settings(data_dir=tmp_path))), []
+    app, calls = create_app(Service(Settings(data_dir=tmp_path))), []
     app.secret_key = "a secret"
     app.before_request(lambda: session.update(visits=session.get("visits", 0) + 1))
     app.teardown_request(lambda _: calls.append(session["visits"]))
@@ -88,7 +84,7 @@ def test_flasks_hooks_and_sessions_work_once_they_are_added(tmp_path):
 
 
 def test_a_session_interface_of_ones_own_needs_no_secret_key(tmp_path):
-    app, kept = create_app(Service.open(Settings(data_dir=tmp_path))), SecureCookieSession()
+    app, kept = create_app(Service(Settings(data_dir=tmp_path))), SecureCookieSession()
 
     class InMemory(SessionInterface):
         def open_session(self, app, request):
@@ -103,7 +99,7 @@ def test_a_session_interface_of_ones_own_needs_no_secret_key(tmp_path):
 
 
 def test_a_hook_that_changes_a_routes_arguments_changes_them_for_one_request(tmp_path):
-    app, seen = create_app(Service.open(Settings(data_dir=tmp_path))), []
+    app, seen = create_app(Service(Settings(data_dir=tmp_path))), []
 
     @app.url_value_preprocessor
     def lengthen(endpoint, arguments):

@@ -103,22 +103,12 @@ def test_a_request_stops_when_it_has_used_its_cpu(tmp_path):
     assert (found[0], found[-1]) == (None, "rate_limited")
 
 
-def test_hints_and_bulk_requests_share_a_budget_that_play_does_not_need(tmp_path):
-    clock = FakeClock()
-    with in_process(clock, data_dir=tmp_path, timeouts=Timeouts(shared_cpu=0.05)) as api:
+def test_a_request_that_has_used_its_cpu_costs_no_other_request_anything(tmp_path):
+    with in_process(FakeClock(), data_dir=tmp_path, timeouts=Timeouts(batch_cpu=0.05)) as api:
         host = api.create(setup={"moves": ["7D"]})
-        hint = ok(host.get("/hint"))
         assert codes(create(api, [LONG_MATCH] * 100))[-1] == "rate_limited"
-        for refused in (
-            create(api, [{}]),
-            records(api, [host.id]),
-            host.get("/hint", bot="random"),
-        ):
-            assert code(refused) == "rate_limited"
-        assert ok(host.get("/hint")) == hint
-        ok(host.move(hint["move"]))
-        clock.advance(int(refused.headers["Retry-After"]))
-        ok(host.get("/hint"))
+        assert codes(create(api, [{}])) == codes(records(api, [host.id])) == [None]
+        ok(host.move(ok(host.get("/hint"))["move"]))
 
 
 @pytest.mark.slow

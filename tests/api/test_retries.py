@@ -1,13 +1,16 @@
 """No move is lost or doubled."""
 
+import json
+import re
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
+import httpx
 import pytest
 
-from tests.harness.api import code, ok
+from tests.harness.api import Api, code, ok
 from tests.harness.vectors import WORKED_DEAL
 
 
@@ -183,3 +186,55 @@ def test_a_repeated_new_token_is_the_same_token_and_never_a_later_one(api):
     assert ok(host.change_seat(0, key="k", new_token=True))["token"] == token
     ok(host.change_seat(0, new_token=True))
     assert ok(host.change_seat(0, key="k", new_token=True))["token"] is None
+
+
+@pytest.fixture
+def stranger(api):
+    """A caller at another address."""
+    with Api(api.base_url, transport=httpx.HTTPTransport(local_address="127.0.0.2")) as stranger:
+        yield stranger
+
+
+def ways_to_get_a_token(api):
+    game, queue = api.create(seats=[{"open": True}] * 4).path, new_key()
+    return [
+        ("/v1/games", {}),
+        ("/v1/bulk/games", {"games": [{}]}),
+        ("/v1/quick-match", {"queue": queue}),
+        (f"{game}/join", {}),
+    ]
+
+
+def tokens_from(api, path, body, key):
+    answer = api.post(path, json=body, headers={"Idempotency-Key": key})
+    return re.findall(r"(?:host|seat\d)_[0-9a-f]{32}", json.dumps(ok(answer)))
+
+
+def test_strangers_who_choose_the_same_key_share_nothing(api, stranger):
+    for path, body in ways_to_get_a_token(api):
+        key = f"order-2027-01-01-{uuid4().int}"
+        mine = tokens_from(api, path, body, key)
+        assert not set(mine) & set(tokens_from(stranger, path, body, key))
+        assert tokens_from(api, path, body, key) == tokens_from(api, path, body, f'"{key}"') == mine
+
+
+def test_strangers_behind_an_undeclared_proxy_share_nothing(api):
+    key = {"Idempotency-Key": f"order-2027-01-01-{uuid4().int}"}
+    made = [
+        ok(api.post("/v1/games", headers=key | {"X-Forwarded-For": f"192.0.2.{caller}"}))
+        for caller in (1, 2, 1)
+    ]
+    assert made[0] == made[2] != made[1]
+
+
+def test_a_random_uuid_is_the_same_key_from_any_address_and_in_quotes(api, stranger):
+    for path, body in ways_to_get_a_token(api):
+        mine = tokens_from(api, path, body, key := new_key())
+        assert tokens_from(stranger, path, body, key) == mine != []
+        assert tokens_from(stranger, path, body, f'"{key}"') == mine
+
+
+def test_a_tokens_key_is_the_same_from_any_address(api, stranger):
+    host = api.create()
+    assert not replayed(host.deal(key="1"))
+    assert replayed(host.through(stranger).deal(key="1"))

@@ -160,7 +160,7 @@ def test_a_long_history_comes_in_pages_and_the_socket_outlasts_the_game(api):
     host = api.create(seats=[{"bot": "random"}] * 6, auto_deal=True, rules={"hands_to_win": 10})
     with Socket(host) as me:
         events = me.hello(after=0)["events"]
-        assert len(events) == 1000
+        assert len(events) == 100
         while events[-1]["type"] != "game_ended":
             events += me.receive()["events"]
         assert events == host.events()
@@ -280,3 +280,12 @@ def test_any_other_origin_gets_a_403(strict, origin):
 def test_a_plain_request_is_told_that_this_is_a_socket(api):
     refused = api.create().get("/socket")
     assert (code(refused), "WebSocket" in refused.text) == ("not_found", True)
+
+
+def test_a_token_offered_as_a_subprotocol_is_not_logged(api, server):
+    host = api.create()
+    with Socket(host, subprotocols=["bearer", host.token]) as me:
+        me.hello()
+        ok(api.get("/healthz", headers={"X-Request-ID": host.id}))
+    eventually(lambda: host.id in server.output())
+    assert host.token not in server.output()

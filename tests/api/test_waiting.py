@@ -9,6 +9,7 @@ import pytest
 
 from sevens_service.concurrency import wait_for
 from sevens_service.games.requests import GameRequest
+from sevens_service.scheduling import Job, current_job
 from sevens_service.settings import Settings
 from sevens_service.wiring import Service
 from tests.harness.api import Api, code, events_in, first_legal, ok, parked
@@ -90,16 +91,17 @@ def test_a_waiter_is_woken_for_a_change_that_others_heard_of_just_after_its_read
     host = api.create()
 
     async def join_late(service):
-        seen = await service.games.execute(GameRequest(host.id, None))
-        with service.waiters.follow(None, seen, None) as early:
+        current_job.set(Job("a test"))
+        seen = await service.handler.execute(GameRequest(host.id))
+        with service.waiters.follow(None, seen) as early:
             ok(host.deal())
             while not early.update():
-                await early.sleep()
-            with service.waiters.follow(None, seen, None) as late:
-                await asyncio.wait_for(late.sleep(), 10)
+                await early.sleep(10)
+            with service.waiters.follow(None, seen) as late:
+                await asyncio.wait_for(late.sleep(30), 10)
                 return late.update()
 
-    with closing(Service.open(Settings(redis_url=redis_server.url))) as service:
+    with closing(Service(Settings(redis_url=redis_server.url))) as service:
         assert wait_for(join_late(service))
 
 

@@ -4,6 +4,7 @@ from uuid import uuid4
 
 import pytest
 
+from sevens_service.storage.redis.indexes import list_key, shard_of
 from tests.harness.api import Api, code, ok
 from tests.harness.processes import Redis, Server, eventually
 
@@ -149,4 +150,5 @@ def test_the_indexes_shrink_as_games_expire():
         api.create(seats=[BOT, BOT], auto_deal=True)
         ok(api.post("/v1/quick-match", json={"start_after_seconds": 1, "user_id": "user"}))
         eventually(lambda: listed(api) == [])
-        eventually(lambda: redis.client.keys() == [], seconds=40)
+        lasting = {b"sevens:register:uptime:{}", list_key("apps", shard_of("chat"))}
+        eventually(lambda: set(redis.client.keys()) == lasting, seconds=40)

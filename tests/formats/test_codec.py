@@ -126,6 +126,7 @@ def games_for(players):
         tag=st.none() | st.text(),
         is_quick_match=st.booleans(),
         changed_at=times,
+        log_checksum=st.integers(0, 2**32 - 1),
         seat_changes=st.dictionaries(st.text(), small),
         next_game_id=st.none() | st.text(),
     )

@@ -71,8 +71,10 @@ def test_games_tokens_keys_and_records_still_work(sample, store, own_redis, tmp_
             again = api.request(
                 repeat["method"], repeat["path"], json=repeat["body"], headers=headers
             )
-            assert again.headers["Idempotent-Replayed"] == "true"
-            assert repeat["returns"] in again.text
+            # The samples' keys are no UUIDs, so with no credential they could be a stranger's.
+            is_own = bool(repeat["token"] or api.headers.get("X-API-Key"))
+            assert again.headers.get("Idempotent-Replayed") == ("true" if is_own else None)
+            assert (repeat["returns"] in again.text) == is_own
 
         in_play, rematched, rematch = hosts
         assert ok(rematched.rematch())["token"] == rematch.token

@@ -33,6 +33,13 @@ class Socket:
         validator(f"#/components/schemas/Socket{message['type'].title()}").validate(message)
         return message
 
+    def receive_or_none(self):
+        """The next message, or None once it is closed."""
+        try:
+            return self.receive()
+        except ConnectionClosed:
+            return None
+
     def hello(self, **fields):
         """Say hello with the caller's token, and return the first message."""
         self.send(**{"type": "hello", "token": self.token} | fields)

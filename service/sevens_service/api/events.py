@@ -50,7 +50,9 @@ async def list_events(query: Json, game_id: str) -> Response:
 
     async def respond(latest: Outcome) -> Response:
         game = latest.game
-        events = await who.service.games.read_log(game, after, query.get("limit", requests.PAGE))
+        events = await who.service.repository.read_log(
+            game, after, query.get("limit", requests.PAGE)
+        )
         next_after = after + len(events)
         page = {"events": [*map(event_view, events)], "next_after": next_after}
         return json_response(page | {"has_more": next_after < game.version})
@@ -93,8 +95,7 @@ async def get_record(game_id: str) -> Response:
     `sevens replay FILE` does.
     """
     seen = await caller().execute(game_id, Read())
-    log = await caller().service.games.read_log(seen.game, 0, seen.game.version)
-    return json_response(seen.game.record(seen.viewer, log, seen.game.id))
+    return json_response(await caller().service.records.record(seen.game, seen.viewer))
 
 
 def _resume_from(query: Json) -> int:
@@ -117,9 +118,9 @@ async def _stream(who: Caller, game_id: str, after: int, is_event_source: bool) 
         if seen.game.match.status == "finished" and after >= seen.game.version:
             yield no_content()
             return
-        with waiters.follow(who.token, seen, who.disconnected) as follower:
+        with waiters.follow(who.token, seen) as waiter:
             yield opening
-            async with aclosing(waiters.stream(follower, after)) as pages:
+            async with aclosing(waiters.stream(waiter, after)) as pages:
                 async for page in pages:
                     yield b"".join(map(_server_sent, page)) or b": still here\n\n"
     except (StoreUnavailable, TooManyWaiters):

@@ -90,7 +90,7 @@ async def delete_game(game_id: str) -> Response:
     For the host. Its events and its record go with it. A game left alone expires by itself.
     """
     seen = await caller().execute(game_id, ReadAsHost())
-    await caller().service.games.delete(seen.game)
+    await caller().service.repository.delete(seen.game)
     return no_content()
 
 
@@ -121,7 +121,7 @@ async def rematch(game_id: str) -> Response:
     Makes one new game with the same seats and options, a new random seed and the next dealer.
     The host and each seat, calling first or later, get their own token for that same game.
     """
-    token, outcome = await caller().service.creation.rematch(game_id, caller().token)
+    token, outcome = await caller().service.rematches.rematch(game_id, caller().token)
     return json_response({"token": token, "game": outcome.game.view(outcome.viewer)})
 
 

@@ -29,7 +29,7 @@ async def get_readiness() -> Response:
 
     Use it to decide whether this instance gets traffic.
     """
-    await caller().service.games.ping()
+    await caller().service.store.ping()
     return json_response({"status": "ok"})
 
 
@@ -41,5 +41,6 @@ async def get_metrics() -> Response:
 
     They are the sum over all its workers.
     """
+    await caller().service.background.report_backlogs()
     report = await caller().service.metrics.report()
     return Response(report, content_type=CONTENT_TYPE_PLAIN_0_0_4)

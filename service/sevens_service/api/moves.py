@@ -5,8 +5,9 @@ from flask import Response
 from sevens_engine.cards import PASS, Move
 from sevens_engine.views import legal_moves_view
 from sevens_service.api.framework.context import caller
-from sevens_service.api.framework.errors import as_problem, raise_if_store_failed
-from sevens_service.api.framework.responses import game_response, json_array, json_response
+from sevens_service.api.framework.errors import as_problem
+from sevens_service.api.framework.responses import game_response, json_response
+from sevens_service.api.framework.results import results_response
 from sevens_service.api.framework.smorest import Blueprint, Json
 from sevens_service.api.schemas import examples, requests, responses
 from sevens_service.games.commands import MakeMove, ReadAsPlayer
@@ -81,21 +82,14 @@ async def make_moves(body: Json) -> Response:
         )
         for each in body["moves"]
     ]
-    games = caller().service.games
-    results = await games.execute_many(moves)
-    raise_if_store_failed(results)
-    views = json_array(map(_result_view, results))
-    games.reuse(results)
-    return json_response({"results": views})
+    return await results_response(await caller().service.batches.execute(moves), _result_view)
 
 
 async def _move(game_id: str, move: Move, body: Json, wait: float | None) -> Response:
     who, command = caller(), MakeMove(move, body.get("seat"))
     moved = await who.execute(game_id, command, body.get("expected_version"))
     if not wait:
-        response = game_response(moved)
-        who.service.games.reuse([moved])
-        return response
+        return game_response(moved)
 
     async def respond(latest: Outcome) -> Response:
         return json_response(latest.game.view(latest.viewer), replayed=moved.replayed)

@@ -9,6 +9,7 @@ from sevens_service.api.framework.smorest import Blueprint, Json
 from sevens_service.api.games import created_response, occupants
 from sevens_service.api.schemas import examples, positions, responses
 from sevens_service.games.commands import ReadAsHost, ReadAsPlayer
+from sevens_service.games.hints import hint
 from sevens_service.games.requests import GameRequest
 from sevens_service.lobby.forks import NewFork
 
@@ -36,7 +37,7 @@ async def fork_game(body: Json, game_id: str) -> Response:
     Once its hand is over, anyone with the fork's id can see the cards of the original's hand.
     """
     who = caller()
-    seen = await who.service.games.execute(GameRequest(game_id, who.token, ReadAsHost()))
+    seen = await who.service.handler.execute(GameRequest(game_id, who.token, ReadAsHost()))
     wanted = NewFork(body.get("at_version"), occupants(body.get("seats") or []))
     forked = await who.service.forks.fork(seen.game, wanted, who.creator, who.idempotency_key)
     return created_response(forked)
@@ -46,7 +47,7 @@ async def fork_game(body: Json, game_id: str) -> Response:
 @blp.accepts("token")
 @blp.arguments(positions.HintQuerySchema, location="query")
 @blp.response(200, positions.HintSchema, description="The bot's move.")
-@blp.refuses("no_hand_in_play", "not_your_turn", "rate_limited")
+@blp.refuses("no_hand_in_play", "not_your_turn")
 async def get_hint(query: Json, game_id: str) -> Response:
     """Ask a bot what it would play.
 
@@ -54,5 +55,5 @@ async def get_hint(query: Json, game_id: str) -> Response:
     """
     who = caller()
     seen = await who.execute(game_id, ReadAsPlayer())
-    move = await who.service.hints.hint(seen.game.match, seen.viewer, query.get("bot", "expert"))
+    move = await hint(who.service.scheduler, seen.game, seen.viewer, query.get("bot", "expert"))
     return json_response({"version": seen.game.version, "move": name(move)})

@@ -5,13 +5,14 @@ from urllib.parse import urlsplit
 
 from flask import Blueprint, Response, request
 
-from sevens_service.api.framework import parsing
+from sevens_service.api.framework import auth, parsing
 from sevens_service.api.framework.context import DISCONNECTED
 from sevens_service.api.framework.middleware import LOG_ENTRY, SERVICE, note_for_log
 from sevens_service.api.framework.responses import CompleteResponse
 from sevens_service.api.schemas.requests import EmptySchema
 from sevens_service.api.socket_session import SocketSession
 from sevens_service.problems import Problem
+from sevens_service.scheduling import Job
 
 UPGRADE = "sevens.upgrade"
 """Our server puts a function here, in the WSGI environment of a valid WebSocket handshake.
@@ -39,7 +40,8 @@ def open_socket(game_id: str) -> Response:
         )
     parsing.read_query(environ, _EMPTY)
     request_id = environ[LOG_ENTRY]["request_id"]
-    environ[UPGRADE](SocketSession(service, game_id, request_id, environ[DISCONNECTED]).run)
+    job = Job(auth.identify_if_keyed(environ, service.settings).counter, environ[DISCONNECTED])
+    environ[UPGRADE](SocketSession(service, game_id, request_id, job).run)
     return CompleteResponse([], 101)
 
 

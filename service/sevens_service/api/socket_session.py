@@ -4,12 +4,13 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import Context
 from typing import Any, NamedTuple, Protocol
 
 from marshmallow import Schema
 
 from sevens_engine.cards import PASS
-from sevens_engine.events import event_view
+from sevens_engine.events import Event, event_view
 from sevens_service import limits
 from sevens_service.api.framework import parsing
 from sevens_service.api.framework.errors import as_problem, log_fields
@@ -18,11 +19,12 @@ from sevens_service.api.framework.responses import to_json
 from sevens_service.api.schemas import socket as schemas
 from sevens_service.api.schemas.fields import lower_case
 from sevens_service.games.commands import Command, Deal, MakeMove
+from sevens_service.games.idempotency import key_of
 from sevens_service.games.requests import GameRequest
 from sevens_service.live.feed import RETRY_SECONDS, RolledBack
-from sevens_service.live.follower import Follower
-from sevens_service.live.waiters import Disconnected
+from sevens_service.live.waiter import Waiter
 from sevens_service.problems import Problem, invalid
+from sevens_service.scheduling import CallerGone, Job, current_job
 from sevens_service.storage import StoreUnavailable
 from sevens_service.wiring import Service
 
@@ -45,8 +47,14 @@ class WebSocket(Protocol):
     async def receive(self) -> str | None:
         """The next text message, or None once it is closed. Any other message is a `Problem`."""
 
-    async def send(self, text: bytes) -> None:
-        """Send a text message, unless it is closed. It waits for a slow reader."""
+    def send(self, text: bytes) -> None:
+        """Send a text message, unless it is closed."""
+
+    def is_drained(self) -> bool:
+        """Whether all that was sent has left this process."""
+
+    async def drain(self) -> None:
+        """Wait until it is drained or closed."""
 
     async def close(self, code: int) -> None:
         """Close it, unless it is closed."""
@@ -80,42 +88,41 @@ class SocketSession:
     """Answers one caller's requests in order, and between them sends the game as it changes."""
 
     _socket: WebSocket
-    _follower: Follower
+    _waiter: Waiter
 
-    def __init__(
-        self, service: Service, game_id: str, request_id: str, disconnected: Disconnected
-    ) -> None:
+    def __init__(self, service: Service, game_id: str, request_id: str, job: Job) -> None:
         self._service = service
         self._game_id = game_id
         self._request_id = request_id
-        self._disconnected = disconnected
+        self._job = job
         self._token: str | None = None
         self._sent_version = -1
         self._sent_seq: int | None = None
         """The last event sent, if the caller wants events."""
         self._sending = asyncio.Lock()
+        """Held while an answer is made, or the caller is behind. Changes wait until it is free."""
+        self._catching_up: asyncio.Task[None] | None = None
 
     async def run(self, socket: WebSocket) -> None:
         """Hold the conversation until either side closes the socket."""
         self._socket = socket
+        current_job.set(self._job)
         try:
             if (hello := await self._receive_hello()) is None:
                 return
             self._token = hello.get("token") or None
-            seen = await self._service.games.execute(GameRequest(self._game_id, self._token))
+            seen = await self._service.handler.execute(GameRequest(self._game_id, self._token))
             if (after := hello.get("after")) is not None:
                 self._sent_seq = min(after, seen.game.version)
-            with self._service.waiters.follow(self._token, seen, self._disconnected) as follower:
-                self._follower = follower
-                await self._send_game()
-                pushing = asyncio.create_task(self._push_changes())
-                try:
-                    await self._answer_requests()
-                finally:
-                    follower.close()
-                    await pushing
+            with self._service.waiters.follow(self._token, seen, self._on_change) as self._waiter:
+                async with self._sending:
+                    await self._send_game()
+                await self._answer_requests()
         except Exception as error:
             await self._close_for(error)
+        finally:
+            if self._catching_up:
+                self._catching_up.cancel()
 
     async def _receive_hello(self) -> dict[str, Any] | None:
         seconds = self._service.settings.timeouts.hello
@@ -132,29 +139,36 @@ class SocketSession:
         return parsing.validate(_HELLO, message)
 
     async def _answer_requests(self) -> None:
-        request_id = None
-        try:
-            while (text := await self._socket.receive()) is not None:
-                message = _decode(text)
-                request_id = _id_of(message)
-                async with self._sending:
-                    await self._answer(message, request_id)
-                request_id = None
-        except Exception as error:
+        while True:
+            if self._waiter.feed.game is not self._waiter.game or self._needs_more():
+                self._on_change()
+            if (text := await self._socket.receive()) is None:
+                return None
+            message = _decode(text)
+            request_id, self._job.cpu_seconds = _id_of(message), 0
             async with self._sending:
-                await self._close_for(error, request_id)
+                try:
+                    await self._answer(message, request_id)
+                except Exception as error:
+                    return await self._close_for(error, request_id)
 
     async def _answer(self, message: Any, request_id: str | None) -> None:
         """Run a request, and send its answer. Raises what must close the socket."""
-        started = time.perf_counter()
+        started, feed = time.perf_counter(), self._waiter.feed
         entry = {"message": "request", "request_id": self._request_id, "route": "other"}
         try:
             action = _action_of(message)
             entry["route"] = action.route
             fields = parsing.validate(action.schema, message)
             command, version = action.command(fields), fields.get("expected_version")
-            request = GameRequest(self._game_id, self._token, command, version, fields["id"])
-            outcome = await self._service.games.execute(request)
+            request = GameRequest(
+                self._game_id, self._token, command, version, key_of(fields["id"])
+            )
+            outcome = await self._service.handler.execute(request)
+            if not feed.offer(outcome.game, outcome.entries):
+                await feed.confirm()
+        except (RolledBack, CallerGone):
+            raise
         except Exception as error:
             problem = as_problem(error)
             record_request(
@@ -162,64 +176,98 @@ class SocketSession:
             )
             if problem.code in ("invalid_token", "game_not_found"):
                 raise
-            return await self._send_error(problem, request_id)
+            await self._socket.drain()
+            return self._send_error(problem, request_id)
         record_request(self._service, entry, 200, started)
-        if outcome.game.version - len(outcome.game.new_events) < self._sent_version:
-            raise RolledBack
-        if outcome.game.version > self._follower.feed.game.version:
-            self._follower.feed.offer(outcome.game)
-        self._follower.update()
+        self._waiter.update()
         return await self._send_game(request_id)
 
-    async def _push_changes(self) -> None:
-        follower = self._follower
+    def _on_change(self) -> None:
+        """Send the latest view now, or if that needs any waiting, start a task to send it."""
+        if self._sending.locked() or self._catching_up:
+            return
+        with suppress(Exception):  # The task meets the same error, and closes the socket.
+            if self._send_at_once():
+                return
+        self._catching_up = asyncio.create_task(self._catch_up(), context=Context())
+
+    def _send_at_once(self) -> bool:
+        waiter = self._waiter
+        if waiter.closed or not self._socket.is_drained():
+            return False
+        waiter.update()
+        page = None
+        if self._sent_seq is not None:
+            page = waiter.feed.recent_events(waiter.game, self._sent_seq)
+            if page is None:
+                return False
+        self._send_view(page, None)
+        return True
+
+    async def _catch_up(self) -> None:
+        waiter = self._waiter
         try:
             while True:
-                await follower.sleep(RETRY_SECONDS if self._owes_events() else None)
                 async with self._sending:
-                    if follower.closed:
+                    await self._socket.drain()
+                    if waiter.closed:
                         return await self._socket.close(RESTART)
-                    if follower.update() or self._owes_events():
-                        await self._send_game()
+                    waiter.update()
+                    await self._send_game()
+                if self._owes_events():  # They follow when the store is back.
+                    await asyncio.sleep(RETRY_SECONDS)
+                elif waiter.feed.game.version <= waiter.game.version and not self._needs_more():
+                    self._catching_up = None
+                    return None
         except Exception as error:
-            async with self._sending:
-                await self._close_for(error)
+            await self._close_for(error)
+
+    def _needs_more(self) -> bool:
+        """Whether the caller is owed events, or the news that the socket is closing."""
+        return self._owes_events() or self._waiter.closed or bool(self._waiter.feed.ended)
 
     def _owes_events(self) -> bool:
-        return self._sent_seq is not None and self._sent_seq < self._follower.game.version
+        return self._sent_seq is not None and self._sent_seq < self._waiter.game.version
 
     async def _send_game(self, request_id: str | None = None) -> None:
-        """Send the follower's view, once for each page of events. The last has the request's id."""
-        game = self._follower.game
-        view, more = self._follower.view(), True
-        while more:
+        """Send the waiter's view, once for each page of events. The last has the request's id."""
+        waiter = self._waiter
+        while True:
+            if not self._socket.is_drained():
+                await self._socket.drain()
             page = None
             if self._sent_seq is not None:
                 page = []
-                with suppress(StoreUnavailable):  # They follow when the store is back.
-                    page = [*map(event_view, await self._follower.events(self._sent_seq))]
-                self._sent_seq += len(page)
-            more = bool(page) and self._owes_events()
-            if page or request_id or game.version > self._sent_version:
-                answered = None if more else request_id
-                message = {"type": "game", "id": answered, "game": view, "events": page}
-                await self._socket.send(to_json(message))
-        self._sent_version = game.version
+                with suppress(StoreUnavailable):
+                    page = await waiter.feed.events(waiter.game, self._sent_seq)
+            if not page or page[-1].seq == waiter.game.version:
+                return self._send_view(page, request_id)
+            await self._service.scheduler.give_way(self._job.owner)
+            self._send_view(page, None)
 
-    async def _send_error(self, problem: Problem, request_id: str | None) -> None:
-        await self._socket.send(
-            to_json({"type": "error", "id": request_id, "error": problem.view()})
-        )
+    def _send_view(self, page: list[Event] | None, request_id: str | None) -> None:
+        version = self._waiter.game.version
+        if page or request_id or version > self._sent_version:
+            events = None if page is None else [*map(event_view, page)]
+            view = self._waiter.view()
+            self._socket.send(
+                to_json({"type": "game", "id": request_id, "game": view, "events": events})
+            )
+            self._sent_version = version
+            self._sent_seq = page[-1].seq if page else self._sent_seq
+
+    def _send_error(self, problem: Problem, request_id: str | None) -> None:
+        self._socket.send(to_json({"type": "error", "id": request_id, "error": problem.view()}))
 
     async def _close_for(self, error: Exception, request_id: str | None = None) -> None:
-        if isinstance(error, RolledBack):
+        if isinstance(error, RolledBack | CallerGone):
             return await self._socket.close(RESTART)
         problem = as_problem(error)
         if problem.status >= 500:
             entry = {"message": "socket closed", "request_id": self._request_id}
             level = "error" if problem.status == 500 else "warning"
             self._service.log.add(level, entry | log_fields(error, problem))
-        await self._send_error(problem, request_id)
+        self._send_error(problem, request_id)
         return await self._socket.close(_CLOSE_CODES.get(problem.code, SERVER_ERROR))
 
 

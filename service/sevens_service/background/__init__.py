@@ -4,46 +4,69 @@ Every worker takes due tasks from the store's queues, under a lease. If it dies,
 """
 
 import asyncio
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import suppress
 from contextvars import Context
+from typing import Any
 
+from sevens_engine.events import Millis
 from sevens_service.background import upkeep
-from sevens_service.background.queue_worker import Handler, QueueWorker
+from sevens_service.background.queue_worker import Queue, QueueWorker
 from sevens_service.background.webhooks import Webhooks
-from sevens_service.games.repository import Repository
-from sevens_service.settings import Settings
-from sevens_service.storage import Indexes
-from sevens_service.telemetry.logs import Log
-from sevens_service.telemetry.metrics import Metrics
+from sevens_service.clock import Clock
+from sevens_service.games.indexing import timer_queue
+from sevens_service.games.outages import Outages
+from sevens_service.storage import Indexes, StoreError
+
+POLL_SECONDS = 30
+"""How often one of the queues is looked at, in case a notification was lost unnoticed."""
+KNOWN_APPS = "apps"
+"""The list of every app that the store has served. The timers of one that is removed still run."""
 
 
 class Background:
-    """A worker for each queue. Each app's webhooks have their own, so none delays another's."""
+    """A worker for each queue. Each app has its own timers and webhooks, so none delays another."""
 
     def __init__(
-        self, games: Repository, indexes: Indexes, settings: Settings, metrics: Metrics, log: Log
+        self,
+        new_worker: Callable[[Queue], QueueWorker],
+        outages: Outages,
+        indexes: Indexes,
+        clock: Clock,
+        apps: Sequence[str],
+        webhooks: Sequence[Webhooks],
     ) -> None:
         self.is_started = False
-        self._webhooks = [
-            Webhooks(app, games.clock, indexes, settings.timeouts.webhook, metrics, log)
-            for app in settings.apps
-            if app.webhook_url
-        ]
-        handlers: list[Handler] = [
-            upkeep.Timers(games.clock),
-            *self._webhooks,
-            upkeep.ListCleanup(indexes, games.clock),
-        ]
-        self._workers = {each.queue: QueueWorker(each, games, indexes, log) for each in handlers}
+        self._new_worker = new_worker
+        self._outages = outages
+        self._indexes = indexes
+        self._clock = clock
+        self._apps = apps
+        self._webhooks = webhooks
+        self._workers: dict[str, QueueWorker] = {}
         self._tasks: list[asyncio.Task[None]] = []
-        games.indexer.on_enqueued = lambda queue: self._workers[queue].wake()
 
     async def start(self) -> None:
         """Start, unless it has started already."""
-        if not self.is_started:
-            self.is_started = True
-            jobs = [each.run() for each in self._workers.values()]
-            jobs += [each.report_backlog() for each in self._webhooks]
-            self._tasks = [asyncio.create_task(job, context=Context()) for job in jobs]
+        if self.is_started:
+            return
+        self.is_started = True
+        await self._outages.beat()
+        self._run(self._outages.keep_beating())
+        self._run(self._poll())
+        self._run(self._serve_removed_apps())
+        self._indexes.watch(self._on_due)
+        self._serve(upkeep.list_cleanup(self._indexes, self._clock))
+        for app in (None, *self._apps):
+            self._serve(upkeep.timers(timer_queue(app), self._clock))
+        for webhooks in self._webhooks:
+            self._serve(webhooks.queue)
+
+    async def report_backlogs(self) -> None:
+        """Bring the metric of each app's undelivered webhooks up to date."""
+        with suppress(StoreError, TimeoutError):
+            reports = asyncio.gather(*(each.report_backlog() for each in self._webhooks))
+            await asyncio.wait_for(reports, 1)
 
     async def close(self) -> None:
         """Stop. The leases on unfinished tasks run out, and other workers take them."""
@@ -53,3 +76,35 @@ class Background:
         await asyncio.gather(*self._tasks, return_exceptions=True)
         for webhooks in self._webhooks:
             await webhooks.close()
+
+    def _run(self, coroutine: Coroutine[Any, Any, None]) -> None:
+        self._tasks.append(asyncio.create_task(coroutine, context=Context()))
+
+    def _serve(self, queue: Queue) -> None:
+        worker = self._workers[queue.name] = self._new_worker(queue)
+        self._run(worker.run())
+
+    def _on_due(self, queue: str | None, due: Millis) -> None:
+        if queue is None:
+            for worker in self._workers.values():
+                worker.wake_at(0)
+        elif queue in self._workers:
+            self._workers[queue].wake_at(due)
+
+    async def _poll(self) -> None:
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            # The first becomes the last.
+            name = next(iter(self._workers))
+            self._workers[name] = self._workers.pop(name)
+            self._workers[name].wake_at(0)
+
+    async def _serve_removed_apps(self) -> None:
+        while True:
+            with suppress(StoreError):
+                await asyncio.gather(*(self._indexes.add(KNOWN_APPS, app) for app in self._apps))
+                known = await self._indexes.page(KNOWN_APPS, None, 10_000)
+                break
+            await asyncio.sleep(1)
+        for app in set(known) - set(self._apps):
+            self._serve(upkeep.timers(timer_queue(app), self._clock))

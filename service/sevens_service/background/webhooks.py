@@ -1,40 +1,34 @@
 """Webhooks, as Standard Webhooks 1.0 describes them: tells an app of its games' changes."""
 
-import asyncio
 import hmac
 import random
 from base64 import b64encode
-from contextlib import suppress
 
 import aiohttp
 import msgspec
 
 from sevens_engine.events import Millis, to_the_millisecond
 from sevens_service.apps import App
+from sevens_service.background.queue_worker import Queue
 from sevens_service.clock import Clock
 from sevens_service.games import tokens
 from sevens_service.games.game import Game
 from sevens_service.games.indexing import webhook_queue
-from sevens_service.storage import Indexes, StoreError, Task
+from sevens_service.storage import Indexes, Task
 from sevens_service.telemetry.logs import Log
 from sevens_service.telemetry.metrics import Metrics
 
 FIRST_RETRY_MILLIS = 2000
 LONGEST_RETRY_MILLIS = 3_600_000
-BACKLOG_POLL_SECONDS = 1
 
 
 class Webhooks:
     """Sends one app the latest version of each game that has changed, at least once."""
 
-    poll_seconds = 0.5
-    concurrency = 64
-
     def __init__(
         self, app: App, clock: Clock, indexes: Indexes, timeout: float, metrics: Metrics, log: Log
     ) -> None:
-        self.queue = webhook_queue(app.name)
-        self.lease_seconds = timeout + 3
+        self.queue = Queue(webhook_queue(app.name), timeout + 3, self._deliver)
         self._app = app
         self._clock = clock
         self._indexes = indexes
@@ -44,7 +38,7 @@ class Webhooks:
         self._session: aiohttp.ClientSession | None = None
         metrics.add_app(app.name)
 
-    async def handle(self, task: Task, game: Game | None) -> Millis | None:
+    async def _deliver(self, task: Task, game: Game | None) -> Millis | None:
         if not game or game.version == task.done:
             return None
         failure = await self._send(game)
@@ -61,12 +55,9 @@ class Webhooks:
         return min(retry_at, game.expires_at) if game.expires_at > now else retry_at
 
     async def report_backlog(self) -> None:
-        """Keep the backlog's gauge up to date, until cancelled."""
-        while True:
-            with suppress(StoreError):
-                size = await self._indexes.queue_size(self.queue)
-                self._metrics.webhook_backlog.labels(self._app.name).set(size)
-            await asyncio.sleep(BACKLOG_POLL_SECONDS)
+        """Bring the metric of undelivered webhooks up to date."""
+        size = await self._indexes.queue_size(self.queue.name)
+        self._metrics.webhook_backlog.labels(self._app.name).set(size)
 
     async def close(self) -> None:
         """Close the connections to the receiver."""

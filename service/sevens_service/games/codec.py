@@ -5,6 +5,7 @@ A reader refuses a field that it does not know, where ignoring it would lose it 
 """
 
 from binascii import crc32, crc_hqx
+from collections.abc import Iterable
 from functools import lru_cache
 from random import randbytes
 from typing import Any, TypeAlias
@@ -43,7 +44,7 @@ class StoredHand(_Stored):
 
 class StoredGame(_Stored):
     nonce: bytes
-    """Random, so that no two commits write the same bytes, and each can recognise its own."""
+    """8 random bytes, by which a commit recognises its own state, and then any `log_checksum`."""
     secret: bytes
     creator: bytes
     created_at: int
@@ -113,7 +114,7 @@ def encode_game(game: Game) -> bytes:
     """A game's state: the format's number, a checksum, and its fields in MessagePack."""
     match, hand = game.match, game.match.hand
     stored = StoredGame(
-        nonce=randbytes(8),
+        nonce=randbytes(8) + game.log_checksum.to_bytes(4),
         secret=game.secret,
         creator=game.creator,
         created_at=game.created_at,
@@ -210,6 +211,16 @@ def decode_event(game: Game, seq: int, entry: bytes) -> Event:
     return event
 
 
+def decode_events(game: Game, after: int, entries: Iterable[bytes]) -> list[Event]:
+    """The events in the entries that follow number `after`."""
+    return [decode_event(game, seq, entry) for seq, entry in enumerate(entries, start=after + 1)]
+
+
+def extend_checksum(log_checksum: int, entries: Iterable[bytes]) -> int:
+    """A log's checksum once these entries are added to it."""
+    return crc32(b"".join(entries), log_checksum)
+
+
 def _game_from(game_id: str, stored: StoredGame) -> Game:
     return Game(
         _match_from(stored),
@@ -234,6 +245,7 @@ def _game_from(game_id: str, stored: StoredGame) -> Game:
         expires_at=stored.expires_at,
         seat_changes=stored.seat_changes,
         next_game_id=stored.next_game_id,
+        log_checksum=int.from_bytes(stored.nonce[8:]),
     )
 
 

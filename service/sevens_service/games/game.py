@@ -33,6 +33,37 @@ class Game(Table):
     seat_changes: dict[str, int] = field(default_factory=dict)
     """How many each sender has made."""
     next_game_id: str | None = None
+    log_checksum: int = 0
+    """Of the log so far. It tells whether a later version follows from this one."""
+
+    def copy(self) -> "Game":
+        """A game that can be changed without changing this one. It has no new events yet."""
+        return Game(
+            self.match.copy(),
+            self.occupants.copy(),
+            self.options,
+            self.deadline,
+            self.patience_deadline,
+            self.start,
+            self.turn_restarted,
+            self.restarts_late_turns,
+            people=self.people.copy(),
+            version=self.version,
+            id=self.id,
+            secret=self.secret,
+            creator=self.creator,
+            holders=self.holders.copy(),
+            created_at=self.created_at,
+            token_seats=self.token_seats and self.token_seats.copy(),
+            app=self.app,
+            tag=self.tag,
+            is_quick_match=self.is_quick_match,
+            changed_at=self.changed_at,
+            expires_at=self.expires_at,
+            seat_changes=self.seat_changes.copy(),
+            next_game_id=self.next_game_id,
+            log_checksum=self.log_checksum,
+        )
 
     def viewer(self, token: str | None) -> Viewer | None:
         """Whose token this is. With no token it is a spectator's, and a wrong one gives None."""
@@ -88,6 +119,7 @@ class Game(Table):
         """Note a change. The game lasts `ttl` seconds past it, or past a deadline yet to come."""
         start = self.start.deadline if self.start else 0
         self.changed_at = now
+        self.restarts_late_turns = True  # A game of format 1 gets its timer with this change.
         self.expires_at = max(now, self.deadline or 0, start) + 1000 * ttl
 
     def view(self, viewer: Viewer) -> GameView:

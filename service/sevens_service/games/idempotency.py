@@ -4,6 +4,7 @@ A receipt is stored under each key. It holds a digest of the request, to tell a 
 reuse of the key, and the seat that the request was granted, if any.
 """
 
+import re
 from collections.abc import Mapping
 from hashlib import blake2b
 
@@ -13,8 +14,22 @@ from sevens_service.games.tokens import SeatGrant
 from sevens_service.problems import Problem
 
 _DIGEST_BYTES = 4
+_RANDOM_UUID = re.compile(
+    "[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}", re.IGNORECASE
+)
 
 _pack = msgspec.msgpack.Encoder().encode
+
+
+def key_of(text: str, stranger: str | None = None) -> str:
+    """An idempotency key as a caller wrote it, with or without quotes.
+
+    `stranger` is the address of a caller with no credential. Two strangers may choose the same
+    key, so unless it is a random UUID, each address has its own.
+    """
+    key = text[1:-1] if len(text) > 2 and text[0] == text[-1] == '"' else text
+    # No header can hold a newline, so nobody can send another address's key.
+    return key if stranger is None or _RANDOM_UUID.fullmatch(key) else f"{key}\nfrom {stranger}"
 
 
 def identity_of(changed: Mapping[str, object], **released: object) -> list[object]:

@@ -1,22 +1,27 @@
 """Keeps the indexes in step with the games: which tasks and list entries each commit needs."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from sevens_engine.events import Millis
 from sevens_service.apps import App
+from sevens_service.clock import Clock
 from sevens_service.games import tokens
 from sevens_service.games.game import Game
 from sevens_service.storage import Indexes, StoreError
 
-TIMERS = "timers"
-"""The queue of games with a time-out or a timed start to come."""
 LIST_CLEANUP = "lists"
 """The queue of listed games, each due when it expires. Its notes are its list entries."""
 COMMIT_GRACE_MILLIS = 10_000
 """How long after its index entries a commit may still arrive."""
+
+
+def timer_queue(app: str | None) -> str:
+    """The queue of games with a time-out or a timed start to come. Each app has its own."""
+    return f"timers:{app}" if app else "timers"
 
 
 def webhook_queue(app: str) -> str:
@@ -24,6 +29,7 @@ def webhook_queue(app: str) -> str:
     return f"webhooks:{app}"
 
 
+@lru_cache(maxsize=4096)
 def list_name(
     app: str, finished: bool, *, tag: str | None = None, user_id: str | None = None
 ) -> str:
@@ -48,22 +54,6 @@ def lists_of(game: Game) -> frozenset[str]:
     )
 
 
-class Indexed(NamedTuple):
-    """What the indexes hold for a game as it is stored."""
-
-    timer: Millis | None = None
-    lists: frozenset[str] = frozenset()
-
-    @classmethod
-    def of(cls, game: Game) -> "Indexed":
-        if not (game.deadline or game.start or game.app):
-            return NOT_INDEXED
-        return cls(game.next_timer() if game.restarts_late_turns else None, lists_of(game))
-
-
-NOT_INDEXED = Indexed()
-
-
 class IndexUpdate(NamedTuple):
     """What one commit needs of the indexes."""
 
@@ -75,32 +65,35 @@ class IndexUpdate(NamedTuple):
 
 
 class Indexer:
-    """Writes a commit's index entries. `on_enqueued` hears of each queue that has new work."""
+    """Writes the index entries of each commit."""
 
-    def __init__(self, indexes: Indexes, apps: Iterable[App]) -> None:
-        self.on_enqueued: Callable[[str], None] = lambda queue: None
+    def __init__(self, indexes: Indexes, apps: Sequence[App], clock: Clock) -> None:
         self._indexes = indexes
+        self._clock = clock
+        self._apps = {app.name for app in apps}
         self._apps_with_webhooks = {app.name for app in apps if app.webhook_url}
 
-    def update_for(self, game: Game, before: Indexed) -> IndexUpdate | None:
-        """What must be written before this game is committed, if anything."""
+    def update_for(self, game: Game, before: Game | None) -> IndexUpdate | None:
+        """What must be written before this game replaces that version of it, if anything."""
         if not (game.deadline or game.start or game.app):
             return None
         tasks, timer, lists = {}, game.next_timer(), lists_of(game)
+        old_lists = lists_of(before) if before else frozenset()
+        old_timer = before.next_timer() if before and before.restarts_late_turns else None
         # A timer that moves later needs no write: its task is moved when it fires early.
-        if timer and (before.timer is None or timer < before.timer):
-            tasks[TIMERS] = timer
+        if timer and (old_timer is None or timer < old_timer):
+            tasks[timer_queue(game.app if game.app in self._apps else None)] = timer
         if game.app in self._apps_with_webhooks:
             tasks[webhook_queue(game.app)] = game.changed_at
-        if lists - before.lists:
+        if lists - old_lists:
             tasks[LIST_CLEANUP] = game.expires_at
         # Only a finished game can never return to a list. Any other removal could race a commit.
-        removed = before.lists - lists if game.match.status == "finished" else frozenset()
-        return IndexUpdate(game, tasks, lists - before.lists, removed) if tasks else None
+        removed = old_lists - lists if game.match.status == "finished" else frozenset()
+        return IndexUpdate(game, tasks, lists - old_lists, removed) if tasks else None
 
-    async def before_commit(self, update: IndexUpdate, now: Millis) -> StoreError | None:
+    async def before_commit(self, update: IndexUpdate) -> StoreError | None:
         """Write the entries. If that fails, the game must not be committed."""
-        game, entry = update.game, list_entry(update.game)
+        game, entry, now = update.game, list_entry(update.game), self._clock()
         notes = {LIST_CLEANUP: [f"{name}:{entry}" for name in update.added]}
         writes = [self._indexes.add(name, entry) for name in update.added] + [
             self._indexes.enqueue(queue, game.id, due, game.version, now, notes.get(queue, ()))
@@ -112,19 +105,17 @@ class Indexer:
             return error
         return None
 
-    async def after_commit(self, update: IndexUpdate, now: Millis) -> None:
-        """Remove the entries that the commit has made needless, and announce its tasks."""
-        if now - update.game.changed_at > COMMIT_GRACE_MILLIS / 2:
-            await self.before_commit(update, now)  # They may have been taken for needless.
-        for queue, due in update.tasks.items():
-            if due <= now:
-                self.on_enqueued(queue)
+    async def after_commit(self, update: IndexUpdate) -> None:
+        """Remove the entries that the commit has made needless."""
+        if self._clock() - update.game.changed_at > COMMIT_GRACE_MILLIS / 2:
+            await self.before_commit(update)  # They may have been taken for needless.
         if update.removed:
             await self._remove(update.game, update.removed)
 
-    async def after_delete(self, game: Game, now: Millis) -> None:
+    async def after_delete(self, game: Game) -> None:
         """Take a deleted game out of its lists."""
         if game.app:
+            now = self._clock()
             await self._remove(game, lists_of(game))
             with suppress(StoreError):
                 await self._indexes.enqueue(LIST_CLEANUP, game.id, now, 0, now, ())

@@ -1,7 +1,8 @@
 """A request to a game, and its outcome."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from sevens_engine import SPECTATOR, Illegal
 from sevens_engine.events import Millis
@@ -9,7 +10,7 @@ from sevens_engine.views import Viewer
 from sevens_service.games import tokens
 from sevens_service.games.commands import Command, Read, authorise
 from sevens_service.games.game import Game
-from sevens_service.games.idempotency import read_receipt
+from sevens_service.games.idempotency import read_receipt, write_receipt
 from sevens_service.games.tokens import SeatGrant
 from sevens_service.problems import Problem, invalid_token
 from sevens_service.storage import StoreError
@@ -20,18 +21,18 @@ Failure: TypeAlias = Problem | StoreError
 _READ = Read()
 
 
-@dataclass(slots=True)
-class Outcome:
+class Outcome(NamedTuple):
     """A game as it is stored after a request, and who made the request."""
 
     game: Game
     viewer: Viewer
     grant: SeatGrant | None = None
+    """The seat whose token the caller is to get."""
     replayed: bool = False
     refusal: Problem | None = None
     """Why the command was not applied, though the caller may see the game."""
-    committed: bytes | None = None
-    """The state that the request stored, unless an observer now shares `game`."""
+    entries: Sequence[bytes] = ()
+    """What the request added to the game's log."""
 
 
 @dataclass(slots=True)
@@ -39,18 +40,19 @@ class GameRequest:
     """One caller's command to one game."""
 
     game_id: str
-    token: str | None
+    token: str | None = None
     command: Command = _READ
     expected_version: int | None = None
     key: str | None = None
 
-    def identity(self) -> tuple[object, ...]:
-        """What must be equal for two requests under one idempotency key to be the same."""
-        return *self.command.identity(), self.expected_version
-
     def key_digest(self) -> bytes | None:
         """The digest of the idempotency key. Each token has its own keys."""
         return tokens.key_digest(self.token or "", self.key) if self.key else None
+
+    def receipt_for(self, grant: SeatGrant | None) -> tuple[bytes, bytes] | None:
+        """What to store under the idempotency key, once the command has been applied."""
+        digest = self.key_digest()
+        return (digest, write_receipt(self._identity(), grant)) if digest else None
 
     def authorise(self, game: Game, receipt: bytes | None) -> Viewer:
         """Who is asking. Raises a `Problem` if the token is wrong, or may not do this."""
@@ -69,23 +71,25 @@ class GameRequest:
         viewer = game.viewer(self.token)
         return SPECTATOR if viewer is None else viewer
 
-    def apply(self, game: Game, viewer: Viewer, receipt: bytes | None, now: Millis) -> Outcome:
-        """Change the game, unless the request is a repeat, is stale or is against the rules."""
-        outcome = Outcome(game, viewer)
+    def apply(
+        self, game: Game, viewer: Viewer, receipt: bytes | None, now: Millis
+    ) -> tuple[SeatGrant | None, Problem | None]:
+        """Change the game, unless this is a repeat. Returns any seat granted, and any refusal."""
         try:
             if receipt:
-                outcome.grant = read_receipt(receipt, self.identity())
-                outcome.replayed = True
-            elif self.expected_version not in (None, game.version):
-                outcome.refusal = Problem(
+                return read_receipt(receipt, self._identity()), None
+            if self.expected_version not in (None, game.version):
+                raise Problem(
                     "stale_version",
                     f"The game is at version {game.version}, not {self.expected_version}."
                     " Look at it again before you move.",
                 )
-            else:
-                outcome.grant = self.command.apply(game, viewer, now)
+            return self.command.apply(game, viewer, now), None
         except Illegal as illegal:
-            outcome.refusal = Problem(illegal.code, illegal.message)
+            return None, Problem(illegal.code, illegal.message)
         except Problem as problem:
-            outcome.refusal = problem
-        return outcome
+            return None, problem.with_traceback(None)
+
+    def _identity(self) -> tuple[object, ...]:
+        """What must be equal for two requests under one idempotency key to be the same."""
+        return *self.command.identity(), self.expected_version

@@ -1,30 +1,17 @@
-"""Bulk requests: many games made, or many records read, in a few round trips to the store.
+"""Bulk creation: many games in a few round trips to the store. Each succeeds or fails alone."""
 
-Each entry succeeds or fails alone. Once a request's meter has run out, the rest are refused.
-"""
-
-import asyncio
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from sevens_engine import HOST, SPECTATOR
-from sevens_engine.events import Event
-from sevens_engine.shapes import Record
-from sevens_service.games.cpu_budget import Meter, in_slices
-from sevens_service.games.game import Game
+from sevens_engine import HOST
+from sevens_service.games.batches import Batches
 from sevens_service.games.idempotency import read_receipt, write_receipt
-from sevens_service.games.repository import Repository
+from sevens_service.games.repository import Repository, Snapshot, Write
 from sevens_service.games.requests import Failure, GameRequest, Outcome
 from sevens_service.lobby.creation import Creation, Creator, NewGame, id_and_digest
 from sevens_service.problems import Problem
-from sevens_service.storage import GameDamaged, GameTooNew, Stored, StoreUnavailable
-
-CHUNK_EVENTS = 2500
-"""About how many events are encoded or decoded with no turn for other requests."""
-EVENTS_FOR_A_STATE = 20
-"""A game's state costs about as much as this many."""
-STORE_SECONDS_AN_EVENT = 6e-6
-"""An estimate of what a store spends on writing one, which no meter sees. SQLite's is the most."""
+from sevens_service.scheduling import Scheduler
+from sevens_service.storage import Conflict, StoreError, StoreUnavailable
 
 
 class _Entry(NamedTuple):
@@ -40,142 +27,83 @@ class _Entry(NamedTuple):
 
 
 class BulkCreation:
-    """One request for many games. Its results and its games are kept by their place in it."""
+    """Makes many games at once. Entries and results are kept by their place in the request."""
 
     def __init__(
-        self, games: Repository, creation: Creation, creator: Creator, meter: Meter
+        self, creation: Creation, batches: Batches, repository: Repository, scheduler: Scheduler
     ) -> None:
-        self._games = games
         self._creation = creation
-        self._creator = creator
-        self._meter = meter
-        self._entries: list[_Entry] = []
-        self._results: dict[int, Outcome | Failure] = {}
+        self._batches = batches
+        self._repository = repository
+        self._scheduler = scheduler
 
-    async def run(
-        self, wanted: Sequence[NewGame | Problem], key: str | None
+    async def create(
+        self, wanted: Sequence[NewGame | Problem], creator: Creator, key: str | None
     ) -> list[Outcome | Failure]:
         """Make each game that this key has not made yet. A `Problem` is an invalid entry."""
-        async for place, each in in_slices(enumerate(wanted)):
+        entries: dict[int, _Entry] = {}
+        for place, each in enumerate(wanted):
+            await self._scheduler.give_way()
             # No header can hold a newline, so a plain creation cannot use this key.
             own_key = key and f"{key}\n{place}"
             identity = len(wanted), each.identity() if key and isinstance(each, NewGame) else None
-            self._entries.append(_Entry(each, *id_and_digest(self._creator, own_key), identity))
-        places = range(len(wanted))
+            entries[place] = _Entry(each, *id_and_digest(creator, own_key), identity)
         # The look at the rate limit spares the work on games that it would refuse.
-        (room, refusal), _ = await asyncio.gather(
-            self._creation.reserve(self._creator.counter, 0),
-            self._meter.run(self._find_made(places if key else ())),
-        )
-        built = await self._build(room, refusal)
-        await self._store(await self._count(built))
-        # A copy of this request may have stored some of them first.
-        await self._find_made([place for place in places if place not in self._results])
-        return [self._results.get(place) or StoreUnavailable("A conflict") for place in places]
+        room, refusal = await self._creation.reserve(creator.counter, 0)
+        results = await self._already_made(entries) if key else {}
 
-    async def _find_made(self, places: Sequence[int]) -> None:
-        """Answer the entries that the key has already made. Refuses a key that is reused."""
-        if not places:
-            return
-        entries, made = self._entries, []
-        lookups = [(entries[place].game_id, entries[place].key_digest) for place in places]
-        for place, stored in zip(places, await self._games.find_many(lookups), strict=True):
-            if isinstance(stored, Stored):
-                read_receipt(stored.receipt or b"", entries[place].identity)
+        writes: dict[int, Write] = {}
+        for place in sorted(entries.keys() - results.keys()):
+            try:
+                full = refusal if len(writes) >= room else None
+                writes[place] = await self._start(entries[place], creator, full)
+            except Problem as problem:
+                results[place] = problem.with_traceback(None)
+        results |= await self._store(writes, creator)
+
+        # A copy of this request may have stored some of them first.
+        if raced := {place: entries[place] for place in entries.keys() - results.keys()}:
+            results |= await self._already_made(raced)
+        return [results.get(place) or StoreUnavailable("A conflict") for place in entries]
+
+    async def _already_made(self, entries: dict[int, _Entry]) -> dict[int, Outcome | Failure]:
+        """The results of the entries that the key has made before. Refuses a key that is reused."""
+        lookups = [(entry.game_id, entry.key_digest) for entry in entries.values()]
+        results: dict[int, Outcome | Failure] = {}
+        made = []
+        for place, loaded in zip(entries, await self._repository.load_all(lookups), strict=True):
+            if isinstance(loaded, Snapshot):
+                read_receipt(loaded.receipt or b"", entries[place].identity)
                 made.append(place)
-            elif stored:
-                self._results[place] = stored
-        reads = [GameRequest(entries[place].game_id, None) for place in made]
-        for place, seen in zip(made, await self._games.execute_many(reads), strict=True):
-            self._results[place] = (
+            elif isinstance(loaded, StoreError):
+                results[place] = loaded
+        reads = await self._batches.execute([GameRequest(entries[place].game_id) for place in made])
+        for place, seen in zip(made, reads, strict=True):
+            results[place] = (
                 Outcome(seen.game, HOST, replayed=True) if isinstance(seen, Outcome) else seen
             )
+        return results
 
-    async def _build(self, room: int, refusal: Problem) -> dict[int, Game]:
-        built: dict[int, Game] = {}
-        async for place, entry in in_slices(enumerate(self._entries)):
-            if place in self._results:
-                continue
-            if isinstance(entry.wanted, Problem):
-                self._results[place] = entry.wanted
-            elif len(built) >= room:
-                self._results[place] = refusal
-            else:
-                try:
-                    built[place] = await self._start(entry.wanted, entry.game_id)
-                except Problem as problem:
-                    self._results[place] = problem.with_traceback(None)
-        return built
+    async def _start(self, entry: _Entry, creator: Creator, refusal: Problem | None) -> Write:
+        if isinstance(entry.wanted, Problem):
+            raise entry.wanted
+        if refusal:
+            raise refusal
+        await self._batches.next_entry()
+        game = self._creation.build(entry.wanted, creator, entry.game_id)
+        return await self._creation.start(game, entry.receipt())
 
-    async def _start(self, wanted: NewGame, game_id: str) -> Game:
-        """A game after its automatic steps."""
-        self._meter.check()
-        game = self._creation.build(wanted, self._creator, game_id)
-        if game.match.status == "waiting" and game.is_due(game.created_at):
-            game.step(game.created_at)  # A deal is quick, and need not queue behind bots.
-        if game.is_due(game.created_at):
-            async with self._meter.budget.long_work:
-                self._meter.check()
-                await self._games.start(game, self._meter.charge)
-        self._meter.charge(STORE_SECONDS_AN_EVENT * game.version)
-        return game
-
-    async def _count(self, built: dict[int, Game]) -> dict[int, Game]:
-        """Count the games against the rate limit, and return those that it allows."""
-        if built:
-            room, refusal = await self._creation.reserve(self._creator.counter, len(built))
-            for place in [*built][room:]:
-                self._results[place] = refusal
-                del built[place]
-        return built
-
-    async def _store(self, games: Mapping[int, Game]) -> None:
-        async def add(chunk: Mapping[int, Game]) -> None:
-            new = [(game, self._entries[place].receipt()) for place, game in chunk.items()]
-            for place, added in zip(chunk, await self._games.add_many(new), strict=True):
-                if added:
-                    self._results[place] = Outcome(chunk[place], HOST) if added is True else added
-
-        # No chunk waits for the one before, so a store that is down costs one time-out.
-        adding = []
-        for chunk in _chunks(games):
-            adding.append(asyncio.create_task(self._meter.run(add(chunk))))
-            await asyncio.sleep(0)
-        await asyncio.gather(*adding)
-
-
-async def read_records(
-    games: Repository, game_ids: Sequence[str], meter: Meter
-) -> list[Record | Failure]:
-    """Each game's record, as a spectator sees it."""
-
-    async def read_log(game: Game) -> list[Event] | Failure:
-        try:
-            meter.check()
-            return await games.read_log(game, 0, game.version)
-        except (Problem, GameDamaged, GameTooNew) as failure:
-            return failure
-
-    seen = await games.execute_many([GameRequest(game_id, None) for game_id in game_ids])
-    found = {place: each.game for place, each in enumerate(seen) if isinstance(each, Outcome)}
-    results: dict[int, Record | Failure] = {
-        place: each for place, each in enumerate(seen) if not isinstance(each, Outcome)
-    }
-    for chunk in _chunks(found):
-        logs = await asyncio.gather(*(meter.run(read_log(game)) for game in chunk.values()))
-        async for (place, game), log in in_slices(zip(chunk.items(), logs, strict=True)):
-            results[place] = game.record(SPECTATOR, log, game.id) if isinstance(log, list) else log
-    return [results[place] for place in range(len(seen))]
-
-
-def _chunks(games: Mapping[int, Game]) -> Iterator[dict[int, Game]]:
-    chunk: dict[int, Game] = {}
-    events = 0
-    for place, game in games.items():
-        chunk[place] = game
-        events += EVENTS_FOR_A_STATE + game.version
-        if events >= CHUNK_EVENTS:
-            yield chunk
-            chunk, events = {}, 0
-    if chunk:
-        yield chunk
+    async def _store(
+        self, writes: dict[int, Write], creator: Creator
+    ) -> dict[int, Outcome | Failure]:
+        """Count the games against the rate limit, and commit those that it allows."""
+        if not writes:
+            return {}
+        room, refusal = await self._creation.reserve(creator.counter, len(writes))
+        allowed, refused = [*writes][:room], [*writes][room:]
+        results: dict[int, Outcome | Failure] = dict.fromkeys(refused, refusal)
+        errors = await self._repository.commit_all([writes[place] for place in allowed])
+        for place, error in zip(allowed, errors, strict=True):
+            if not isinstance(error, Conflict):
+                results[place] = error or Outcome(writes[place].game, HOST)
+        return results

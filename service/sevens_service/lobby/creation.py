@@ -1,24 +1,25 @@
-"""Creating games and rematches, under the rate limit."""
+"""Creating games, under the rate limit."""
 
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
 from sevens_engine import HOST, HouseRules, Illegal, Match, Occupant
 from sevens_engine.cards import Move
 from sevens_engine.seating import DROP
 from sevens_engine.table import Options, Start
-from sevens_engine.views import Person, Viewer
+from sevens_engine.views import Person
+from sevens_service.clock import Clock
 from sevens_service.games import tokens
 from sevens_service.games.codec import changed_fields
-from sevens_service.games.commands import LinkRematch, ReadAsPlayer
 from sevens_service.games.game import Game
+from sevens_service.games.handler import Handler
 from sevens_service.games.idempotency import identity_of, read_receipt, write_receipt
-from sevens_service.games.repository import Repository
+from sevens_service.games.repository import Repository, Write
 from sevens_service.games.requests import GameRequest, Outcome
-from sevens_service.games.seat_commands import ComeBack
-from sevens_service.games.tokens import FIRST_HOLDER, SeatGrant
+from sevens_service.games.tokens import FIRST_HOLDER
 from sevens_service.problems import Problem, invalid
 from sevens_service.settings import Rate
+from sevens_service.storage import Conflict, Store
 
 
 class Setup(NamedTuple):
@@ -91,17 +92,21 @@ class Creator(NamedTuple):
 
     @property
     def counter(self) -> bytes:
-        """Whose rate limit a new game counts against."""
+        """Whose rate limit a new game counts against, and whose share of a worker it uses."""
         return tokens.derive(b"", f"creator:{self.owner or self.address}", 8)
 
 
 class Creation:
     """Makes new games."""
 
-    def __init__(self, games: Repository, rate_limit: Rate, apps: Collection[str]) -> None:
-        self._games = games
+    def __init__(
+        self, handler: Handler, repository: Repository, store: Store, rate_limit: Rate, clock: Clock
+    ) -> None:
+        self.clock = clock
+        self._handler = handler
+        self._repository = repository
+        self._store = store
         self._rate_limit = rate_limit
-        self._apps = apps
 
     async def create(self, wanted: NewGame, creator: Creator, key: str | None) -> Outcome:
         """A new game, or the one that this idempotency key has already made."""
@@ -121,18 +126,31 @@ class Creation:
         """Count and store the game that `build` makes for an id, unless the key has made it."""
         game_id, digest = id_and_digest(creator, key)
         while True:
-            if digest and (stored := await self._games.find(game_id, digest)):
+            if digest and (stored := await self._repository.find(game_id, digest)):
                 read_receipt(stored.receipt or b"", identity)
-                seen = await self._games.execute(GameRequest(game_id, None))
+                seen = await self._handler.execute(GameRequest(game_id))
                 return Outcome(seen.game, HOST, replayed=True)
             game = await build(game_id)
             await self.count(creator.counter)
-            if await self._games.add(game, (digest, write_receipt(identity)) if digest else None):
+            if await self.add(game, (digest, write_receipt(identity)) if digest else None):
                 return Outcome(game, HOST)
+
+    async def add(self, game: Game, receipt: tuple[bytes, bytes] | None = None) -> bool:
+        """Store a new game, unless its id is taken."""
+        try:
+            await self._repository.commit(await self.start(game, receipt))
+        except Conflict:
+            return False
+        return True
+
+    async def start(self, game: Game, receipt: tuple[bytes, bytes] | None) -> Write:
+        """Take a new game's automatic steps, and return the write that adds it."""
+        await self._handler.advance(game, game.created_at)
+        return self._repository.prepare(game, None, receipt, self.clock())
 
     def build(self, wanted: NewGame, creator: Creator, game_id: str) -> Game:
         """The game that is asked for, not yet stored."""
-        players, now = len(wanted.occupants), self._games.clock()
+        players, now = len(wanted.occupants), self.clock()
         seed = wanted.seed or None  # Only here: stored receipts tell an empty seed from none.
         game = Game(
             Match.new(players, rules=wanted.rules, seed=seed, dealer=wanted.dealer),
@@ -163,78 +181,12 @@ class Creation:
     async def reserve(self, counter: bytes, games: int) -> tuple[int, Problem]:
         """Count new games. Returns the room that there was, and the refusal of any past it."""
         allowed, seconds = self._rate_limit
-        count, seconds_left = await self._games.count_creation(counter, seconds, games)
+        count, seconds_left = await self._store.count(counter.hex(), seconds, games)
         return max(allowed - (count - games), 0), Problem(
             "rate_limited",
             f"You may start {allowed} games in {seconds} s. Try again in {seconds_left} s.",
             retry_after=seconds_left,
         )
-
-    async def rematch(self, game_id: str, token: str | None) -> tuple[str, Outcome]:
-        """The one game that follows a finished one, and the caller's token for it."""
-        while True:
-            ended = await self._games.execute(GameRequest(game_id, token, ReadAsPlayer()))
-            next_game_id = ended.game.next_game_id or await self._start_rematch(ended, token)
-            if next_game_id:
-                break
-        secret, seat = _secret_of_rematch(ended.game, next_game_id), ended.viewer
-        if isinstance(seat, int):
-            holder = tokens.holder_in_rematch(ended.game.holders[seat])
-            token = tokens.seat_token(secret, SeatGrant(seat, holder))
-        else:
-            token = tokens.host_token(secret)
-        try:
-            return token, await self._games.execute(GameRequest(next_game_id, token, ComeBack()))
-        except Problem as problem:
-            if problem.code != "invalid_token":
-                raise
-            raise Problem(
-                "seat_taken", f"Seat {seat} of the rematch has changed hands. You can watch it."
-            ) from None
-
-    async def _start_rematch(self, ended: Outcome, token: str | None) -> str | None:
-        """Store the next game, link to it, and return its id. None if the game has changed."""
-        game = ended.game
-        if game.match.status != "finished":
-            raise Problem("game_not_finished", "Finish this game before you call a rematch.")
-        if game.app and game.app not in self._apps:
-            raise Problem("invalid_api_key", "This game's app has been removed from the server.")
-        # Callers who race on one version make one game. If a seat changes meanwhile, the game
-        # made for the old seating is never linked to, and expires.
-        purpose = f"rematch:{game.version}:{game.holders}"
-        next_id = tokens.game_id(tokens.derive(game.secret, purpose))
-        if not await self._games.find(next_id):
-            await self.count(game.creator)
-            await self._games.add(self._rematch_of(game, next_id, ended.viewer))
-        try:
-            link = GameRequest(game.id, token, LinkRematch(next_id), game.version)
-            await self._games.execute(link)
-        except Problem as problem:
-            if problem.code != "stale_version":
-                raise
-            return None
-        return next_id
-
-    def _rematch_of(self, game: Game, next_id: str, caller: Viewer) -> Game:
-        people = [
-            Person(away=person.away and seat != caller, user_id=person.user_id)
-            for seat, person in enumerate(game.people)
-        ]
-        rematch = Game(
-            game.match.rematch(),
-            [*game.occupants],
-            game.options,
-            people=people,
-            id=next_id,
-            secret=_secret_of_rematch(game, next_id),
-            creator=game.creator,
-            holders=[*map(tokens.holder_in_rematch, game.holders)],
-            created_at=self._games.clock(),
-            app=game.app,
-            tag=game.tag,
-        )
-        rematch.start_clocks(rematch.created_at)
-        return rematch
 
 
 def id_and_digest(creator: Creator, key: str | None) -> tuple[str, bytes | None]:
@@ -244,7 +196,3 @@ def id_and_digest(creator: Creator, key: str | None) -> tuple[str, bytes | None]
     # An id that follows from the key lets a repeat find its game, on any shard.
     game_id = tokens.game_id(tokens.key_digest(creator.owner, key, 16))
     return game_id, tokens.key_digest(f"create:{creator.owner}", key)
-
-
-def _secret_of_rematch(game: Game, next_game_id: str) -> bytes:
-    return tokens.derive(game.secret, f"secret:{next_game_id}")

@@ -13,12 +13,12 @@ from sevens_engine.events import Event
 from sevens_engine.shuffle import seeded_deal
 from sevens_service.games import tokens
 from sevens_service.games.codec import changed_fields
-from sevens_service.games.cpu_budget import in_slices
 from sevens_service.games.game import Game
 from sevens_service.games.repository import Repository
 from sevens_service.games.requests import Outcome
 from sevens_service.lobby.creation import Creation, Creator, NewGame
 from sevens_service.problems import Problem, invalid
+from sevens_service.scheduling import Scheduler
 
 
 class NewFork(NamedTuple):
@@ -35,8 +35,9 @@ class NewFork(NamedTuple):
 class Forks:
     """Makes forks."""
 
-    def __init__(self, games: Repository, creation: Creation) -> None:
-        self._games = games
+    def __init__(self, repository: Repository, creation: Creation, scheduler: Scheduler) -> None:
+        self._repository = repository
+        self._scheduler = scheduler
         self._creation = creation
 
     async def fork(
@@ -58,7 +59,7 @@ class Forks:
         version = original.version if wanted.at_version is None else wanted.at_version
         if version > original.version:
             raise invalid("at_version", f"This game has versions 0 to {original.version}.")
-        log = await self._games.read_log(original, 0, original.version)
+        log = await self._repository.read_log(original, 0, original.version)
         occupants, dealer = _seating_at(version, original, log)
         if wanted.occupants and len(wanted.occupants) != len(occupants):
             raise invalid("seats", f"Must have an entry for each of the {len(occupants)} players.")
@@ -67,7 +68,9 @@ class Forks:
         plain = [Occupant()] * len(occupants)
         new = NewGame(plain, original.match.rules, None, dealer, original.options)
         fork = self._creation.build(new, creator, game_id)
-        await _play_again(log[:version], original.match.seed, fork)
+        for event in log[:version]:
+            await self._scheduler.give_way()
+            _play_again(event, original.match.seed, fork)
         fork.occupants = [*(wanted.occupants or occupants)]
         if fork.match.status == "playing" and (open_seats := fork.open_seats()):
             raise invalid(f"seats.{open_seats[0]}.open", "No seat may be open during a hand.")
@@ -99,14 +102,12 @@ def _earlier(change: Event, log: Sequence[Event]) -> Occupant:
     return Occupant(change.occupant.name if change.occupant else None)
 
 
-async def _play_again(events: Sequence[Event], seed: str, fork: Game) -> None:
-    """Make these events' deals and moves. A hand's end follows from its last move."""
-    now = fork.created_at
-    async for event in in_slices(events):
-        if event.type == "dealt":
-            match = fork.match
-            dealer = (match.first_dealer + match.hand_number) % match.players
-            held = event.stack or seeded_deal(seed, match.hand_number + 1, match.players, dealer)
-            fork.deal([*map(names, held)], now)
-        elif event.type in ("played", "passed"):
-            fork.move(event.move, now, timed_out=event.timed_out)
+def _play_again(event: Event, seed: str, fork: Game) -> None:
+    """Make an event's deal or move. A hand's end follows from its last move."""
+    if event.type == "dealt":
+        match = fork.match
+        dealer = (match.first_dealer + match.hand_number) % match.players
+        held = event.stack or seeded_deal(seed, match.hand_number + 1, match.players, dealer)
+        fork.deal([*map(names, held)], fork.created_at)
+    elif event.type in ("played", "passed"):
+        fork.move(event.move, fork.created_at, timed_out=event.timed_out)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sevens_service.games.game import Game
 from sevens_service.games.indexing import list_entry, list_name
-from sevens_service.games.repository import Repository
-from sevens_service.storage import Indexes, StoreError
+from sevens_service.games.repository import Repository, Snapshot
+from sevens_service.storage import Indexes, StoreError, StoreUnavailable
 
 CURSOR = "[0-9]{13}[0-9A-Za-z]{22}"
 """A cursor is the list entry of the last game that was looked at."""
@@ -43,8 +43,8 @@ class Page(NamedTuple):
 class Listing:
     """A page costs the same however many games are stored."""
 
-    def __init__(self, games: Repository, indexes: Indexes) -> None:
-        self._games = games
+    def __init__(self, repository: Repository, indexes: Indexes) -> None:
+        self._repository = repository
         self._indexes = indexes
 
     async def page(self, wanted: Filter, cursor: str | None, limit: int) -> Page:
@@ -54,10 +54,7 @@ class Listing:
             # One game more than the page shows whether there is another page.
             count = max(limit + 1, 20)
             entries = await self._entries(wanted, cursor, count)
-            games = await self._games.peek([entry[13:] for entry in entries])
-            current = [
-                g for g, entry in zip(games, entries, strict=True) if g and list_entry(g) == entry
-            ]
+            current = await self._games_in(entries)
             found += filter(wanted.fits, current)
             if wanted.finished is False:
                 await self._unlist_finished(wanted, current)
@@ -67,6 +64,17 @@ class Listing:
                 return Page(found, None)
             cursor = entries[-1]
         return Page(found, cursor)
+
+    async def _games_in(self, entries: list[str]) -> list[Game]:
+        """The games as they are stored, less any that is gone or unreadable."""
+        loaded = await self._repository.load_all([(entry[13:], None) for entry in entries])
+        games = []
+        for entry, snapshot in zip(entries, loaded, strict=True):
+            if isinstance(snapshot, StoreUnavailable):
+                raise snapshot
+            if isinstance(snapshot, Snapshot) and list_entry(snapshot.game) == entry:
+                games.append(snapshot.game)
+        return games
 
     async def _entries(self, wanted: Filter, cursor: str | None, count: int) -> list[str]:
         entries: set[str] = set()

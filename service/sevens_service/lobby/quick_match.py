@@ -15,6 +15,7 @@ from sevens_engine.events import Millis
 from sevens_engine.views import Viewer
 from sevens_service.games import tokens
 from sevens_service.games.game import Game
+from sevens_service.games.handler import Handler
 from sevens_service.games.repository import Repository
 from sevens_service.games.requests import GameRequest, Outcome
 from sevens_service.games.seat_commands import Join
@@ -22,7 +23,7 @@ from sevens_service.games.tokens import SeatGrant
 from sevens_service.lobby.creation import Creation, Creator, NewGame
 from sevens_service.lobby.listing import Filter, Listing
 from sevens_service.problems import Problem
-from sevens_service.storage import GameDamaged, GameTooNew, Indexes, StoreUnavailable
+from sevens_service.storage import GameDamaged, GameTooNew, Indexes, StoreFull, StoreUnavailable
 
 GIVE_UP_SECONDS = 20
 """A caller who has lost the race for a seat for so long is told to try again."""
@@ -60,9 +61,16 @@ class QuickMatch:
     """Any number of instances fill the same tables."""
 
     def __init__(
-        self, games: Repository, creation: Creation, listing: Listing, indexes: Indexes, ttl: int
+        self,
+        handler: Handler,
+        repository: Repository,
+        creation: Creation,
+        listing: Listing,
+        indexes: Indexes,
+        ttl: int,
     ) -> None:
-        self._games = games
+        self._handler = handler
+        self._repository = repository
         self._creation = creation
         self._listing = listing
         self._indexes = indexes
@@ -124,19 +132,19 @@ class QuickMatch:
         current, upcoming = value.split()
         if current != _NO_GAME and current not in tried:
             return current
-        if not await self._games.find(upcoming):
+        if not await self._repository.find(upcoming):
             await self._creation.count(creator.counter, games=0)
             game = self._creation.build(wanted, creator, upcoming)
             game.is_quick_match = True
-            if await self._games.add(game):
-                with suppress(Problem):  # There was room when this caller looked.
+            if await self._creation.add(game):
+                with suppress(Problem, StoreFull):  # There was room when this caller looked.
                     await self._creation.count(creator.counter)
         await self._indexes.swap(pool, value, f"{upcoming} {_new_id()}", seconds)
         return upcoming
 
     async def _try(self, request: GameRequest) -> Outcome | None:
         try:
-            return await self._games.execute(request)
+            return await self._handler.execute(request)
         except Problem as problem:
             if problem.code == "idempotency_key_reused":
                 raise

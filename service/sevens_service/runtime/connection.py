@@ -1,8 +1,11 @@
-"""One client's connection: aiohttp's protocol, with the limits that it does not have itself."""
+"""One client's connection: aiohttp's protocol, with the limits that it does not have itself.
+
+aiohttp has no public way to tell where a request's head ends, so this reads its private queue of
+parsed requests, `_messages`. That is why pyproject.toml bounds its version.
+"""
 
 import asyncio
 import logging
-import re
 from collections.abc import Callable
 from typing import cast
 
@@ -12,8 +15,6 @@ from aiohttp.http_exceptions import LineTooLong
 from sevens_service import limits
 from sevens_service.telemetry.logs import describe
 
-_HEAD_WITH_NO_HOST = re.compile(rb"([A-Z]+ \S+ HTTP/1\.1\r\n)(?:(?!(?i:host):)[^\r\n]+\r\n)*\r\n")
-
 
 def headers_too_large() -> web.Response:
     """The response to a request whose head is over the limits."""
@@ -22,7 +23,7 @@ def headers_too_large() -> web.Response:
     return response
 
 
-class Connection(web.RequestHandler):
+class HttpConnection(web.RequestHandler):
     """It bounds a request's head in size and time, and the time that a client may take to read."""
 
     __slots__ = (
@@ -30,6 +31,7 @@ class Connection(web.RequestHandler):
         "_head_bytes",
         "_head_seconds",
         "_head_timer",
+        "_is_socket",
         "_on_close",
         "_send_seconds",
         "_stall",
@@ -61,6 +63,12 @@ class Connection(web.RequestHandler):
         self._head_seconds = timeouts.header
         self._head_timer: asyncio.TimerHandle | None = None
         self._body: StreamReader | None = None
+        self._is_socket = False
+
+    def upgrade(self) -> None:
+        """Note that what arrives from now on is no longer HTTP."""
+        self._is_socket = True
+        self._stop_head_timer()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -78,15 +86,11 @@ class Connection(web.RequestHandler):
         self._on_close()
 
     def data_received(self, data: bytes) -> None:
-        if self._upgraded:
+        if self._is_socket:
             return super().data_received(data)
-        in_head = self._body is None or self._body.is_eof()
-        if in_head and b"\nHost:" not in data and (head := _HEAD_WITH_NO_HOST.match(data)):
-            # aiohttp refuses it, but no route needs a host, and the first release took it.
-            data = head[1] + b"Host: localhost\r\n" + data[head.end(1) :]
-        requests = self._request_count
+        in_head, requests = self._body is None or self._body.is_eof(), len(self._messages)
         super().data_received(data)
-        if self._request_count > requests:
+        if len(self._messages) > requests:
             self._head_bytes, self._body = 0, self._messages[-1][1]
             self._stop_head_timer()
         elif in_head:
@@ -129,18 +133,14 @@ class Connection(web.RequestHandler):
 
     def _start_head_timer(self) -> None:
         if not self._head_timer:
-            self._head_timer = self._loop.call_later(self._head_seconds, self._close_when_idle)
+            self._head_timer = asyncio.get_running_loop().call_later(
+                self._head_seconds, self.force_close
+            )
 
     def _stop_head_timer(self) -> None:
         if self._head_timer:
             self._head_timer.cancel()
             self._head_timer = None
-
-    def _close_when_idle(self) -> None:
-        if self._waiter:
-            self.force_close()
-        else:
-            self.close()  # An earlier request is still being answered.
 
     def _abort_if_stalled(self, transport: asyncio.Transport, unsent_before: int | None) -> None:
         unsent = transport.get_write_buffer_size()

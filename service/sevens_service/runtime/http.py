@@ -10,10 +10,8 @@ from typing import Any, cast
 from urllib.parse import unquote
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
-from aiohttp import HttpVersion11, StreamReader, web
-from aiohttp.helpers import rfc822_formatted_time
-from aiohttp.http import SERVER_SOFTWARE, HttpProcessingError
-from multidict import CIMultiDict
+from aiohttp import StreamReader, web
+from aiohttp.http import HttpProcessingError
 
 from sevens_service import limits
 from sevens_service.api.framework.context import DISCONNECTED
@@ -22,14 +20,17 @@ from sevens_service.api.socket import UPGRADE
 from sevens_service.api.socket_session import WebSocket
 from sevens_service.concurrency import run_in_greenlet, wait_for
 from sevens_service.problems import Problem
-from sevens_service.runtime.connection import Connection, headers_too_large
+from sevens_service.runtime.connection import HttpConnection, headers_too_large
 from sevens_service.runtime.websocket import Socket
+from sevens_service.scheduling import Scheduler
 
 DISCARDED_BYTES = 4 * 2**20
 """So much of a refused body is read and dropped, so that its sender gets to read the refusal."""
-BYTES_A_COLLECTION = 4 * 2**20
+BYTES_PER_COLLECTION = 4 * 2**20
 """A refused body can be left in a reference cycle, so garbage is also collected by the byte."""
 
+_CREDENTIALS = "REMOTE_ADDR", "HTTP_AUTHORIZATION", "HTTP_X_SEVENS_TOKEN", "HTTP_X_API_KEY"
+"""Requests with all of these alike come from one caller."""
 _BASE_ENVIRON = {
     "SCRIPT_NAME": "",
     "SERVER_NAME": "localhost",
@@ -48,7 +49,10 @@ _BASE_ENVIRON = {
 class WsgiAdapter:
     """aiohttp's request handler. It calls the application in a greenlet, and sends its response."""
 
-    def __init__(self, app: WSGIApplication, timeouts: limits.Timeouts) -> None:
+    def __init__(
+        self, app: WSGIApplication, timeouts: limits.Timeouts, scheduler: Scheduler
+    ) -> None:
+        self._scheduler = scheduler
         self._app = app
         self._timeouts = timeouts
         self._body_bytes = 0
@@ -57,29 +61,28 @@ class WsgiAdapter:
     async def __call__(self, request: web.BaseRequest) -> web.StreamResponse:
         if (environ := _environ_of(request)) is None:
             return headers_too_large()
+        await self._scheduler.admit(tuple(map(environ.get, _CREDENTIALS)))
         exchange = environ["wsgi.input"] = _Exchange(request, self._timeouts.body)
-        socket = (
-            Socket.for_handshake(request, self._timeouts) if "HTTP_UPGRADE" in environ else None
-        )
-        if socket:
-            environ[UPGRADE] = exchange.accept_socket
+        socket = None
+        if "HTTP_UPGRADE" in environ:
+            socket = Socket(request, self._timeouts.ping, self._scheduler)
+            if socket.is_handshake():
+                environ[UPGRADE] = exchange.accept_socket
         body = await run_in_greenlet(self._call_app, environ, exchange)
         self._collect_garbage(exchange.bytes_read)
 
         if socket and exchange.session:
             socket.response.headers.extend(exchange.headers)
+            cast(HttpConnection, request.protocol).upgrade()
             self.sockets.add(socket)
             try:
-                return await socket.serve(request, exchange.session)
+                return await socket.serve(exchange.session)
             finally:
                 self.sockets.remove(socket)
         if isinstance(body, AsyncBody):
             return await _send_async(request, exchange, body)
-        is_unread = request.body_exists and not exchange.read_to_end
-        if not is_unread and body and exchange.status == 200 and _stays_open(request):
-            return await _send_at_once(request, exchange, body)
         response = web.Response(body=body, status=exchange.status, headers=exchange.headers)
-        if is_unread:
+        if request.body_exists and not exchange.read_to_end:
             await _refuse_body(request, response)
         return response
 
@@ -95,7 +98,7 @@ class WsgiAdapter:
 
     def _collect_garbage(self, bytes_read: int) -> None:
         self._body_bytes += bytes_read
-        if self._body_bytes > BYTES_A_COLLECTION:
+        if self._body_bytes > BYTES_PER_COLLECTION:
             self._body_bytes = 0
             gc.collect(1)
 
@@ -154,7 +157,7 @@ class _Exchange:
 
 def _environ_of(request: web.BaseRequest) -> WSGIEnvironment | None:
     """The WSGI environment. None if the request's head is over the limit."""
-    url, connection = request.rel_url, cast(Connection, request.protocol)
+    url, connection = request.rel_url, cast(HttpConnection, request.protocol)
     environ: WSGIEnvironment = _BASE_ENVIRON.copy()
     environ["REQUEST_METHOD"] = request.method
     environ["PATH_INFO"] = unquote(url.raw_path, "latin-1")
@@ -176,38 +179,6 @@ def _environ_key(header: bytes) -> str:
         return ""  # It could pose as the header that has hyphens there, past a proxy.
     key = header.decode("latin-1").upper().replace("-", "_")
     return key if key in ("CONTENT_LENGTH", "CONTENT_TYPE") else f"HTTP_{key}"
-
-
-class _AlreadySent(web.StreamResponse):
-    """What a handler returns to aiohttp after it has written the response itself."""
-
-    keep_alive = True
-
-    async def prepare(self, request: web.BaseRequest) -> None:
-        pass
-
-    async def write_eof(self, data: bytes = b"") -> None:
-        pass
-
-
-_ALREADY_SENT = _AlreadySent()
-
-
-def _stays_open(request: web.BaseRequest) -> bool:
-    return request.keep_alive and request.version == HttpVersion11
-
-
-async def _send_at_once(
-    request: web.BaseRequest, exchange: _Exchange, body: bytes
-) -> web.StreamResponse:
-    """Send the usual response with no `web.Response`, which is a twentieth of a move's cost."""
-    headers = CIMultiDict(exchange.headers)
-    headers["Content-Length"], headers["Date"] = str(len(body)), rfc822_formatted_time()
-    headers["Server"] = SERVER_SOFTWARE
-    with suppress(ConnectionError):
-        await request.writer.write_headers("HTTP/1.1 200 OK", headers)
-        await request.writer.write_eof(body)
-    return _ALREADY_SENT
 
 
 async def _send_async(

@@ -1,19 +1,26 @@
 """aiohttp's WebSocket, behind the small interface that a session uses."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import socket
+import struct
+from collections.abc import Awaitable, Callable, Hashable
 from contextlib import suppress
-from typing import Any, Self
+from typing import Any, cast
 
 from aiohttp import WebSocketError, WSCloseCode, WSMsgType, web
 
 from sevens_service import limits
 from sevens_service.api.socket_session import WebSocket, message_too_long
 from sevens_service.problems import Problem
+from sevens_service.scheduling import Scheduler
 
 CLOSE_SECONDS = 1
 """How long the caller gets to answer a close."""
 DISCARD_SECONDS = 0.25
+RECEIVE_BUFFER_BYTES = 4 * limits.SOCKET_MESSAGE_BYTES
+"""The kernel's, which bounds how many messages are parsed in one turn of the event loop."""
+
+_FINAL_TEXT_FRAME = 0x81
 
 
 class _Response(web.WebSocketResponse):
@@ -30,35 +37,45 @@ class _Response(web.WebSocketResponse):
 class Socket:
     """A `WebSocket`. It pings a caller that is silent, and closes if no answer comes."""
 
-    __slots__ = ("response",)
+    __slots__ = ("_owner", "_request", "_scheduler", "_transport", "response")
 
-    def __init__(self, timeouts: limits.Timeouts) -> None:
+    def __init__(self, request: web.BaseRequest, ping_seconds: float, scheduler: Scheduler) -> None:
         self.response = _Response(
             timeout=CLOSE_SECONDS,
-            heartbeat=timeouts.ping,
+            heartbeat=ping_seconds,
+            autoping=False,  # aiohttp's own answers to a flood of pings would never give way.
             compress=False,
             max_msg_size=4 * limits.SOCKET_MESSAGE_BYTES,
             writer_limit=0,
         )
+        self._request = request
+        self._transport = cast(asyncio.Transport, request.transport)
+        self._scheduler = scheduler
+        self._owner: Hashable = request.remote, request.path
 
-    @classmethod
-    def for_handshake(cls, request: web.BaseRequest, timeouts: limits.Timeouts) -> Self | None:
-        """A socket that is not yet accepted, if the request is a valid handshake."""
-        socket = cls(timeouts)
-        return socket if request.method == "GET" and socket.response.can_prepare(request) else None
+    def is_handshake(self) -> bool:
+        """Whether the request is a valid handshake."""
+        return self._request.method == "GET" and bool(self.response.can_prepare(self._request))
 
-    async def serve(
-        self, request: web.BaseRequest, session: Callable[[WebSocket], Awaitable[None]]
-    ) -> web.StreamResponse:
+    async def serve(self, session: Callable[[WebSocket], Awaitable[None]]) -> web.StreamResponse:
         """Accept the socket, and run a session on it."""
-        await self.response.prepare(request)
+        await self.response.prepare(self._request)
+        own = self._transport.get_extra_info("socket")
+        own.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, RECEIVE_BUFFER_BYTES)
         await session(self)
         return self.response
 
     async def receive(self) -> str | None:
-        kind, data, _ = await self.response.receive()
-        if kind is WSMsgType.TEXT:
-            return str(data)
+        while True:
+            kind, data, _ = await self.response.receive()
+            await self._scheduler.admit(self._owner)
+            if kind is WSMsgType.TEXT:
+                return str(data)
+            if kind is WSMsgType.PING:
+                with suppress(ConnectionError):
+                    await self.response.pong(data)
+            elif kind is not WSMsgType.PONG:
+                break
         refused = data.code if isinstance(data, WebSocketError) else None
         if refused == WSCloseCode.MESSAGE_TOO_BIG:
             raise message_too_long()
@@ -66,9 +83,24 @@ class Socket:
             raise Problem("malformed_json", "Send JSON in a text message, not in a binary one.")
         return None
 
-    async def send(self, text: bytes) -> None:
+    def send(self, text: bytes) -> None:
+        # aiohttp's `send_frame` is a coroutine, and would need a task for each listener.
+        if self.response.closed or self._transport.is_closing():
+            return
+        if len(text) < 126:
+            head = struct.pack("!BB", _FINAL_TEXT_FRAME, len(text))
+        elif len(text) < 2**16:
+            head = struct.pack("!BBH", _FINAL_TEXT_FRAME, 126, len(text))
+        else:
+            head = struct.pack("!BBQ", _FINAL_TEXT_FRAME, 127, len(text))
+        self._transport.write(head + text)
+
+    def is_drained(self) -> bool:
+        return not self._transport.get_write_buffer_size()
+
+    async def drain(self) -> None:
         with suppress(ConnectionError):
-            await self.response.send_frame(text, WSMsgType.TEXT)
+            await self._request.writer.drain()
 
     async def close(self, code: int) -> None:
         await self.response.close(code=code)

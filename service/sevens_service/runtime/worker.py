@@ -14,7 +14,7 @@ from aiohttp import web
 
 from sevens_service.api.socket_session import RESTART
 from sevens_service.app import create_app
-from sevens_service.runtime.connection import Connection
+from sevens_service.runtime.connection import HttpConnection
 from sevens_service.runtime.http import WsgiAdapter
 from sevens_service.runtime.listener import Acceptor
 from sevens_service.settings import Settings
@@ -43,10 +43,10 @@ def run_worker(
         signal.signal(number, signal.SIG_DFL if number == signal.SIGTERM else signal.SIG_IGN)
     for other in set(listeners) - {listeners[place]}:
         other.close()
-    service = Service.open(settings)
+    service = Service(settings)
     service.metrics.share(pipes)
     logging.basicConfig(handlers=[service.log], force=True)
-    adapter = WsgiAdapter(create_app(service), settings.timeouts)
+    adapter = WsgiAdapter(create_app(service), settings.timeouts, service.scheduler)
     gc.freeze()
     gc.set_threshold(OBJECTS_PER_COLLECTION)
     sys.setswitchinterval(GIL_SWITCH_SECONDS)
@@ -62,7 +62,9 @@ async def _serve(
     loop, stopping = asyncio.get_running_loop(), asyncio.Event()
     signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stopping.set))
     server, timeouts = web.Server(adapter), service.settings.timeouts
-    acceptor = Acceptor(listener, connections, lambda closed: Connection(server, timeouts, closed))
+    acceptor = Acceptor(
+        listener, connections, lambda closed: HttpConnection(server, timeouts, closed)
+    )
     await service.background.start()
     parent = multiprocessing.parent_process()
     # If the main process is killed, a worker left behind would keep the port.

@@ -2110,10 +2110,6 @@ export type GetHintErrors = {
      */
     422: Problem;
     /**
-     * `rate_limited`: Rate limit reached.
-     */
-    429: Problem;
-    /**
      * `internal_error`: Internal error. `game_unreadable`: The stored game cannot be read.
      */
     500: Problem;

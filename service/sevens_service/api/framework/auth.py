@@ -72,6 +72,14 @@ def identify(environ: WSGIEnvironment, settings: Settings) -> Creator:
     return Creator(found[0], shown, address)
 
 
+def identify_if_keyed(environ: WSGIEnvironment, settings: Settings) -> Creator:
+    """The same, for a route that needs no key. A wrong one counts as none."""
+    if "HTTP_X_API_KEY" in environ:
+        with suppress(Problem):
+            return identify(environ, settings)
+    return Creator(None, "", client_address(environ))
+
+
 def identify_app(environ: WSGIEnvironment, settings: Settings) -> Creator:
     """The same, for a route that only an app may use."""
     creator = identify(environ, settings)
@@ -81,9 +89,17 @@ def identify_app(environ: WSGIEnvironment, settings: Settings) -> Creator:
     return creator
 
 
+def stranger(environ: WSGIEnvironment, settings: Settings) -> str:
+    """What tells callers with no credential apart, even behind a proxy that is not declared."""
+    forwarded = "" if settings.trusted_proxies else environ.get("HTTP_X_FORWARDED_FOR", "")
+    return f"{client_address(environ)} {forwarded}"
+
+
 def client_address(environ: WSGIEnvironment) -> str:
     """The address that the rate limit counts by. For IPv6 it is the /64, which one client owns."""
     address: str = environ.get("REMOTE_ADDR", "")
+    if ":" not in address:
+        return address
     if with_port := _WITH_PORT.fullmatch(address):
         address = with_port[1] or with_port[2]
     with suppress(ValueError):

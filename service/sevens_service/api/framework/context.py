@@ -10,7 +10,6 @@ from flask import Response
 from sevens_service.api.framework.deferred import DeferredResponse
 from sevens_service.games.commands import Command
 from sevens_service.games.requests import GameRequest, Outcome
-from sevens_service.live.waiters import Disconnected
 from sevens_service.lobby.creation import Creator
 from sevens_service.wiring import Service
 
@@ -24,15 +23,14 @@ class Caller:
 
     service: Service
     creator: Creator
-    """Whose API key it has, on a route that reads one."""
+    """Whose API key it has, if any, and its address."""
     token: str | None
     idempotency_key: str | None
-    disconnected: Disconnected
 
     async def execute(self, game_id: str, command: Command, version: int | None = None) -> Outcome:
         """Run a command on a game as this caller. `version` is its `expected_version`."""
         request = GameRequest(game_id, self.token, command, version, self.idempotency_key)
-        return await self.service.games.execute(request)
+        return await self.service.handler.execute(request)
 
     async def respond_when(
         self,
@@ -53,9 +51,7 @@ class Caller:
         async def wait_and_respond() -> Response:
             waiters, latest = self.service.waiters, seen
             with suppress(*ignoring):
-                latest = await waiters.long_poll(
-                    self.token, seen, until, seconds, self.disconnected
-                )
+                latest = await waiters.long_poll(self.token, seen, until, seconds)
             return await respond(latest)
 
         return DeferredResponse.of(wait_and_respond)

@@ -1,6 +1,5 @@
 """Turns whatever a request raised into `application/problem+json`."""
 
-from collections.abc import Sequence
 from wsgiref.types import WSGIEnvironment
 
 from flask import Response, request
@@ -9,6 +8,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 from sevens_service.api.framework.middleware import note_for_log
 from sevens_service.api.framework.responses import problem_response
 from sevens_service.problems import Problem
+from sevens_service.scheduling import CallerGone
 from sevens_service.storage import GameDamaged, GameTooNew, StoreFull, StoreUnavailable
 from sevens_service.telemetry.logs import describe
 
@@ -20,19 +20,14 @@ def handle_error(error: Exception) -> Response:
 
 def error_response(error: Exception, environ: WSGIEnvironment) -> Response:
     """The response for a refusal, a wrong route or method, a store's failure or a bug."""
+    if isinstance(error, CallerGone):
+        return Response(status=499)  # nginx's status for this. Only the log sees it.
     problem = as_problem(error)
     note_for_log(environ, **log_fields(error, problem))
     response = problem_response(problem)
     if isinstance(error, MethodNotAllowed):
         response.allow.update(sorted(error.valid_methods or ()))
     return response
-
-
-def raise_if_store_failed(results: Sequence[object]) -> None:
-    """Fail a request of many entries as a whole, if the store has failed every one."""
-    failures = [each for each in results if isinstance(each, StoreUnavailable | StoreFull)]
-    if failures and len(failures) == len(results):
-        raise failures[0]
 
 
 def log_fields(error: Exception, problem: Problem) -> dict[str, str]:

@@ -68,6 +68,7 @@ class Middleware:
             # Under a plain WSGI server, only a request shows that this process is a worker.
             wait_for(self._service.background.start())
         started = time.perf_counter()
+        environ.pop("HTTP_UPGRADE", None)  # It is for the server. Werkzeug would route by it.
         request_id = environ.get("HTTP_X_REQUEST_ID")
         if not (request_id and _REQUEST_ID.fullmatch(request_id)):
             request_id = f"{getrandbits(64):016x}"

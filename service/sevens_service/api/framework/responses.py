@@ -1,6 +1,5 @@
 """Responses, as JSON. Tests hold each to its schema, so none is dumped through marshmallow."""
 
-from collections.abc import Iterable
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
@@ -10,13 +9,7 @@ from flask import Response
 from sevens_service.games.requests import Outcome
 from sevens_service.problems import Problem
 
-_encoder = msgspec.json.Encoder()
-to_json = _encoder.encode
-
-
-def json_array(values: Iterable[object]) -> msgspec.Raw:
-    """An encoded list. Each value is encoded as it is made, while in the processor's cache."""
-    return msgspec.Raw(b"[%b]" % _encoder.encode_lines(values)[:-1].replace(b"\n", b","))
+to_json = msgspec.json.Encoder().encode
 
 
 class CompleteResponse(Response):

@@ -12,7 +12,7 @@ from werkzeug.routing import BaseConverter
 
 from sevens_engine.rules import MAX_PLAYERS
 from sevens_service.api.framework.errors import handle_error
-from sevens_service.api.framework.smorest import Json
+from sevens_service.api.framework.operations import Json, OperationPlugin
 from sevens_service.api.schemas.examples import response_examples
 from sevens_service.api.schemas.fields import ENUMS, StrictField
 from sevens_service.api.schemas.requests import RequestSchema
@@ -104,6 +104,7 @@ class SevensApi(flask_smorest.Api):  # type: ignore[misc]
             "marshmallow_plugin": MarshmallowPlugin(
                 schema_name_resolver=_component_name,
             ),
+            "extra_plugins": [OperationPlugin()],
         }
         super().__init__(app, spec_kwargs=spec)
         app.register_error_handler(Exception, handle_error)

@@ -67,11 +67,6 @@ def _parse_response(
 
         return response_422
 
-    if response.status_code == 429:
-        response_429 = Problem.from_dict(response.json())
-
-        return response_429
-
     if response.status_code == 500:
         response_500 = Problem.from_dict(response.json())
 

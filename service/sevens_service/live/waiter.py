@@ -1,53 +1,50 @@
-"""A follower: one long poll, stream or socket, and the latest version that it has reached."""
+"""A waiter: one long poll, stream or socket, and the latest version that it has reached."""
 
 import asyncio
+from collections.abc import Callable
 
 from sevens_engine import GameView
-from sevens_engine.events import Event
 from sevens_service.games.requests import Outcome
 from sevens_service.live.feed import Feed
 from sevens_service.problems import invalid_token
 
 
-class Follower:
+class Waiter:
     """One caller's place in a feed. It has no queue, so a slow one skips to the latest version."""
 
-    __slots__ = ("_sleeping", "_token", "_woken", "closed", "feed", "game", "viewer")
+    __slots__ = ("_sleeping", "_token", "_woken", "closed", "feed", "game", "listener", "viewer")
 
-    def __init__(self, feed: Feed, token: str | None, seen: Outcome) -> None:
+    def __init__(
+        self, feed: Feed, token: str | None, seen: Outcome, listener: Callable[[], None] | None
+    ) -> None:
         self.feed = feed
         self.game = seen.game
         self.viewer = seen.viewer
+        self.listener = listener or self._wake
+        """Called when the feed has news, or the waiter is closed. By default it ends `sleep`."""
         self.closed = False
         """Whether the caller has disconnected, or the worker is shutting down."""
         self._token = token
         self._woken = False
         self._sleeping: asyncio.Future[None] | None = None
 
-    async def sleep(self, seconds: float | None = None) -> None:
-        """Return when the feed has news, the follower is closed, or the time is up."""
+    async def sleep(self, seconds: float) -> None:
+        """Return when the feed has news, the waiter is closed, or the time is up."""
         if not self._woken and not self.closed:
             loop = asyncio.get_running_loop()
             self._sleeping = loop.create_future()
-            timer = None if seconds is None else loop.call_later(seconds, self.wake)
+            timer = loop.call_later(max(seconds, 0.001), self._wake)
             try:
                 await self._sleeping
             finally:
                 self._sleeping = None
-                if timer:
-                    timer.cancel()
+                timer.cancel()
         self._woken = False
 
-    def wake(self) -> None:
-        """End the present sleep, or else the next."""
-        self._woken = True
-        if self._sleeping and not self._sleeping.done():
-            self._sleeping.set_result(None)
-
     def close(self, *_: object) -> None:
-        """End every sleep from now on."""
+        """Tell the waiter to finish."""
         self.closed = True
-        self.wake()
+        self.listener()
 
     def update(self) -> bool:
         """Move on to the feed's version, and say whether it is newer.
@@ -70,6 +67,7 @@ class Follower:
         """The game as this caller sees it. Nobody may change it."""
         return self.feed.view(self.game, self.viewer)
 
-    async def events(self, after: int) -> list[Event]:
-        """A page of the events past `after`, up to this follower's version."""
-        return await self.feed.events(self.game, after)
+    def _wake(self) -> None:
+        self._woken = True
+        if self._sleeping and not self._sleeping.done():
+            self._sleeping.set_result(None)
