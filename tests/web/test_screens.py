@@ -127,6 +127,7 @@ def test_six_seats_in_a_long_match(player, api, check, size):
     assert player.laid("7D").bounding_box()["height"] >= 26
     if size != "large-text":
         assert player.page.evaluate("document.documentElement.scrollHeight") == SIZES[size][1]
+        assert max(box["y"] + box["height"] for box in boxes) <= SIZES[size][1]
 
     for name, heading in [
         ("Rules", "How to play"),
