@@ -137,6 +137,8 @@ def series_after_every_operation(api):
         f"{family.type} {sample.name} {sorted(sample.labels.items())}"
         for family in text_string_to_metric_families(api.get("/metrics").text)
         for sample in family.samples
+        # prometheus-client adds these timestamps by itself, and no manual lists them.
+        if not sample.name.endswith("_created")
     ]
 
 
