@@ -14,6 +14,8 @@ from tests.harness.api import Api, batch_entry, events_in, ok, parked
 from tests.harness.processes import Server
 
 SURFACE = Path(__file__).with_name("surface.py")
+# A refusal breaks no program by going, if the request now succeeds.
+REFUSALS_LIFTED = ("GET /v1/games/{game_id}/hint 429",)
 
 
 def breaks(released, current):
@@ -109,6 +111,7 @@ def contract(document):
 def test_no_operation_field_or_error_code_is_gone(release, api):
     document = json.loads((release.source / "openapi/openapi.json").read_text("utf-8"))
     released, current = list(contract(document)), list(contract(ok(api.get("/openapi.json"))))
+    released = [fact for fact in released if not fact.startswith(REFUSALS_LIFTED)]
     assert "POST /v1/games application/json body.rules.hands_to_win is integer" in released
     assert "POST /v1/games/{game_id}/play 409 code not_your_turn" in released
     assert not (broken := breaks(released, current)), "\n".join(broken)
