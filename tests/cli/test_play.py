@@ -15,6 +15,7 @@ import pytest
 from click.testing import CliRunner
 
 from sevens_cli import main
+from sevens_client import retries
 from sevens_engine import replay
 from tests.clients.installs import code_blocks
 from tests.clients.proxy import Proxy
@@ -303,13 +304,20 @@ def test_other_peoples_text_cannot_act_on_the_terminal(start, api, server):
 
 def test_trouble_with_the_server_is_one_line(start, api, server):
     players = {
-        "No answer from http://127.0.0.1": start("--url", f"http://127.0.0.1:{free_port()}"),
         "No seat is open": start("--url", server.url, "--join", api.create().id),
         "no such game": start("--url", server.url, "--join", "absent"),
     }
     for cause, player in players.items():
         assert player.exit_code() == 1
         assert re.fullmatch(f"Error: .*{cause}.*\n", player.screen, re.I)
+
+
+def test_no_server_is_one_line(monkeypatch):
+    monkeypatch.setattr(retries, "FIRST_DELAY", 0.001)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)  # This process keeps its own handlers.
+    result = piped("--url", f"http://127.0.0.1:{free_port()}")
+    assert result.exit_code == 1
+    assert re.fullmatch("Error: No answer from http://127.0.0.1.*\n", result.stderr)
 
 
 def test_an_api_key_comes_from_the_environment(start):

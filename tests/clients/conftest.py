@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import pytest
 from anyio.from_thread import start_blocking_portal
 
-from sevens_client import AsyncSevens, Sevens
+from sevens_client import AsyncSevens, Sevens, retries
 from tests.clients.blocking import Blocking
 from tests.clients.proxy import Proxy
 from tests.clients.staging import Staging
@@ -15,6 +15,19 @@ from tests.harness.processes import Server
 def proxy(server):
     with Proxy(server) as proxy:
         yield proxy
+
+
+@pytest.fixture(autouse=True)
+def quick_retries(monkeypatch):
+    """Shortens the delays between retries, and gives the real first one."""
+    real = retries.FIRST_DELAY
+    monkeypatch.setattr(retries, "FIRST_DELAY", 0.01)
+    return real
+
+
+@pytest.fixture
+def real_retries(quick_retries, monkeypatch):
+    monkeypatch.setattr(retries, "FIRST_DELAY", quick_retries)
 
 
 @pytest.fixture

@@ -122,6 +122,7 @@ class Relay(BaseHTTPRequestHandler):
     def redirect(self, location):
         self.send_response_only(308)
         self.send_header("Location", location)
+        self.send_header("Access-Control-Allow-Origin", "*")
         self.send_header("Content-Length", 0)
         self.end_headers()
 

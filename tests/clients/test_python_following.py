@@ -98,6 +98,7 @@ def test_a_stream_ends_in_an_error_when_the_game_or_the_server_is_gone(connect, 
         next(stream)
 
 
+@pytest.mark.usefixtures("real_retries")
 def test_a_bot_and_a_stream_outlast_a_restart(pool):
     with Server() as server, Sevens(server.url) as sevens:
         game = sevens.create_game(players=2, seed=1, auto_deal=True)

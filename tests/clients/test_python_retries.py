@@ -116,6 +116,7 @@ def test_retries_run_out(connect, proxy):
     assert len(proxy.log) == 2
 
 
+@pytest.mark.usefixtures("real_retries")
 def test_delays_double_up_to_a_limit():
     backoff = Backoff(retries=7)
     for longest in (0.25, 0.5, 1, 2, 4, 8, 8):

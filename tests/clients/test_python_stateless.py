@@ -103,7 +103,7 @@ def test_the_api_key_is_read_from_the_environment(connect, strict_server, monkey
 
 
 @pytest.fixture
-def delays(monkeypatch):
+def delays(real_retries, monkeypatch):
     """The delays between retries, which pass at once and move the retries' clock on."""
     delays = []
     monkeypatch.setattr(SystemRandom, "uniform", lambda _, least, most: delays.append(most) or 0)

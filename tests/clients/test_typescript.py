@@ -3,6 +3,7 @@
 import re
 import shutil
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -10,6 +11,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.clients.installs import TYPESCRIPT_CLIENT, node_project, run, tarball
+from tests.clients.proxy import Proxy
 from tests.harness.api import SPEC
 
 SUITES = sorted(path.stem for path in (TYPESCRIPT_CLIENT / "test").glob("*.test.ts"))
@@ -26,44 +28,66 @@ IN_A_PAGE = """async (url) => {
   for await (last of game.stream());
   return [refused, last.type, last.seat === (await playing).winner && last.seat === view.winner];
 }"""
+REDIRECTED = """async (url) => {
+  const { Sevens } = await import("/node_modules/sevens-client/dist/index.js");
+  return new Sevens(url).game("any").catch((error) => error.detail);
+}"""
 
 
-@pytest.mark.parametrize("suite", SUITES)
-def test_in_node(suite, proxy, strict_server, app_server, redis_server, staging_url):
-    command = ("node", "--test-reporter=tap", node_project() / f"{suite}.js")
+@pytest.fixture(scope="module")
+def in_node(server, strict_server, app_server, redis_server, staging_url):
+    """Each suite's report. They mostly wait, so they run side by side, each with its own proxy."""
+    project = node_project()
     servers = {
         "STRICT_SEVENS_URL": strict_server.url,
         "APP_SEVENS_URL": app_server.url,
         "STAGING_URL": staging_url,
         "STORE_URL": redis_server.url,
     }
-    report = run(*command, url=proxy.url, **servers)
-    assert re.search(r"^# pass [1-9]", report, re.M)
+
+    def report(suite):
+        with Proxy(server) as proxy:
+            command = "node", "--test-reporter=tap", project / f"{suite}.js"
+            return run(*command, url=proxy.url, **servers)
+
+    with ThreadPoolExecutor(4) as threads:
+        yield {suite: threads.submit(report, suite) for suite in SUITES}
 
 
-def test_in_a_browser_on_another_origin(server):
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.mark.parametrize("suite", SUITES)
+def test_in_node(in_node, suite):
+    assert re.search(r"^# pass [1-9]", in_node[suite].result(), re.M)
+
+
+def test_in_a_browser_on_another_origin(server, browser):
     files = partial(SimpleHTTPRequestHandler, directory=node_project())
-    with ThreadingHTTPServer(("127.0.0.1", 0), files) as site, sync_playwright() as playwright:
-        threading.Thread(target=site.serve_forever, daemon=True).start()
+    with ThreadingHTTPServer(("127.0.0.1", 0), files) as site, Proxy(server) as proxy:
+        threading.Thread(target=site.serve_forever, args=[0.01], daemon=True).start()
         try:
-            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            page = browser.new_page()
             page.goto(f"http://127.0.0.1:{site.server_port}/")
             assert page.evaluate(IN_A_PAGE, server.url) == ["no_hand_in_play", "game_ended", True]
+            proxy.plan("redirect", on="GET", location="/moved")
+            assert "redirects elsewhere" in page.evaluate(REDIRECTED, proxy.url)
         finally:
             site.shutdown()
 
 
-def test_in_a_page_of_the_server_a_relative_url_will_do(server):
+def test_in_a_page_of_the_server_a_relative_url_will_do(server, browser):
     modules = node_project() / "node_modules"
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(bypass_csp=True)
-        page.route(
-            "**/node_modules/**",
-            lambda route: route.fulfill(path=modules / route.request.url.split("node_modules/")[1]),
-        )
-        page.goto(f"{server.url}/")
-        assert page.evaluate(IN_A_PAGE, "/") == ["no_hand_in_play", "game_ended", True]
+    page = browser.new_page(bypass_csp=True)
+    page.route(
+        "**/node_modules/**",
+        lambda route: route.fulfill(path=modules / route.request.url.split("node_modules/")[1]),
+    )
+    page.goto(f"{server.url}/")
+    assert page.evaluate(IN_A_PAGE, "/") == ["no_hand_in_play", "game_ended", True]
 
 
 def test_in_commonjs(server):

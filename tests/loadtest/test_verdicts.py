@@ -17,7 +17,7 @@ from tests.loadtest.runs import finish, start
 
 LIMIT_MS, FAULT_SECONDS = 1200, 2
 COMMON = f"--json --tables=24 --batch-size=2 --timeout=3 --max-p99-ms={LIMIT_MS}"
-MODELS = {"open": "--rate=120 --seconds=4", "closed": "--think-ms=200 --seconds=2"}
+MODELS = {"open": "--rate=120 --seconds=3.5", "closed": "--think-ms=200 --seconds=1.5"}
 
 
 @pytest.fixture(scope="module")
@@ -29,8 +29,7 @@ def deployment():
 
 
 def workers_of(server):
-    listening = (each for each in server.family()[1:] if each.net_connections())
-    return list(listening)
+    return [each for each in server.family()[1:] if each.net_connections()]
 
 
 def freeze(workers):
@@ -114,7 +113,7 @@ def test_the_verdict(deployment, fault, cause, scenario):
             for model in MODELS.values()
         ]
         for run in runs:
-            assert " s: " in run.stderr.readline()  # Its progress after one second.
+            assert " games, " in run.stderr.readline()  # Its progress after one second.
         strike()
         ends = [finish(run) for run in runs]
 
