@@ -2,6 +2,8 @@
 
 from uuid import UUID, uuid4
 
+import pytest
+
 from sevens_client import InvalidRequest, NotFound, Sevens
 from sevens_engine import replay
 
@@ -28,6 +30,7 @@ def test_each_game_and_record_has_its_own_result(sevens):
     assert sevens.create_games([]) == sevens.get_records([]) == []
 
 
+@pytest.mark.usefixtures("real_retries")
 def test_games_that_were_put_off_are_tried_again_under_the_same_key(connect, strict_server):
     results = connect(strict_server.url, api_key="sesame").create_games([{}] * 2)
     assert [error for _, error in results] == [None, None]

@@ -7,7 +7,7 @@ from sevens_cli.text import align, counted
 from sevens_engine import GameView
 from sevens_engine.cards import RANKS
 from sevens_engine.shapes import HandResultView, LayoutView, SeatView
-from sevens_engine.text import NAME_LENGTH, printable
+from sevens_engine.text import printable
 
 
 def face(move: str) -> str:
@@ -22,8 +22,7 @@ def faces(cards: Iterable[str]) -> str:
 def seat_names(seats: Sequence[Mapping[str, object]]) -> list[str]:
     """What to call each seat. Two of one name are told apart by their numbers."""
     names = [
-        printable(str(seated.get("name") or f"Seat {seat}")[:NAME_LENGTH])
-        for seat, seated in enumerate(seats)
+        printable(str(seated.get("name") or f"Seat {seat}")) for seat, seated in enumerate(seats)
     ]
     return [
         name if names.count(name) == 1 else f"{name} (seat {seat})"
