@@ -16,7 +16,7 @@ from sevens_engine.errors import Malformed
 from sevens_engine.text import printable
 from sevens_service.cores import usable_cores
 
-CONDUCT_HEADINGS = ("Crashed", "Timed out", "Illegal", "Mean ms", "Max ms")
+FAULT_AND_TIME_HEADINGS = ("Crashed", "Timed out", "Illegal", "Mean ms", "Max ms")
 
 
 def _cores() -> int:
@@ -92,7 +92,7 @@ def report_stop(stop: Interrupted, show: Callable[[Any], None]) -> None:
         show(stop.report)
 
 
-def conduct_cells(faults: Faults, thinking: Thinking | None) -> list[str]:
-    """A bot's cells under `CONDUCT_HEADINGS`."""
+def fault_and_time_cells(faults: Faults, thinking: Thinking | None) -> list[str]:
+    """A bot's cells under `FAULT_AND_TIME_HEADINGS`."""
     times = [f"{thinking.mean_ms:.2f}", f"{thinking.max_ms:.1f}"] if thinking else ["-", "-"]
     return [f"{faults.crashed:,}", f"{faults.timed_out:,}", f"{faults.illegal:,}", *times]

@@ -12,7 +12,9 @@ class Image:
     """Text goes in as text nodes, so no name can become markup. Drawing starts below `TOP`."""
 
     def __init__(self, width: float, height: float, title: str, subtitle: str, alt: str) -> None:
-        svg = self._svg = Element("svg", xmlns="http://www.w3.org/2000/svg", role="img", fill=INK)
+        svg = self.element = Element(
+            "svg", xmlns="http://www.w3.org/2000/svg", role="img", fill=INK
+        )
         svg.attrib |= {
             "viewBox": f"0 0 {width} {height}",
             "width": f"{width}",
@@ -27,7 +29,7 @@ class Image:
     def draw(self, tag: str, text: str | None = None, **attributes: object) -> None:
         """Add an element. An attribute's `_` stands for `-`."""
         spelled = {key.replace("_", "-"): str(value) for key, value in attributes.items()}
-        SubElement(self._svg, tag, spelled).text = text
+        SubElement(self.element, tag, spelled).text = text
 
     def grid_line(self, x: float, bottom: float, label: str) -> None:
         self.draw("path", d=f"M{x} {TOP}V{bottom}", stroke=GRID)
@@ -37,4 +39,4 @@ class Image:
         self.draw("path", d=f"M{low} {y - 6}v12m0 -6H{high}m0 -6v12", stroke=INK, fill="none")
 
     def text(self) -> str:
-        return tostring(self._svg, encoding="unicode") + "\n"
+        return tostring(self.element, encoding="unicode") + "\n"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from unicodedata import combining, east_asian_width
+from unicodedata import category, east_asian_width
 
 from sevens_engine.text import printable
 
@@ -21,10 +21,10 @@ _NOT_READ_AS_TEXT = re.compile(
 
 def align(rows: Sequence[Sequence[str]], *, gap: int = 2, numeric: bool = False) -> list[str]:
     """Rows of cells as lines, in columns. If `numeric`, all but the first are right-aligned."""
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
 
     def padded(column: int, cell: str) -> str:
-        padding = " " * (widths[column] - _width(cell))
+        padding = " " * (widths[column] - width_of(cell))
         return padding + cell if numeric and column else cell + padding
 
     return [(" " * gap).join(padded(*each) for each in enumerate(row)) for row in rows]
@@ -41,6 +41,8 @@ def as_cell(text: str) -> str:
     return f"'{text}" if _NOT_READ_AS_TEXT.fullmatch(text) else text
 
 
-def _width(text: str) -> int:
+def width_of(text: str) -> int:
     """How many terminal columns the text takes."""
-    return sum(2 if east_asian_width(c) in "WF" else not combining(c) for c in text)
+    return sum(
+        2 if east_asian_width(c) in "WF" else category(c) not in ("Mn", "Me", "Cf") for c in text
+    )

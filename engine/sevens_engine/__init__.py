@@ -11,6 +11,7 @@ from sevens_engine.errors import BadRecord, Illegal, Malformed, SevensError
 from sevens_engine.records import record_of, replay
 from sevens_engine.rules import HouseRules
 from sevens_engine.search.match import Match
+from sevens_engine.search.position import position
 from sevens_engine.search.sampling import sample_hands
 from sevens_engine.shapes import GameView, Record
 from sevens_engine.views import HOST, SPECTATOR, Occupant, view_of
@@ -28,6 +29,7 @@ __all__ = [
     "Record",
     "SevensError",
     "bots",
+    "position",
     "record_of",
     "replay",
     "sample_hands",

@@ -81,8 +81,24 @@ def replay(record: object) -> Match:
     seeded = _field(record, "seed", object) is not None
     for number, hand in enumerate(_field(record, "hands", list), start=1):
         _replay_hand(match, hand, seeded, f"Hand {number}")
-    _check_claim("The record", "winner", _field(record, "winner", object), match.winner)
+    winner = _field(record, "winner", object)
+    if winner is not None or match.winner not in forfeits(record):
+        _check_claim("The record", "winner", winner, match.winner)
     return match
+
+
+def forfeits(record: Any) -> dict[int, dict[str, Any]]:
+    """By seat, the fault at which each bot of an arena's game gave way to `random`.
+
+    Nobody is credited with a game that such a seat won, so its record's `winner` is null.
+    """
+    faults = _field(record, "faults", list) if record.get("faults") is not None else []
+    for fault in faults:
+        for key in ("seat", "hand", "move"):
+            _field(fault, key, int, "A fault")
+        if not 0 <= fault["seat"] < len(record["seats"]):
+            raise BadRecord(f"A fault is at seat {fault['seat']}, which the game does not have.")
+    return {fault["seat"]: fault for fault in faults}
 
 
 def _match_for(record: object) -> Match:

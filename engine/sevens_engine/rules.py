@@ -198,6 +198,11 @@ class HouseRules:
         legal = held & self.fitting(layout)
         return legal, may_pass(legal, layout, passes_left)
 
+    def needed_for(self, card: Card) -> CardSet:
+        """The cards without which this one does not fit, even with all the others down."""
+        rest = PACK ^ card
+        return sum(other for other in each(rest) if not card & self.fitting(rest ^ other))
+
     def refusal(self, move: Move, held: CardSet, layout: CardSet) -> Illegal:
         """Why the seat on turn may not make this move."""
         if move == PASS:
@@ -209,9 +214,7 @@ class HouseRules:
         if not layout:
             opening = self.opening_card
             return Illegal("opening_card_required", f"The hand opens with {opening}. Play that.")
-        # A card is needed if the move would not fit without it, with all the others down.
-        others = each(PACK ^ layout ^ move)
-        needed = [name(card) for card in others if not move & self.fitting(PACK ^ move ^ card)]
+        needed = names(self.needed_for(move) & ~layout)
         verb = "is" if len(needed) == 1 else "are"
         when = f"until {' and '.join(needed)} {verb} on the table" if needed else "yet"
         return Illegal("card_not_playable", f"{name(move)} cannot be played {when}.")

@@ -6,7 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sevens_engine import Malformed, replay
+from sevens_cli.replay.game import RecordedGame
+from sevens_cli.replay.record_file import Source
+from sevens_engine import HouseRules, Malformed, replay
 from sevens_engine.arena import BadBot, BotFailed, Interrupted, run
 from sevens_engine.arena.faults import Faults
 
@@ -75,6 +77,7 @@ def test_a_fault_forfeits_one_game_which_is_saved(folder):
     assert set(records) == {f"game-{number}" for number in (1, 2, 3, 11, 12, 13)}
     assert re.search(r"IndexError.*mine.py, line 17", records["game-2"]["faults"][0]["cause"])
     lost = sum(replay(each).winner == each["faults"][0]["seat"] for each in records.values())
+    assert sum(each["winner"] is None for each in records.values()) == lost
     assert erratic.wins + other.wins + lost == report.games == 20
 
 
@@ -98,7 +101,8 @@ def test_a_time_out_stops_the_run_or_forfeits():
     table = ["mine.py:hangs_in_game_2", "random"]
     with pytest.raises(BotFailed, match=r"failed in game 2 .* It took more than 1000 ms"):
         run(table, 4, move_ms=1000)
-    assert run(table, 4, move_ms=1000, on_fault="forfeit").results[0].faults == Faults(timed_out=1)
+    result = run(table, 4, move_ms=1000, on_fault="forfeit").results[0]
+    assert (result.faults, result.thinking.max_ms) == (Faults(timed_out=1), 1000)
 
 
 @pytest.mark.slow
@@ -106,7 +110,7 @@ def test_a_time_out_stops_the_run_or_forfeits():
     "bot", ["mine.py:any_move", "mine.py:from_numpy", "mine.py:OneSeat", first]
 )
 def test_a_process_of_its_own_changes_no_result(bot):
-    table = [bot, "heuristic", "mine.py:OneSeat", "mine.py:OneSeat"]
+    table = [bot, "heuristic", "mine.py:OneSeat", "mine.py:any_move"]
     together = outcome(table, 24, seed=1)
     assert outcome(table, 24, seed=1, on_fault="forfeit", jobs=2) == together
     assert outcome(table, 24, seed=1, move_ms=60_000) == together
@@ -145,3 +149,18 @@ def test_an_interruption_gives_the_results_so_far_and_the_bot_that_is_stuck():
         run([stuck, "random"], seed=1)
     assert caught.value.report.games == 2
     assert [(each.bot, each.game) for each in caught.value.stuck] == [("stuck", 3)]
+
+
+@pytest.mark.parametrize("move_ms", [None, 60_000], ids=["here", "isolated"])
+def test_a_bot_gets_the_very_views_that_view_of_gives(folder, move_ms):
+    (folder / "watcher.py").write_text(
+        "import json\n"
+        "def choose(view):\n"
+        "    with open('views', 'a') as views: print(json.dumps(view), file=views)\n"
+        "    return 'pass' if view['legal_moves']['can_pass'] else view['legal_moves']['cards'][0]"
+    )
+    table, rules = ["watcher.py:choose", "heuristic", "random"], HouseRules(2, "pips", "7S", 2)
+    run(table, 1, seed=1, rules=rules, move_ms=move_ms, save_to="games")
+    game = RecordedGame(json.loads((folder / "games/game-1.json").read_text()), Source(""))
+    views = [*map(json.loads, (folder / "views").read_text().splitlines())]
+    assert views == list(game.turns_of(views[0]["you"]))

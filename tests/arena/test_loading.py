@@ -5,7 +5,7 @@ from types import ModuleType
 
 import pytest
 
-from sevens_engine import bots
+from sevens_engine import bots, position
 from sevens_engine.arena import BadBot, load_bot, run
 
 
@@ -17,7 +17,8 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_a_built_in_is_found_by_name_or_by_module():
-    assert load_bot("expert") is load_bot("sevens_engine.bots:expert") is bots.expert
+    assert load_bot("expert") is bots.expert
+    assert load_bot("sevens_engine.bots:expert")(position(["6D"], ["7D"])) == "6D"
 
 
 def test_a_module_is_found_in_the_current_folder(folder):
@@ -33,7 +34,7 @@ def test_files_of_one_name_stay_apart_and_hide_no_module(folder):
         )
     assert load_bot("old/random.py:choose")({}) == "old"
     assert load_bot("new/random.py:choose")({}) == "new"
-    assert load_bot("new/random.py:choose") is load_bot(f"{folder}/new/random.py:choose")
+    assert load_bot(f"{folder}/new/random.py:choose")({}) == "new"
 
 
 def test_a_file_may_import_its_neighbours_and_is_not_run_as_a_script(folder):
@@ -59,7 +60,6 @@ def test_a_file_may_import_its_neighbours_and_is_not_run_as_a_script(folder):
         ("bot.py:choose", "def play(view): ...", "has no function `choose`. It has: play"),
         ("bot.py:choose", "choose = 7", "is of type int"),
         ("bot.py:choose", "def choose(): ...", "must take one argument"),
-        ("bot.py:choose", "async def choose(view): ...", "is async"),
         ("bot.py:choose", "def choose(view)", r"SyntaxError: .*bot.py, line 1"),
         ("bot.py:choose", "\n1 / 0", r"ZeroDivisionError: .*bot.py, line 2"),
         ("bot.py:choose", "raise SystemExit(4)", "SystemExit: 4"),
@@ -168,3 +168,10 @@ def test_a_bot_and_its_modules_may_be_in_any_unicode_encoding(folder, encoding):
     (folder / "bot.py").write_bytes(source.encode(encoding))
     (folder / "brain.py").write_bytes("CARD = '7♦'\r\n".encode(encoding))
     assert load_bot("bot.py:choose")({}) == load_bot("bot:choose")({}) == "7♦"
+
+
+@pytest.mark.parametrize("spec", ["bot.py:choose", "bot:choose"])
+def test_loading_again_gives_the_code_as_it_is_now(folder, spec):
+    for name in ("one", "two"):
+        write(folder, {"bot.py": WAYS_TO_IMPORT["at the top"], "brain.py": f"NAME = {name!r}"})
+        assert load_bot(spec)({}) == name

@@ -1,16 +1,18 @@
+import asyncio
 import shlex
-import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
 import pytest
 
 from sevens_engine import Match, view_of
-from sevens_engine.arena import BadBot, BotFault, check_bot, close_bot, load_bot, new_player
+from sevens_engine.arena import BadBot, BotFault, check_bot, close_bot, load_bot, new_player, run
+from sevens_engine.arena.hosting import child, process_bots
 
 BOTS = """
-import os, sys, time
+import asyncio, os, sys, time
 
 class Counting:
     def __init__(self):
@@ -30,6 +32,18 @@ class Broken(Counting):
     def __init__(self):
         1 / 0
 
+class Awaiting(Counting):
+    async def choose(self, view):
+        await asyncio.sleep(0)
+        self.loop = getattr(self, "loop", asyncio.get_running_loop())
+        assert self.loop is asyncio.get_running_loop()
+        return super().choose(view)
+    async def close(self):
+        super().close()
+
+async def async_by_id(view):
+    return by_id(view)
+
 def by_id(view):
     print("noise")
     return eval(view["id"])
@@ -40,6 +54,7 @@ time.sleep(float(sys.argv[1]))
 for line in sys.stdin:
     print(eval(json.loads(line)["id"]), flush=True)
 """
+FIRST_LEGAL = '(json.loads(line)["legal_moves"]["cards"] or ["pass"])[0]'
 
 
 def program(start_seconds=0):
@@ -64,7 +79,7 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("isolated", [False, True])
-@pytest.mark.parametrize("name", ["Counting", "Callable"])
+@pytest.mark.parametrize("name", ["Counting", "Callable", "Awaiting"])
 def test_a_class_is_made_afresh_for_each_player_and_closed(name, isolated):
     bot = load_bot(f"mine.py:{name}", isolated=isolated)
     with new_player(bot) as one, new_player(bot) as other:
@@ -89,7 +104,6 @@ def test_a_player_that_cannot_be_made_is_a_fault():
         ("os.kill(os.getpid(), 9)", "crashed", "signal 9"),
         ("1 / 0", "crashed", "ZeroDivisionError|exited with code 1"),
         ("'KS'", "illegal", "illegal move KS"),
-        ("'hello\\n7D'", "illegal", "returned 'hello"),
         ("'x' * 200_000", "illegal", "returned 'xxx|a line of over"),
     ],
 )
@@ -146,22 +160,85 @@ def test_checking_finds_a_bot_that_does_not_start(folder, spec, cause):
         check_bot(load_bot(spec, isolated=True))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("spec", ["mine.py:by_id", program()], ids=["python", "program"])
-def test_waiting_for_a_process_yields_to_gevent(spec):
-    pytest.importorskip("gevent")
+def test_players_in_threads_think_at_once(spec):
     # Each answers only once the other has been asked.
     wait = "open('{}', 'w') and [*iter(lambda: os.path.exists('{}'), True)] * 0 or '7D'"
-    script = f"""
-from gevent import monkey; monkey.patch_all()
-import gevent
-from sevens_engine.arena import close_bot, load_bot, new_player
-bot = load_bot({spec!r}, isolated=True)
-def play(view):
+    bot = load_bot(spec, isolated=True, move_ms=60_000)
+
+    def play(files):
+        with new_player(bot) as player:
+            return player(opening(wait.format(*files)))
+
+    with ThreadPoolExecutor(2) as threads:
+        assert list(threads.map(play, ["ab", "ba"])) == ["7D", "7D"]
+    close_bot(bot)
+
+
+def test_an_async_bot_plays_inside_a_running_loop_and_its_faults_are_its_own():
+    async def main():
+        with new_player(bot := load_bot("mine.py:async_by_id")) as player:
+            for code, cause in (
+                ("1 / 0", "ZeroDivisionError"),
+                ("exit(3)", "SystemExit"),
+            ):
+                with pytest.raises(BotFault, match=cause):
+                    player(opening(code))
+            return player(opening()), bot(opening())
+
+    assert asyncio.run(main()) == ("7D", "7D")
+
+
+@pytest.mark.parametrize("move_ms", [None, 60_000])
+def test_a_programs_other_lines_go_to_its_log(folder, move_ms):
+    (folder / "program.py").write_text(f"print('MyBot 1.0 ready', flush=True)\n{PROGRAM}")
+    bot = load_bot(program(), move_ms=move_ms, output=folder / "log")
     with new_player(bot) as player:
-        return player(view)
-views = {[opening(wait.format(*files)) for files in ("ab", "ba")]!r}
-print(*(each.get() for each in [gevent.spawn(play, view) for view in views]))
-close_bot(bot)
-"""
-    assert subprocess.check_output([sys.executable, "-c", script], timeout=60) == b"7D 7D\n"
+        assert player(opening()) == player(opening("'hmm' + chr(10) * 2 + '7d'")) == "7D"
+    close_bot(bot)
+    assert (folder / "log").read_text() == "MyBot 1.0 ready\nhmm\n\n"
+
+
+@pytest.mark.parametrize("move_ms", [None, pytest.param(2000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("code", ["'seven'", "[print('seven') for _ in iter(int, 1)]"])
+def test_a_line_with_no_move_after_it_is_quoted_and_hangs_nothing(
+    folder, monkeypatch, move_ms, code
+):
+    monkeypatch.setattr(process_bots, "STRAY_LINE_SECONDS", 0.3)
+    bot = load_bot(program(), move_ms=move_ms, output=folder / "log")
+    with new_player(bot) as player:
+        assert player(opening()) == "7D"
+        with pytest.raises(BotFault, match="It printed 'seven', not a card") as caught:
+            player(opening(code))
+    assert caught.value.kind == "illegal"
+    close_bot(bot)
+
+
+@pytest.mark.slow
+def test_a_slow_start_is_allowed_for_even_after_a_greeting(folder, monkeypatch):
+    monkeypatch.setattr(process_bots, "FIRST_ANSWER_SECONDS", 0)
+    monkeypatch.setattr(process_bots, "STRAY_LINE_SECONDS", 2)
+    (folder / "program.py").write_text(f"print('Loading', flush=True)\n{PROGRAM}")
+    for move_ms in (None, 2000):
+        with new_player(bot := load_bot(program(2.5), move_ms=move_ms)) as player:
+            assert player(opening()) == "7D"
+        close_bot(bot)
+
+
+def test_a_program_that_crashes_has_its_last_errors_as_its_traceback(folder):
+    bot = load_bot(program(), output=folder / "log")
+    with new_player(bot) as player, pytest.raises(BotFault) as caught:
+        player(opening("print('x' * 3_000_000, file=sys.stderr) or 1 / 0"))
+    close_bot(bot)
+    assert caught.value.traceback.endswith("ZeroDivisionError: division by zero\n")
+
+
+def test_a_process_that_does_not_exit_is_killed_and_the_caller_is_told(folder, monkeypatch):
+    monkeypatch.setattr(child, "EXIT_SECONDS", 0.1)
+    (folder / "program.py").write_text(
+        PROGRAM.replace('eval(json.loads(line)["id"])', FIRST_LEGAL) + "time.sleep(600)"
+    )
+    said = []
+    run([program(), program()], 2, notice=said.append)
+    assert len(said) == 1
+    assert "was killed. A file that it was saving may be incomplete." in said[0]

@@ -4,9 +4,10 @@ import multiprocessing
 import os
 import random
 import tracemalloc
-from collections import Counter, defaultdict
+from collections import Counter
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 import pytest
 
@@ -136,25 +137,43 @@ def test_only_the_first_games_are_saved(tmp_path):
     assert {path.stem for path in tmp_path.iterdir()} == {"game-9", "game-10", "game-11"}
 
 
-def test_every_bot_gets_every_hand_of_a_deal_and_every_neighbour(tmp_path):
-    run(["random", "heuristic", first, any_move], 120, seed=1, save_to=tmp_path)
-    seatings = defaultdict(list)
-    for record in records_in(tmp_path):
-        seatings[str(record["hands"][0]["cards"])].append([s["name"] for s in record["seats"]])
-    assert len(seatings) == 30
-    for games in seatings.values():
-        assert [len(set(seat)) for seat in zip(*games, strict=True)] == [4, 4, 4, 4]
-    assert len({tuple(seating) for games in seatings.values() for seating in games}) == 24
+def test_saving_again_keeps_the_earlier_games(tmp_path):
+    run(["random", first], 2, seed=1, save_to=tmp_path)
+    earlier = {path: path.read_text() for path in tmp_path.iterdir()}
+    for seed in (2, 2, 1):
+        run(["random", first], 2, seed=seed, save_to=tmp_path)
+    assert {path: path.read_text() for path in earlier} == earlier
+    assert {path.stem for path in tmp_path.iterdir() if path not in earlier} == {
+        "game-1-2",
+        "game-2-2",
+    }
 
 
-def test_the_shuffle_gives_each_seat_its_share_of_every_card(tmp_path):
-    run(["random"] * 3, 1500, seed=1, save_to=tmp_path, save_limit=1500)
-    deals = [record["hands"][0]["cards"] for record in records_in(tmp_path)[::3]]
+def test_no_deal_comes_twice_and_every_bot_gets_every_seat_and_every_neighbour(tmp_path):
+    rules = HouseRules(hands_to_win=2)
+    run(["random", "heuristic", first, any_move], 120, seed=1, rules=rules, save_to=tmp_path)
+    records = records_in(tmp_path)
+    held = [str(cards) for record in records for hand in record["hands"] for cards in hand["cards"]]
+    assert len(set(held)) == len(held)
+    seatings = [tuple(seat["name"] for seat in record["seats"]) for record in records]
+    for start in range(0, 120, 4):
+        by_seat = zip(*seatings[start : start + 4], strict=True)
+        assert [len(set(names)) for names in by_seat] == [4, 4, 4, 4]
+    assert len(set(seatings)) == 24
+
+
+def test_the_shuffle_gives_each_seat_its_share_of_every_card_and_pair_of_cards(tmp_path):
+    run(["random"] * 3, 1000, seed=1, save_to=tmp_path)
+    deals = [record["hands"][0]["cards"] for record in records_in(tmp_path)]
     assert {tuple(map(len, deal)) for deal in deals} == {(18, 17, 17)}
     held = Counter((seat, card) for deal in deals for seat in range(3) for card in deal[seat])
-    expected = {(seat, card): 500 * (18, 17, 17)[seat] / 52 for seat in range(3) for card in PACK}
+    expected = {(seat, card): 1000 * (18, 17, 17)[seat] / 52 for seat in range(3) for card in PACK}
     # Chi-squared with 102 degrees of freedom, at one in a thousand either way.
     assert 63 < sum((held[cell] - mean) ** 2 / mean for cell, mean in expected.items()) < 152
+    together = Counter(pair for deal in deals for hand in deal for pair in combinations(hand, 2))
+    share = (18 * 17 + 2 * 17 * 16) / (52 * 51)
+    error = (1000 * share * (1 - share)) ** 0.5
+    assert all(abs(together[pair] - 1000 * share) < 4.5 * error for pair in combinations(PACK, 2))
 
 
 def test_a_bot_sees_its_own_view_and_nothing_more(tmp_path):
@@ -227,8 +246,8 @@ def peak_memory(games):
 def test_memory_does_not_grow_with_the_games():
     # In a new interpreter, since tracemalloc would count the threads that other tests left.
     with multiprocessing.get_context("spawn").Pool(1) as fresh:
-        _, few, many = fresh.map(peak_memory, [100, 100, 2000])  # The first fills the caches.
-    assert many < few + 4000
+        _, few, many = fresh.map(peak_memory, [100, 100, 1000])  # The first fills the caches.
+    assert many < few + 2000
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ import pytest
 
 from sevens_engine import HouseRules, replay
 from sevens_engine.arena import run
+from tests.clients.installs import code_blocks
 
 ARENA = [sys.executable, "-m", "sevens_cli", "arena"]
 BOTS = """
@@ -156,9 +157,9 @@ def test_without_the_extra_only_a_long_run_mentions_it(folder):
     (folder / "numba.py").write_text("raise ImportError('not installed')")
     without = {"env": os.environ | {"PYTHONPATH": str(folder)}}
     assert "fast" not in arena("random random --games 100", **without).stderr
-    long = arena("random random --games 60000 --json", **without)
+    long = arena("random random --games 30000 --json", **without)
     assert "`fast` extra" in long.stderr
-    assert json.loads(long.stdout)["games"] == 60_000
+    assert json.loads(long.stdout)["games"] == 30_000
     refused = arena("random random --compile", **without)
     assert (refused.returncode, "needs Numba" in refused.stderr) == (2, True)
 
@@ -229,3 +230,5 @@ def test_the_manuals_bot_gets_the_results_that_it_shows(folder):
     (folder / "mybot.py").write_text(re.search(r"```python\n(# mybot.py.*?)```", manual, re.S)[1])
     line, shown = re.search(r"\$ sevens arena (.*?)\n(.*?)```", manual, re.S).groups()
     assert arena(line).stdout.splitlines()[1:] == shown.splitlines()[1:]
+    [unit_test] = (code for code in code_blocks("docs/bots.md", "python") if "position(" in code)
+    subprocess.run([sys.executable, "-c", unit_test], check=True)

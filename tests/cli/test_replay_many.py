@@ -102,9 +102,71 @@ def test_the_limit_is_for_a_record_and_not_for_a_file():
     assert "Line 3 is over 4 MiB" in replay("-q -", padded * 2 + "x" * (5 << 20)).stderr
 
 
-@pytest.mark.parametrize("text", [json.dumps([SINGLE] * 2), json.dumps(SINGLE, indent=1) * 2])
-def test_records_joined_in_another_way_get_the_remedy(text):
-    assert "a line of its own, as `jq -c" in replay("-", text).stderr
+@pytest.mark.parametrize("indent", [None, 0, 2])
+@pytest.mark.parametrize(
+    "join",
+    [
+        lambda dump: dump(SINGLE) + dump(MATCH),
+        lambda dump: f"{dump(SINGLE)}\r\n\ufeff{dump(MATCH)}",
+        lambda dump: dump([SINGLE, MATCH]),
+        lambda dump: f"{dump([SINGLE])}\n{dump([MATCH])}",
+        lambda dump: f"[\n{dump(SINGLE)},\n{dump(MATCH)}\n]",
+        lambda dump: dump({"results": [{"record": r, "error": None} for r in (SINGLE, MATCH)]}),
+    ],
+)
+def test_records_read_alike_however_they_were_joined(join, indent):
+    result = replay("- --json", join(lambda value: json.dumps(value, indent=indent)))
+    assert (result.exit_code, result.stdout) == (0, replay("games.jsonl --json").stdout)
+
+
+def test_lines_may_have_several_records_or_an_indented_one_among_them():
+    text = json.dumps(SINGLE) + lines(SINGLE) + json.dumps(MATCH, indent=2) + "\n" + lines(SINGLE)
+    headings = [line for line in replay("-q -", text).stdout.splitlines() if "<stdin>" in line]
+    assert headings[:3] == ["<stdin>:1#1:", "<stdin>:1#2:", "<stdin>:2:"]
+    assert len(headings) == 4
+
+
+def test_a_bad_record_in_a_list_is_named_by_its_place_and_a_list_may_be_long():
+    padded = SINGLE | {"note": "x" * (3 << 20)}
+    result = replay("-q -", json.dumps([padded, {"format": 9}, padded]) + '{"format"')
+    assert (result.exit_code, result.stdout.count("wins.")) == (1, 2)
+    assert [line.split(": ")[1] for line in result.stderr.splitlines()] == [
+        "<stdin>#2",
+        "<stdin>#4",
+    ]
+
+
+def test_the_answer_of_a_bulk_request_is_read(api):
+    ids = [api.create(seats=[{"bot": "random"}] * 2, auto_deal=True).id for _ in range(2)]
+    answer = api.post("/v1/bulk/records", json={"game_ids": [ids[0], "A" * 22, ids[1]]})
+    result = replay("-q -", answer.content)
+    assert (result.exit_code, result.stdout.count("wins.")) == (1, 2)
+    assert result.stderr.startswith("Error: <stdin>#2: It is a server's error")
+
+
+@pytest.mark.parametrize("winner", [None, SINGLE["winner"]], ids=["null", "the seat"])
+def test_a_game_that_a_stand_in_won_is_credited_to_nobody(winner):
+    seat, moves = SINGLE["winner"], SINGLE["hands"][0]["moves"]
+    fault = {"seat": seat, "hand": 1, "move": len(moves) - 8, "cause": "It raised KeyError."}
+    seats = [{"name": "Ben" if each == seat else None} for each in range(4)]
+    record = json.dumps(SINGLE | {"winner": winner, "faults": [fault], "seats": seats})
+
+    shown = replay("-", record).stdout
+    assert f"Ben forfeited at move {len(moves) - 8} of hand 1. It raised KeyError." in shown
+    assert "Stand-in goes out" in shown
+    assert "nobody is credited" in shown
+    assert "wins" not in shown + replay("- --hand 1", record).stdout
+    assert json.loads(replay("- --json", record).stdout)["winner"] is None
+    movers = [(row["name"], row["bot"]) for row in table("-", record) if row["seat"] == str(seat)]
+    assert movers[-4:] == [("Ben", ""), *[("Stand-in", "random")] * 3]
+
+
+def test_only_a_forfeit_excuses_a_missing_winner():
+    fault = {"seat": SINGLE["winner"] ^ 1, "hand": 1, "move": 1}
+    assert (
+        "as the winner" in replay("-", lines(SINGLE | {"winner": None, "faults": [fault]})).stderr
+    )
+    assert "A fault has no `seat`" in replay("-", lines(SINGLE | {"faults": [{}]})).stderr
 
 
 def test_a_seats_view_after_any_move_is_the_referees_and_a_bot_can_move_from_it():
@@ -146,6 +208,9 @@ def test_a_position_as_text_shows_the_cards_of_those_asked_for():
         ("--hand 3", 1, "It has 2 finished hands."),
         ("--seat 4", 1, "It has seats 0 to 3"),
         ("--csv --at 0", 2, "--csv cannot go with --at."),
+        ("--bot random", 2, "--bot needs --seat."),
+        ("--bot random --seat 0 --at 3", 2, "--bot cannot go with --at."),
+        ("--bot nobody --seat 0", 2, "nobody did not load."),
         ("--quiet --json", 2, "--quiet cannot go with --json."),
     ],
 )
@@ -192,7 +257,7 @@ def test_names_and_ids_stay_text(text, cell):
 def test_the_commands_in_the_docs_run():
     script = "".join(code_blocks("docs/command-line.md", "sh")).splitlines()
     commands = [line for line in script if line.startswith("sevens replay ")]
-    assert len(commands) == 3
+    assert len(commands) == 4
     for command in commands:
         assert (
             replay(command.removeprefix("sevens replay ").split("#")[0].split(">")[0]).exit_code

@@ -1,10 +1,12 @@
 import csv
 import json
 import os
+import re
 import shlex
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from collections import Counter
 from contextlib import contextmanager
@@ -108,10 +110,14 @@ def test_a_class_of_bots_is_ranked_whatever_they_do(folder):
     assert "SyntaxError" in syntax
     assert "exited with code 0" in left
 
-    wins = Counter()
+    wins, held = Counter(), []
     for line in (folder / "out/games.jsonl").read_text().splitlines():
         record = json.loads(line)
-        wins[record["bots"][replay(record).winner]] += 1
+        went_out = record["bots"][replay(record).winner]
+        assert (record["winner"] is None) == ("dee" in went_out)
+        wins[went_out] += 1
+        held += map(str, record["hands"][0]["cards"])
+    assert len(set(held)) == 400
     assert wins.pop("class/dee/bot.py:choose") > rows[-1]["wins"] == 0
     assert wins == {row["bot"]: row["wins"] for row in rows[:-1]}
     assert "random #2" in wins
@@ -156,29 +162,111 @@ def test_a_folder_takes_only_its_own_tournament(folder):
     games = (folder / "out/games.jsonl").read_bytes()
     with pytest.raises(Malformed, match="it has seed 1, not 2"):
         run(seed=2)
-    with pytest.raises(Malformed, match="its bots, or their order, differ"):
+    with pytest.raises(Malformed, match=r"games of waits\.py:choose, not entered now"):
         run(["random", "heuristic"])
     assert run() == first
-    (folder / "helper.py").write_text(FIRST)
-    with pytest.raises(Malformed, match=r"late\.py:choose loaded in only one of the two runs"):
-        run()
-    (folder / "waits.py").write_text(FIRST)
-    with pytest.raises(Malformed, match=r"waits\.py:choose changed since"):
-        run()
+    assert run(["late.py:choose", "random", "waits.py:choose"]).standings == first.standings
     assert (folder / "out/games.jsonl").read_bytes() == games
+
+
+PROGRAM = "import json, sys, brain\nfor line in sys.stdin: print(brain.choose(json.loads(line)))"
+
+
+@pytest.mark.parametrize(
+    ("spec", "edited"),
+    [
+        ("ada/bot.py:choose", "ada/brain.py"),
+        ("ada/bot.py:choose", "ada/lib/lazy.py"),
+        ("ada/bot.py:choose", "ada/weights_2.json"),
+        ("ada.bot:choose", "shared/tools.py"),
+        (f"exec:{shlex.quote(sys.executable)} -u ada/p.py", "ada/p.py"),
+        (f"exec:{shlex.quote(sys.executable)} -u ada/p.py", "ada/brain.py"),
+    ],
+)
+def test_an_edit_to_any_file_of_a_bots_replaces_its_games_and_no_others(folder, spec, edited):
+    for name, text in {
+        "ada/bot.py": "import sys; sys.path.append('../shared')\n"
+        "import tools; from brain import choose\n"
+        "def later(n): import lib.lazy; open(f'weights_{n}.json')\n"
+        "open('diary.txt', 'a').write('loaded')",
+        "ada/p.py": PROGRAM,
+        "ada/brain.py": FIRST,
+        "ada/lib/lazy.py": "\n",
+        "ada/weights_2.json": "[]",
+        "shared/tools.py": "\n",
+    }.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text)
+
+    def run():
+        said = []
+        options = {"players": 2, "deals": 2, "move_ms": 60_000, "notice": said.append}
+        tournament.run([spec, "random", "heuristic"], "out", **options)
+        return said, [*map(json.loads, (folder / "out/games.jsonl").read_text().splitlines())]
+
+    _, games = run()
+    (folder / "ada/notes.md").write_text("Not the bot's.")
+    assert run() == (["Resuming: 6 games are played and kept, and 0 are left."], games)
+
+    with (folder / edited).open("a") as file:
+        file.write("\n\n")
+    said, again = run()
+    assert said == [
+        f"{spec} has changed ({edited}), so its earlier games no longer count.",
+        "Kept 2 games, and moved 4 to replaced.jsonl. 4 are left to play.",
+    ]
+    assert again[:2] == [game for game in games if spec not in game["bots"]]
+    assert [game["game"] for game in again[2:]] == [7, 8, 9, 10]
+    assert len((folder / "out/replaced.jsonl").read_text().splitlines()) == 4
+
+
+def test_a_bot_that_no_longer_loads_loses_its_games_and_gets_new_deals_when_it_is_back(folder):
+    def run(source):
+        (folder / "late.py").write_text(source)
+        bots = ["late.py:choose", "random", "heuristic"]
+        results = tournament.run(bots, "out", deals=1, move_ms=60_000)
+        numbers = re.findall(r'"deal":(\d+)', (folder / "out/games.jsonl").read_text())
+        return len(results.standings), [int(number) for number in numbers]
+
+    assert run(FIRST) == (3, [1, 2, 3, 4])
+    assert run("oops") == (2, [5, 6, 7, 8])
+    assert run(FIRST) == (3, [5, 6, 7, 8, 9, 10, 11, 12])
+
+
+def test_a_folder_of_format_1_opens_with_its_standings_and_takes_a_late_entry(folder):
+    shutil.rmtree("class")
+    shutil.copytree(ROOT / "tests/arena/samples/folder-1", folder, dirs_exist_ok=True)
+    line = "'class/*/bot.py:choose' heuristic random --players 2 --deals 6 --out results --json"
+    expected = json.loads((folder / "standings.json").read_text())
+
+    for _ in range(2):
+        opened = json.loads(contest(line).stdout)
+        assert (opened["games"], opened["standings"]) == (expected["games"], expected["standings"])
+    records = [*map(json.loads, (folder / "results/games.jsonl").read_text().splitlines())]
+    credited = Counter(r["bots"][r["winner"]] for r in records if r["winner"] is not None)
+    assert credited == +Counter({row["bot"]: row["wins"] for row in expected["standings"]})
+    assert "thinking" in next(folder.glob("results/entrants/*ben*")).read_text()
+
+    late = contest(f"{line} expert")
+    assert "Kept 24 games. 12 are left to play." in late.stderr
+    assert json.loads(late.stdout)["games"] == 36
 
 
 def test_a_damaged_line_is_named(folder):
     tournament.run(["random", "heuristic"], "out", deals=2)
     games = folder / "out/games.jsonl"
     games.write_text(games.read_text().replace('{"game":3', '{"game"'))
+    with pytest.raises(Malformed, match=r"Line 3 of out/games\.jsonl is not a game's record"):
+        tournament.run(["random", "heuristic"], "out", deals=2)
+    lines = games.read_text().splitlines(keepends=True)
+    games.write_text("".join(lines[:2] + lines[3:]))
     with pytest.raises(Malformed, match=r"Line 3 of out/games\.jsonl is not game 3"):
         tournament.run(["random", "heuristic"], "out", deals=2)
 
 
-def test_idle_bots_are_stopped_and_output_is_cut(folder, monkeypatch):
+def test_idle_bots_are_stopped(folder, monkeypatch):
     monkeypatch.setattr(backend, "MAX_RUNNING_BOTS", 2)
-    (folder / "loud.py").write_text(f"print('x' * 2_000_000)\n{FIRST}")
+    (folder / "one.py").write_text(FIRST)
     most = []
 
     def count(*_):
@@ -186,11 +274,35 @@ def test_idle_bots_are_stopped_and_output_is_cut(folder, monkeypatch):
 
     count()
     results = tournament.run(
-        ["loud.py:choose"] * 5, "out", players=2, deals=2, move_ms=60_000, progress=count
+        ["one.py:choose"] * 5, "out", players=2, deals=2, move_ms=60_000, progress=count
     )
     assert not any(row.faults.total for row in results.standings)
-    assert max(most) - most[0] <= 3
-    assert {path.stat().st_size for path in folder.glob("out/output/*")} == {backend.MAX_OUTPUT}
+    assert max(most) - most[0] <= 4  # With the job and its fork server.
+
+
+def test_a_bot_that_prints_a_lot_keeps_its_tracebacks_and_the_cut_is_announced(folder):
+    (folder / "loud.py").write_text("def choose(view):\n print('x' * 400_000)\n return 1 / 0")
+    said = []
+    options = {"players": 2, "deals": 3, "move_ms": 60_000, "notice": said.append}
+    tournament.run(["loud.py:choose", "random"], "out", **options)
+    [log] = folder.glob("out/output/loud*")
+    assert log.read_text().count("return 1 / 0") == 6
+    assert log.read_text().count("From here on it has only the bot's faults") == 1
+    assert log.stat().st_size < 1.01 * 2**20
+    assert "loud.py:choose printed a lot" in said[-1]
+
+
+def test_a_bot_with_two_seats_has_each_game_and_each_forfeit_counted_once():
+    results = tournament.run(["class/dee/bot.py:choose", "random"], "out", deals=2)
+    assert [(row.games, row.faults.total) for row in results.standings] == [(8, 0), (8, 8)]
+    assert results.games == 8
+
+
+def test_a_time_out_shows_in_the_longest_time(folder):
+    (folder / "slow.py").write_text("import time\ndef choose(view): time.sleep(600)")
+    results = tournament.run(["slow.py:choose", "random"], "out", players=2, deals=1, move_ms=50)
+    assert results.standings[1].faults.timed_out == 2
+    assert results.thinking["slow.py:choose"].max_ms == 50
 
 
 def test_names_stay_text_in_the_table_the_spreadsheet_and_the_chart(folder):
@@ -225,7 +337,8 @@ def test_the_teachers_page_gives_the_table_that_it_shows(folder):
         path = Path(code.splitlines()[0].removeprefix("# "))
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(code)
-    shutil.copy(ROOT / "examples/exec-bot.mjs", "class/eve.mjs")
+    Path("class/eve").mkdir()
+    shutil.copy(ROOT / "examples/exec-bot.mjs", "class/eve/bot.mjs")
     [session] = code_blocks("docs/contest.md", "console")
     line, *shown = session.splitlines()
     printed = contest(line.removeprefix("$ sevens tournament")).stdout.splitlines()

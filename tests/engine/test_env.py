@@ -49,6 +49,25 @@ def test_the_observation_is_as_documented():
     assert (*PACK, "pass") == ACTIONS
 
 
+def test_the_state_is_as_documented_and_in_its_space():
+    game = env(4, HouseRules(voluntary_passes=3))
+    game.reset(seed=1)
+    game.unwrapped.match = match = Match.new(4, rules=HouseRules(voluntary_passes=3))
+    match.deal(WORKED_DEAL)
+    for move in ("7D", "7H", "8D", "pass", "6D"):
+        game.step(ACTIONS.index(move))
+    assert game.state_space.contains(game.state())
+    sets, numbers = np.split(game.state(), [52 * 13])
+    assert [cards_in(flags) for flags in sets.reshape(13, 52)] == [
+        *(view_of(match, seat)["seats"][seat]["cards"] for seat in range(4)),
+        ["6D", "7D", "8D", "7H"],
+        *(["6D", "7D"], ["7H"], ["8D"], []),
+        *([], [], [], ["7C", "6D", "9D", "6H", "8H", "7S"]),
+    ]
+    per_seat = [[11, 0, 0, 3, 0], [12, 0, 0, 3, 1], [12, 0, 0, 3, 0], [13, 0, 0, 3, 0]]
+    assert numbers.reshape(4, 5).tolist() == per_seat
+
+
 def test_an_episode_is_a_match_and_no_observation_depends_on_a_hidden_card():
     game, rng, rewards = env(3, ON_POINTS), Random(1), {}
     game.reset(seed=42)

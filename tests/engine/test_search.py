@@ -1,5 +1,6 @@
 """Copying a match, sampling the hidden hands, rebuilding a position, and playing it out."""
 
+import asyncio
 import copy
 import json
 from collections import Counter
@@ -228,3 +229,68 @@ def test_a_playout_makes_the_moves_that_the_bot_would(bot):
 def test_there_is_no_playout_before_the_deal():
     with pytest.raises(Illegal, match="Deal first"):
         Match.new().playout("random", Random(0))
+
+
+def test_a_playout_takes_a_function_a_class_or_a_coroutine_function_of_ones_own():
+    closed = []
+
+    def last(view):
+        assert [seat["seat"] for seat in view["seats"] if seat["cards"]] == [view["turn"]]
+        return (view["legal_moves"]["cards"] or ["pass"])[-1]
+
+    async def later(view):
+        await asyncio.sleep(0)
+        return last(view)
+
+    class OneSeat:
+        seat = None
+
+        def choose(self, view):
+            assert self.seat in (None, view["you"])
+            self.seat = view["you"]
+            return last(view)
+
+        def close(self):
+            closed.append(self.seat)
+
+    expected = worked_opening()
+    while expected.turn is not None:
+        expected.move(expected.legal_moves()[-1])
+    for bot in (last, later, OneSeat):
+        match = worked_opening()
+        assert (match.playout(bot, Random(0)), match) == (expected.winner, expected)
+    assert sorted(closed) == [0, 1, 2, 3]
+
+
+def test_a_playout_by_a_bot_that_breaks_the_rules_changes_nothing():
+    match = worked_opening()
+    with pytest.raises(Illegal, match="not in your hand"):
+        match.playout(lambda view: "6D" if view["you"] == 0 else "KS", Random(0))
+    assert match == worked_opening()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda view: view["seats"][0]["cards"].__setitem__(0, "8D"), "8D, which is played"),
+        (lambda view: view["seats"][0]["cards"].__setitem__(0, "2C"), "lists a card twice"),
+        (lambda view: view["seats"][0]["cards"].pop(), "11 cards, and a `card_count` of 12"),
+        (
+            lambda view: view["seats"][1].update(cards=["AC"], card_count=1),
+            "AC, which is played or",
+        ),
+        (lambda view: view["seats"][3].update(cards=["9D"], card_count=1), "9D, and passed"),
+        (lambda view: view["seats"][1].update(card_count=10), "a deal of"),
+        (lambda view: view["layout"]["diamonds"].append("9D"), "`layout` does not follow"),
+        (lambda view: view["moves"].clear(), "`layout` does not follow"),
+        (lambda view: view["moves"].__setitem__(1, "7D"), "move 2, 7D, could not"),
+        (lambda view: view["moves"].__setitem__(0, "pass"), "move 1, pass, could not"),
+        (lambda view: view["legal_moves"]["cards"].append("9D"), "cannot play 9D"),
+        (lambda view: view.update(turn=1), "`turn` does not follow"),
+    ],
+)
+def test_a_view_that_contradicts_itself_gives_no_sample(change, message):
+    view = view_of(worked_opening(), 0)
+    change(view)
+    with pytest.raises(Malformed, match=message):
+        sample_hands(view, Random(0))

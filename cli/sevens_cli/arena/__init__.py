@@ -85,8 +85,8 @@ def arena(
 
     Give a BOT for each of 2 to 6 seats: random, heuristic, expert, your own function or class as
     file.py:name or module:name, or a program as exec:COMMAND. It is given its seat's view, and
-    answers with a card or "pass". The bots take every seat of each deal in turn, so none has
-    better cards.
+    answers with a card or "pass". Every game has a deal of its own, and the bots take each seat in
+    turn.
 
     \b
     Examples:
@@ -96,14 +96,17 @@ def arena(
       sevens arena 'exec:node bot.js' heuristic --move-ms 100 --on-fault forfeit
     """
     faults_folder = options["save_to"] or FAULTS_FOLDER
+    had_games = any(faults_folder.glob("game-*.json"))
 
     def show(report: Report) -> None:
         click.echo(json.dumps(asdict(report)) if as_json else summary(report))
         if folder := options["save_to"]:
             saved = min(report.games, options["save_limit"])
             notice(f"Saved {saved:,} of {report.games:,} games in {folder}.")
-        if any(result.faults.total for result in report.results):
+        if has_faults := any(result.faults.total for result in report.results):
             notice(f"Saved the games with a fault in {faults_folder}.")
+        if had_games and (folder or has_faults):
+            notice("Its earlier games are kept. A name that was taken is numbered: game-1-2.json.")
         if chart_path:
             chart_path.write_text(as_svg(report), encoding="utf-8")
             notice(f"Drew the chart in {chart_path}.")

@@ -2,7 +2,7 @@
 
 from math import floor, log10
 
-from sevens_cli.bot_runs import CONDUCT_HEADINGS, conduct_cells
+from sevens_cli.bot_runs import FAULT_AND_TIME_HEADINGS, fault_and_time_cells
 from sevens_cli.text import align
 from sevens_engine.arena import Report, Result
 from sevens_engine.shapes import GameView
@@ -61,7 +61,10 @@ def summary(report: Report) -> str:
         for label, result in zip(labels(report), report.results, strict=True)
     ]
     if any(result.thinking or result.faults.total for result in report.results):
-        more = [CONDUCT_HEADINGS, *(conduct_cells(r.faults, r.thinking) for r in report.results)]
+        more = [
+            FAULT_AND_TIME_HEADINGS,
+            *(fault_and_time_cells(r.faults, r.thinking) for r in report.results),
+        ]
         rows = [(*row, *cells) for row, cells in zip(rows, more, strict=True)]
     table = align(rows, gap=3, numeric=True)
     if uncredited := report.games - sum(result.wins for result in report.results):

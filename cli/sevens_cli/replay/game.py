@@ -8,9 +8,12 @@ from sevens_cli.replay.record_file import Source
 from sevens_cli.text import counted
 from sevens_engine import GameView, Match, Occupant, view_of
 from sevens_engine.cards import from_byte, names
+from sevens_engine.records import forfeits
 from sevens_engine.views import LOCAL, ViewContext, Viewer
 
-LONGEST_LABEL = 128
+LONGEST_LABEL = 256
+STAND_IN = Occupant("Stand-in", "random")
+"""Who has a seat once its bot has forfeited."""
 
 
 class NoSuchPosition(Exception):
@@ -27,6 +30,23 @@ class RecordedGame:
         self.occupants = [
             Occupant(_text(seat, "name"), _text(seat, "bot")) for seat in record["seats"]
         ]
+        self.forfeits = forfeits(record)
+
+    def occupants_at(self, hand: int, move: int) -> list[Occupant]:
+        """Who has each seat when this move of this hand is made."""
+        occupants = self.occupants.copy()
+        for seat, fault in self.forfeits.items():
+            if (fault["hand"], fault["move"]) <= (hand, move):
+                occupants[seat] = STAND_IN
+        return occupants
+
+    def turns_of(self, seat: int) -> Iterator[GameView]:
+        """The views that the seat's own player was given, up to any forfeit."""
+        for match in self.positions():
+            if match.turn == seat:
+                view = self._view_of(match, seat, self.occupants)
+                if self.occupants_at(match.hand_number, len(view["moves"]))[seat] is not STAND_IN:
+                    yield view
 
     def positions(self) -> Iterator[Match]:
         """One match, as it stands after each deal and after each move."""
@@ -51,7 +71,13 @@ class RecordedGame:
             for match in self.positions()
             if match.hand and (match.hand_number, len(match.hand.history)) == wanted
         )
-        view = view_of(match, viewer, ViewContext(id=self.id, occupants=self.occupants))
+        view = self._view_of(match, viewer, self.occupants_at(*wanted))
+        if view["winner"] in self.forfeits:
+            view["winner"] = None
+        return view
+
+    def _view_of(self, match: Match, viewer: Viewer, occupants: list[Occupant]) -> GameView:
+        view = view_of(match, viewer, ViewContext(id=self.id, occupants=occupants))
         if self.match.seed_is_random:  # The record had no seed, so the replay made one up.
             view["seed"] = view["seed_sha256"] = None
         return view

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
-from sevens_cli.replay.game import RecordedGame
+from sevens_cli.replay.game import STAND_IN, RecordedGame
 from sevens_cli.text import as_cell
 from sevens_engine.cards import move_names
 from sevens_engine.views import LOCAL
@@ -18,13 +18,17 @@ def rows(game: RecordedGame) -> Iterator[Sequence[object]]:
     """A row for each move, in the order of `COLUMNS`."""
     label = as_cell(str(game.source) if game.id == LOCAL else game.id)
     file = as_cell(game.source.file)
-    seated = [(as_cell(each.name or ""), as_cell(each.bot or "")) for each in game.occupants]
+    cells = {
+        each: (as_cell(each.name or ""), as_cell(each.bot or ""))
+        for each in (*game.occupants, STAND_IN)
+    }
     moves = [move_names(hand.history) for hand in game.match.finished_hands]
     for match in game.positions():
         if (seat := match.turn) is not None:
             hand, made = match.hand_number, len(match.hand_in_play().history)
             choice = int(len(match.legal_moves()) > 1)
-            yield label, hand, seat, moves[hand - 1][made], choice, made + 1, *seated[seat], file
+            mover = cells[game.occupants_at(hand, made + 1)[seat]]
+            yield label, hand, seat, moves[hand - 1][made], choice, made + 1, *mover, file
 
 
 def write(table: Iterable[Sequence[object]]) -> None:

@@ -1,95 +1,119 @@
-"""Reads records from a file, one or one a line, in any encoding that editors and shells save."""
+"""Reads records from a file, however they were joined, in any encoding that editors save."""
 
 import io
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from sevens_engine import BadRecord
 
-LIMIT_MIB = 4
-"""For one record: several times the longest match, indented."""
-_LIMIT = LIMIT_MIB << 20
-_TOO_LARGE = f"over {LIMIT_MIB} MiB, which is too large for a record."
+RECORD_MIB = 4
+"""Several times the longest match, indented."""
+TEXT_MIB = 64
+"""For what is parsed at once: a line of JSON Lines, or else the whole file."""
+
+_GAP = re.compile(r"[\s\ufeff]*")  # Files that were joined each bring a byte-order mark.
+_TOO_LARGE = f"over {RECORD_MIB} MiB, which is too large for a record."
+_TOO_LONG = f"over {TEXT_MIB} MiB. Give each record a line of its own, as `jq -c` does."
 
 
 class Source(NamedTuple):
-    """Where a record is. It has a line only in a file of several."""
+    """Where a record is: its line in a file of lines, and its place among several in one text."""
 
     file: str
     line: int | None = None
+    place: int | None = None
 
     def __str__(self) -> str:
-        return self.file if self.line is None else f"{self.file}:{self.line}"
+        return self.file + f":{self.line}" * bool(self.line) + f"#{self.place}" * bool(self.place)
 
 
-def read_texts(file: IO[bytes]) -> Iterator[tuple[int | None, str]]:
-    """The text of each record in a file, with its line's number if the file is JSON Lines.
-
-    Only one record is in memory at a time. Raises `BadRecord` if no more can be read.
-    """
-    lines, whole = _lines(file), io.StringIO()
-    first: list[tuple[int, str]] = []
-    for number, line in lines:
-        if len(first) < 2 and line.strip():
-            first.append((number, line))
-            if len(first) == 2 and _are_json_lines(first[0][1], line):
-                yield from ((n, text) for n, text in chain(first, lines) if text.strip())
-                return
-        whole.write(line)
-        if whole.tell() > _LIMIT:
-            raise BadRecord(f"It is {_TOO_LARGE}")
-    yield None, whole.getvalue()
+def read_records(file: Any, name: str) -> Iterator[tuple[Source, dict[str, Any] | BadRecord]]:
+    """Each record in a binary file, or why it is none. Raises `BadRecord` if it cannot go on."""
+    for line, text in _texts(_lines(file)):
+        values = list(_values(text, line))
+        items = [item for value in values for item in _items(value)]
+        for place, item in enumerate(items, start=1):
+            yield Source(name, line, place if len(items) > 1 else None), _checked(item)
 
 
-def parse_record(text: str, source: Source) -> Any:
-    """The JSON object in a text. Raises `BadRecord`, with the cause."""
-    try:
-        record = json.loads(
-            text if source.line is None else text.rstrip(),
-            object_pairs_hook=_reject_duplicate_keys,
-            parse_int=_bounded_int,
-            parse_float=_int_if_whole,
-        )
-    except json.JSONDecodeError as error:
-        raise BadRecord(_why_not_json(error, source.line or error.lineno)) from None
-    except RecursionError:
-        raise BadRecord("It is nested too deeply to be a record.") from None
-    _check_kind(record)
-    return record
-
-
-def _lines(file: IO[bytes]) -> Iterator[tuple[int, str]]:
+def _lines(file: Any) -> Iterator[tuple[int, str]]:
     """The numbered lines of UTF-8, -16 or -32, with or without a byte-order mark."""
-    start = file.read(4)
-    stream = io.BufferedReader(_Rejoined(start, file))
-    text = io.TextIOWrapper(stream, json.detect_encoding(start), "surrogatepass")
+    stream = io.BufferedReader(file)
+    text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), "surrogatepass")
     try:
-        for number, line in enumerate(iter(lambda: text.readline(_LIMIT + 1), ""), start=1):
-            if len(line) > _LIMIT:
-                raise BadRecord(f"Line {number} is {_TOO_LARGE}")
-            yield number, line.removeprefix("\ufeff")  # Files that were joined each bring one.
+        for number, line in enumerate(iter(lambda: text.readline(TEXT_MIB + 1 << 20), ""), start=1):
+            yield number, line.removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         if error.reason.startswith(("unexpected end", "truncated")):
             raise BadRecord("It is cut off in the middle of a character. Save it again.") from None
         raise BadRecord("It is not text in UTF-8 or UTF-16. Save it as UTF-8.") from None
+    finally:
+        if not stream.closed:  # The file is its opener's to close.
+            text.detach().detach()
 
 
-class _Rejoined(io.RawIOBase):
-    """A file with its first bytes put back, since a pipe cannot seek."""
+def _texts(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int | None, str]]:
+    """Each line of JSON Lines with its number, or else the whole file with none."""
+    start: list[tuple[int, str]] = []
+    filled: list[str] = []
+    for number, line in lines:
+        filled += [line] * bool(line.strip())
+        start.append((number, line))
+        if len(filled) == 2 or len(start) > 1000:
+            break
+    by_line = len(filled) == 2 and _are_json_lines(*filled)
+    first, text = None, io.StringIO()
+    for number, line in chain(start, lines):
+        # An indented record among lines is one text.
+        if by_line and line.strip() and not (first and line.startswith((" ", "\t", "}", "]"))):
+            if first:
+                yield first, text.getvalue().rstrip()
+            first, text = number, io.StringIO()
+        text.write(line)
+        if text.tell() > TEXT_MIB << 20:
+            raise BadRecord(f"{f'Line {first}' if first else 'It'} is {_TOO_LONG}")
+    yield first, text.getvalue().rstrip() if by_line else text.getvalue()
 
-    def __init__(self, start: bytes, rest: IO[bytes]) -> None:
-        self._start, self._rest = start, rest
 
-    def readable(self) -> bool:
-        return True
+def _values(text: str, line: int | None) -> Iterator[Any]:
+    """The JSON values in a text, and last a `BadRecord` if the rest cannot be read."""
+    decoder = json.JSONDecoder(
+        object_pairs_hook=_reject_duplicate_keys, parse_int=_bounded_int, parse_float=_int_if_whole
+    )
+    too_large = BadRecord(f"{f'Line {line}' if line else 'It'} is {_TOO_LARGE}")
+    end = 0
+    while not end or not _GAP.fullmatch(text, end):
+        start = _GAP.match(text, end).end()  # type: ignore[union-attr]
+        try:
+            if not text.startswith(("{", "["), start):
+                if len(text) - end > RECORD_MIB << 20:
+                    raise too_large
+                raise json.JSONDecodeError("Expecting value", text, start)
+            value, stop = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            value, stop = BadRecord(_why_not_json(error, start, line or 1)), 0
+        except RecursionError:
+            value, stop = BadRecord("It is nested too deeply to be a record."), 0
+        except BadRecord as error:
+            value, stop = error, 0
+        yield too_large if stop - end > RECORD_MIB << 20 and _items(value) == [value] else value
+        if not (end := stop):
+            return
 
-    def readinto(self, buffer: Any) -> int:
-        chunk, self._start = self._start or self._rest.read(len(buffer)), b""
-        buffer[: len(chunk)] = chunk
-        return len(chunk)
+
+def _items(value: Any) -> list[Any]:
+    """The records in a list or in an answer of /v1/bulk/records, or else the value itself."""
+    items = value.get("results") if isinstance(value, dict) and "format" not in value else value
+    if not isinstance(items, list) or not items:
+        return [value]
+    return [
+        item["record"] or item.get("error") if isinstance(item, dict) and "record" in item else item
+        for item in items
+    ]
 
 
 def _are_json_lines(first: str, second: str) -> bool:
@@ -100,32 +124,28 @@ def _are_json_lines(first: str, second: str) -> bool:
     return any(line.startswith("{") and line.endswith("}") for line in (first, second))
 
 
-def _why_not_json(error: json.JSONDecodeError, line: int) -> str:
-    text = error.doc.strip()
+def _why_not_json(error: json.JSONDecodeError, start: int, first_line: int) -> str:
+    text, line = error.doc[start:], first_line + error.lineno - 1
     if not text:
         return "It is empty."
     # A cut leaves at most a part of one word, number or string after the last thing understood.
     rest = error.doc[error.pos :].strip()
-    if text.startswith("{") and error.msg != "Extra data" and not set(rest) & set("]}\n"):
+    if text.startswith(("{", "[")) and not set(rest) & set("]}\n"):
         return f"It is cut off at line {line}, before the record ends. Save it again."
-    fault = (
-        f"It is not JSON. At line {line}, column {error.colno}: {error.msg.removesuffix(' at')}."
-    )
-    if error.msg == "Extra data" and rest.startswith("{"):
-        return f"{fault} Give each record a line of its own, as `jq -c .` does."
-    return fault
+    return f"It is not JSON. At line {line}, column {error.colno}: {error.msg.removesuffix(' at')}."
 
 
-def _check_kind(record: object) -> None:
-    """Name the things that are most often saved in a record's place."""
-    if isinstance(record, list) and record:
-        raise BadRecord("It is a list. Give each record a line of its own, as `jq -c .[]` does.")
-    if not isinstance(record, dict):
-        raise BadRecord("It is not a record, which is one JSON object.")
-    if "format" not in record and "detail" in record:
-        raise BadRecord(f"It is a server's error, not a record: {record['detail']!s:.200}")
-    if "format" not in record and "layout" in record:
-        raise BadRecord("It is a view of a game. Its record is at /v1/games/{game_id}/record.")
+def _checked(item: object) -> dict[str, Any] | BadRecord:
+    """The item, unless it is one of the things that are most often saved in a record's place."""
+    if isinstance(item, BadRecord):
+        return item
+    if not isinstance(item, dict):
+        return BadRecord("It is not a record, which is one JSON object.")
+    if "format" not in item and "detail" in item:
+        return BadRecord(f"It is a server's error, not a record: {item['detail']!s:.200}")
+    if "format" not in item and "layout" in item:
+        return BadRecord("It is a view of a game. Its record is at /v1/games/{game_id}/record.")
+    return item
 
 
 def _reject_duplicate_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

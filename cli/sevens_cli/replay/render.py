@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from sevens_cli.play import drawing
 from sevens_cli.play.drawing import columns, face, faces
+from sevens_cli.replay.game import RecordedGame
 from sevens_cli.text import counted
-from sevens_engine import HOST, GameView, Match, view_of
+from sevens_engine import HOST, GameView, view_of
 from sevens_engine.cards import move_names, names
 from sevens_engine.hand import Hand
 
 
-def transcript(match: Match, seats: Sequence[str]) -> Iterator[str]:
+def transcript(game: RecordedGame) -> Iterator[str]:
     """The rules, then each hand's deal, moves and result, then the score."""
+    match, seats = game.match, _names(game, 0, 0)
     changed = [f"{rule} {value}" for rule, value in match.rules.changed().items()]
     yield f"{match.players} players. House rules: {', '.join(changed) or 'none'}."
     for number, hand in enumerate(match.finished_hands, start=1):
@@ -21,16 +23,23 @@ def transcript(match: Match, seats: Sequence[str]) -> Iterator[str]:
         yield ""
         yield from _rounds(hand, seats)
         yield ""
+        seats = _names(game, number, len(hand.history))
         yield f"{seats[hand.held.index(0)]} goes out, leaving:"
         yield from _cards_by_seat(hand.held, seats)
     yield ""
     yield from drawing.scores(view_of(match, HOST), seats)
 
 
-def verdict(match: Match, seats: Sequence[str]) -> Iterator[str]:
-    """Who won, and exactly how much was checked."""
-    hands = match.finished_hands
-    yield "The game is unfinished." if match.winner is None else f"{seats[match.winner]} wins."
+def verdict(game: RecordedGame) -> Iterator[str]:
+    """Who forfeited, who won, and exactly how much was checked."""
+    match, hands, seats = game.match, game.match.finished_hands, _names(game, 0, 0)
+    for seat, fault in game.forfeits.items():
+        where = f"at move {fault['move']} of hand {fault['hand']}"
+        yield f"{seats[seat]} forfeited {where}. {fault.get('cause', '')!s:.2000}"
+    if match.winner in game.forfeits:
+        yield "A stand-in finished first, so nobody is credited with the game."
+    else:
+        yield "The game is unfinished." if match.winner is None else f"{seats[match.winner]} wins."
     if not hands:
         yield "The record has no finished hand to check."
         return
@@ -71,6 +80,10 @@ def position(view: GameView) -> Iterator[str]:
         yield f"{seats[view['winner']]} wins."
     elif view["last_hand"]:
         yield f"{seats[view['last_hand']['winner']]} has gone out."
+
+
+def _names(game: RecordedGame, hand: int, move: int) -> list[str]:
+    return drawing.seat_names([each._asdict() for each in game.occupants_at(hand, move)])
 
 
 def _cards_by_seat(held: Sequence[int], seats: Sequence[str]) -> Iterator[str]:

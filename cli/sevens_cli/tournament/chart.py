@@ -3,6 +3,7 @@
 from math import ceil, floor
 
 from sevens_cli.svg import BLUE, LETTER, MARGIN, TOP, Image
+from sevens_cli.text import width_of
 from sevens_cli.tournament.render import heading, interval
 from sevens_engine.text import printable
 from sevens_engine.tournament import Results
@@ -11,11 +12,10 @@ ROW, PLOT, FIGURES = 26, 520, 210
 TICKS = (10, 20, 50, 100, 200, 500, 1000)
 
 
-def as_svg(results: Results) -> str:
-    """The image's text."""
+def chart(results: Results) -> Image:
     rows = results.standings
     names = [printable(row.bot) for row in rows]
-    left = MARGIN + LETTER * max(map(len, names)) + 12
+    left = MARGIN + LETTER * max(map(width_of, names)) + 12
     bottom = TOP + ROW * len(rows)
     lowest, highest = min(row.low for row in rows), max(row.high for row in rows)
     tick = next((tick for tick in TICKS if highest - lowest <= 8 * tick), TICKS[-1])
@@ -35,4 +35,4 @@ def as_svg(results: Results) -> str:
         image.interval(x(row.low), x(row.high), y)
         image.draw("circle", cx=x(row.rating), cy=y, r=4, fill=BLUE)
         image.draw("text", f"{row.rating:.0f} ({interval(row)})", x=left + PLOT + 12, y=y + 5)
-    return image.text()
+    return image

@@ -4,11 +4,13 @@ import csv
 import io
 from dataclasses import astuple, fields
 
-from sevens_cli.bot_runs import CONDUCT_HEADINGS, conduct_cells
+from sevens_cli.bot_runs import FAULT_AND_TIME_HEADINGS, fault_and_time_cells
 from sevens_cli.text import align, as_cell
 from sevens_engine.arena.faults import Faults
 from sevens_engine.text import printable
 from sevens_engine.tournament import Results, Standing
+
+HEADINGS = ("Rating", "95% interval", "Games", "Wins", *FAULT_AND_TIME_HEADINGS)
 
 
 def heading(results: Results) -> str:
@@ -19,14 +21,18 @@ def interval(row: Standing) -> str:
     return f"{row.low:.0f} to {row.high:.0f}"
 
 
+def cells(row: Standing, results: Results) -> list[str]:
+    """A bot's figures, under `HEADINGS`."""
+    figures = [f"{row.rating:.0f}", interval(row), f"{row.games:,}", f"{row.wins:,}"]
+    return figures + fault_and_time_cells(row.faults, results.thinking.get(row.bot))
+
+
 def summary(results: Results) -> str:
     """The ranked table, and the bots that took no part."""
     width = len(str(len(results.standings)))
-    rows = [[f"{'':{width}}  Bot", "Rating", "95% interval", "Games", "Wins", *CONDUCT_HEADINGS]]
+    rows = [[f"{'':{width}}  Bot", *HEADINGS]]
     for rank, row in enumerate(results.standings, start=1):
-        cells = [f"{row.rating:.0f}", interval(row), f"{row.games:,}", f"{row.wins:,}"]
-        cells += conduct_cells(row.faults, results.thinking.get(row.bot))
-        rows.append([f"{rank:{width}}  {printable(row.bot)}", *cells])
+        rows.append([f"{rank:{width}}  {printable(row.bot)}", *cells(row, results)])
     lines = [heading(results), "", *align(rows, numeric=True)]
     if results.not_loaded:
         lines += ["", "Did not load:"]

@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from time import perf_counter
 
-from sevens_engine.arena.backends import compile_ahead, make_backend
+from sevens_engine.arena.backends import Batch, compile_ahead, make_backend, save_record
 from sevens_engine.arena.errors import BadBot, Interrupted
-from sevens_engine.arena.faults import Conduct
+from sevens_engine.arena.faults import BotTotals
 from sevens_engine.arena.jobs import Jobs
-from sevens_engine.arena.match_backend import Batch, save_record
 from sevens_engine.arena.plan import Plan
 from sevens_engine.arena.report import Report
 from sevens_engine.arena.tally import Tally
@@ -20,26 +19,22 @@ BATCH_SECONDS = 0.05
 
 
 class BatchSplitter:
-    """Splits the games into batches of whole deals, which grow until they take `BATCH_SECONDS`."""
+    """Splits the games into batches, which grow until they take `BATCH_SECONDS`."""
 
     def __init__(self, plan: Plan, jobs: int) -> None:
-        self._left = plan.games
-        self._players = plan.players
-        self._jobs = jobs
-        self._deals = 1
+        self._left, self._jobs, self._size = plan.games, jobs, plan.players
 
     def __iter__(self) -> Iterator[range]:
         while self._left:
             # Smaller toward the end, so that the jobs finish together.
-            deals = min(self._deals, len(self._left) // (self._players * self._jobs) + 1)
-            size = deals * self._players - self._left.start % self._players
+            size = min(self._size, len(self._left) // self._jobs + 1)
             batch, self._left = self._left[:size], self._left[size:]
             yield batch
 
     def record_time(self, batch: Batch) -> None:
         """Size the batches to come by how long this one took."""
         growth = BATCH_SECONDS / max(batch.seconds, BATCH_SECONDS / 4)
-        self._deals = max(1, round(growth * batch.tally.games / self._players))
+        self._size = max(1, round(growth * batch.tally.games))
 
 
 class Totals:
@@ -48,16 +43,16 @@ class Totals:
     def __init__(self, plan: Plan, notice: Callable[[str], None]) -> None:
         self._plan, self._notice = plan, notice
         self._tally: Tally | None = None
-        self._conduct = [Conduct() for _ in plan.bots]
+        self._bots = [BotTotals() for _ in plan.bots]
         self._saved = 0
         self._started = perf_counter()
 
     def add(self, batch: Batch) -> None:
         self._tally = self._tally + batch.tally if self._tally else batch.tally
         for bot, times in batch.thinking.items():
-            self._conduct[bot].add_times(times)
+            self._bots[bot].add_times(times)
         for game, bot, fault in batch.faults:
-            if self._conduct[bot].add_fault(fault.kind):
+            if self._bots[bot].add_fault(fault.kind):
                 self._notice(fault.describe(game + 1))
         for game, record in batch.faulted_records.items():
             if (folder := self._plan.save_faults_to) and self._saved < self._plan.save_limit:
@@ -70,7 +65,7 @@ class Totals:
         plan, seconds = self._plan, perf_counter() - self._started
         if not self._tally:
             return None
-        return Report.of(self._tally, plan.names, plan.seed, seconds, self._conduct)
+        return Report.of(self._tally, plan.names, plan.seed, seconds, self._bots)
 
 
 def play_all(
@@ -97,9 +92,10 @@ def play_all(
                 splitter.record_time(batch)
                 totals.add(batch)
                 progress(batch.tally.games)
+            report = totals.report()
+            pool.close_bots(notice)
         except KeyboardInterrupt:
             raise Interrupted(totals.report() if totals else None, pool.stuck()) from None
-        report = totals.report()
     assert report
     return report
 

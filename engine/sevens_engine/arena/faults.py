@@ -16,6 +16,8 @@ class Fault(NamedTuple):
     move: int
     cause: str
     traceback: str
+    random_seed: int
+    """What the random generators in the bot's process were seeded with for this game."""
 
     def describe(self, game: int) -> str:
         """The fault in a line, given its game's number."""
@@ -41,7 +43,7 @@ class Faults:
 
 @dataclass(frozen=True, slots=True)
 class Thinking:
-    """How long a bot took over the moves that it answered in time."""
+    """How long a bot took over the moves that were timed. A time-out counts as the limit."""
 
     moves: int
     mean_ms: float
@@ -49,7 +51,7 @@ class Thinking:
 
 
 @dataclass(slots=True)
-class Conduct:
+class BotTotals:
     """The running totals of one bot's faults and thinking time."""
 
     faults: Faults = field(default_factory=Faults)

@@ -4,7 +4,6 @@ The pools of the standard library will not do: one hangs when a bot crashes its 
 other cannot stop a bot that never returns.
 """
 
-import atexit
 import ctypes
 import gc
 import io
@@ -12,7 +11,7 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.sharedctypes import RawValue
@@ -20,7 +19,13 @@ from time import monotonic, sleep
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 from sevens_engine.arena.errors import JobLost, Stuck
-from sevens_engine.arena.hosting.child import ending, kill_children, parent_death_signal
+from sevens_engine.arena.hosting.child import (
+    EXIT_SECONDS,
+    ending,
+    kill_children,
+    parent_death_signal,
+)
+from sevens_engine.arena.hosting.players import close_bot
 from sevens_engine.errors import SevensError
 
 MAX_JOBS = 256
@@ -56,7 +61,16 @@ class Backend(Protocol[Task, Answer]):
 
     def play(self, task: Task, /) -> Answer: ...
 
-    def close(self) -> None: ...
+    def close(self, killed: set[str]) -> set[str]:
+        """Give its bots to `close_bots`."""
+
+
+def close_bots(bots: Iterable[tuple[str, object]], killed: set[str]) -> set[str]:
+    """Close named bots, with no wait for those already `killed`. Returns all that were killed."""
+    for name, bot in bots:
+        if not close_bot(bot, wait=name not in killed):
+            killed.add(name)
+    return killed
 
 
 class Jobs(Generic[Task, Answer]):
@@ -78,21 +92,28 @@ class Jobs(Generic[Task, Answer]):
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, failed: object, *details: object) -> None:
-        if self._local:
-            self._local.close()
-        try:
-            if not failed:
-                for pipe in self._jobs:
-                    with suppress(OSError):
-                        pipe.send(None)
-                for process, _ in self._jobs.values():
-                    process.join(CLOSE_SECONDS)
-        finally:
-            self.stop()
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def close_bots(self, notice: Callable[[str], None]) -> None:
+        """Let the bots finish, one job at a time, since each of them may save the same file."""
+        local, self._local = self._local, None
+        killed = local.close(set()) if local else set()
+        for pipe, (process, _) in self._jobs.items():
+            with suppress(EOFError, ConnectionError):
+                pipe.send(killed)
+                killed = pipe.recv()
+            process.join(CLOSE_SECONDS)
+        for name in sorted(killed):
+            notice(
+                f"{name} had not exited {EXIT_SECONDS} s after its input ended, and was killed. "
+                "A file that it was saving may be incomplete."
+            )
 
     def stop(self) -> None:
         """End the jobs and their bots now."""
+        if self._local:
+            self._local.close(set(self._names))
         for process, _ in self._jobs.values():
             process.terminate()
         for pipe, (process, _) in self._jobs.items():
@@ -107,9 +128,9 @@ class Jobs(Generic[Task, Answer]):
         if not self._count:
             self._local = self._make(self._activities[0])
             return
-        for activity in self._activities:
+        for number, activity in enumerate(self._activities):
             ours, theirs = multiprocessing.Pipe()
-            arguments = self._make, theirs, activity, self._count == 1
+            arguments = self._make, theirs, activity, number, self._count
             process = multiprocessing.Process(target=_work, args=arguments)
             process.start()
             theirs.close()
@@ -170,8 +191,13 @@ class Jobs(Generic[Task, Answer]):
 
 
 def _work(
-    make: Callable[[Activity], Backend[Any, Any]], pipe: Connection, activity: Activity, alone: bool
+    make: Callable[[Activity], Backend[Any, Any]],
+    pipe: Connection,
+    activity: Activity,
+    number: int,
+    jobs: int,
 ) -> None:
+    _take_share_of_cores(number, jobs)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends us.
     signal.signal(signal.SIGTERM, _stop)
     if follow_parent := parent_death_signal(signal.SIGTERM):
@@ -179,20 +205,20 @@ def _work(
     # What a bot prints, even from C or a command, must not wait in a buffer or mix with a report.
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    if alone:
+    if jobs == 1:
         with suppress(OSError):  # multiprocessing took it away, and `breakpoint()` needs it.
             sys.stdin = os.fdopen(0, closefd=False)
     parent = multiprocessing.parent_process()
     assert parent
     try:
-        with _tidy_exit():
+        with _files_flushed():
             backend = make(activity)
             pipe.send(None)
             while parent.sentinel not in wait([pipe, parent.sentinel]):
-                if (task := pipe.recv()) is None:
+                if isinstance(task := pipe.recv(), set):
+                    pipe.send(backend.close(task))
                     break
                 pipe.send(backend.play(task))
-            backend.close()
     except (EOFError, ConnectionError):
         pass  # The parent has gone.
     except (SevensError, OSError) as error:
@@ -201,15 +227,25 @@ def _work(
         kill_children()
 
 
+def _take_share_of_cores(number: int, jobs: int) -> None:
+    """Keep a job and its bots on cores of their own, where the system allows it.
+
+    A move that goes to a bot on another core and back costs about three times as much.
+    """
+    if hasattr(os, "sched_setaffinity"):
+        cores = sorted(os.sched_getaffinity(0))
+        if jobs <= len(cores):
+            with suppress(OSError):
+                os.sched_setaffinity(0, cores[number::jobs])
+
+
 @contextmanager
-def _tidy_exit() -> Iterator[None]:
-    """Run the bots' exit handlers and flush their files, which a forked process would skip."""
-    atexit._clear()  # The parent's handlers and files are the parent's to deal with.
-    gc.freeze()
+def _files_flushed() -> Iterator[None]:
+    """Flush the files that the bots leave open, which a forked process would not."""
+    gc.freeze()  # This hides the parent's files, which are the parent's to flush.
     try:
         yield
     finally:
-        atexit._run_exitfuncs()
         for each in gc.get_objects():
             if issubclass(type(each), io.IOBase):
                 with suppress(OSError, ValueError):

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from sevens_engine.bots import Bot
+from sevens_engine.bots.own import OwnBot
 from sevens_engine.rules import HouseRules
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """The bots, rules and games of a run. Games count from 0; game `n` has deal `n // players`."""
+    """The bots, rules and games of a run. Games count from 0."""
 
-    bots: tuple[str | Bot, ...]
+    bots: tuple[str | OwnBot, ...]
     names: tuple[str, ...]
     rules: HouseRules
     seed: str

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from sevens_engine.arena.faults import Conduct, Faults, Thinking
+from sevens_engine.arena.faults import BotTotals, Faults, Thinking
 from sevens_engine.arena.tally import Tally
 
 
@@ -55,10 +55,10 @@ class Report:
         names: Sequence[str],
         seed: str,
         seconds: float,
-        conduct: Sequence[Conduct] = (),
+        totals: Sequence[BotTotals] = (),
     ) -> Self:
         games = tally.games
-        conduct = conduct or [Conduct()] * len(names)
+        totals = totals or [BotTotals()] * len(names)
         results = [
             Result(
                 name,
@@ -68,7 +68,7 @@ class Report:
                 each.faults,
                 each.thinking(),
             )
-            for bot, (name, each) in enumerate(zip(names, conduct, strict=True))
+            for bot, (name, each) in enumerate(zip(names, totals, strict=True))
         ]
         return cls(games, seed, seconds, tally.turns / games, results, _lead(tally, names))
 

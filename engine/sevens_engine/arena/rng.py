@@ -5,11 +5,12 @@ gives other deals. The numbers have 62 bits and every product is masked before i
 compiled code, whose integers wrap, agrees with Python.
 """
 
-from sevens_engine.cards import CardSet
+from sevens_engine.cards import ACES, CardSet, each
 from sevens_engine.shuffle import digest
 
 MASK = (1 << 62) - 1
 SEATING, CARDS, ROLLS = range(3)
+_CARDS_BY_RANK = tuple(tuple(each(ACES << rank)) for rank in range(13))
 
 
 def key_of(seed: str) -> int:
@@ -18,7 +19,7 @@ def key_of(seed: str) -> int:
 
 
 def stream(key: int, purpose: int, number: int, hand_number: int) -> int:
-    """The first state of the stream for one purpose, in one hand of one deal or game."""
+    """The first state of the stream for one purpose, in one hand of one game."""
     return scramble(scramble(key ^ number) ^ (hand_number << 2 | purpose))
 
 
@@ -39,9 +40,9 @@ def roll(state: int) -> int:
     return state >> 30
 
 
-def seat_bots(key: int, deal: int, order: list[int]) -> None:
+def seat_bots(key: int, round_number: int, order: list[int]) -> None:
     """Fill `order` with the bots' numbers, shuffled, so that none always follows another."""
-    state = stream(key, SEATING, deal, 0)
+    state = stream(key, SEATING, round_number, 0)
     for bot in range(len(order)):
         state = step(state)
         place = roll(state) * (bot + 1) >> 32
@@ -50,20 +51,24 @@ def seat_bots(key: int, deal: int, order: list[int]) -> None:
 
 
 def deal_cards(
-    key: int, deal: int, hand_number: int, held: list[CardSet], seats: list[int]
+    key: int, game: int, hand_number: int, held: list[CardSet], places: list[int]
 ) -> None:
-    """Fill `held` with each seat's cards. The last seat deals first. `seats` is scratch space."""
+    """Fill `held` with each seat's cards. The last seat deals first. `places` is scratch space.
+
+    Each card takes one of the places that are left in the seats' hands.
+    """
     players = len(held)
-    seat = (hand_number - 1) % players
-    state = stream(key, CARDS, deal, hand_number)
-    for card in range(52):
-        state = step(state)
-        other = roll(state) * (card + 1) >> 32
-        seats[card] = seats[other]
-        seats[other] = seat
-        seat = seat + 1 if seat + 1 < players else 0
     for seat in range(players):
         held[seat] = 0
-    for suit in range(4):
-        for rank in range(13):
-            held[seats[13 * suit + rank]] |= 1 << 16 * suit + rank
+        for place in range((seat - hand_number + 1) % players, 52, players):
+            places[place] = seat
+    state, left = stream(key, CARDS, game, hand_number), 52
+    for cards in _CARDS_BY_RANK:
+        state = step(state)
+        bits = state >> 14  # These 48 bits are enough for four draws.
+        for card in cards:
+            bits = (bits & 0xFFFF_FFFF_FFFF) * left
+            left -= 1
+            place = bits >> 48
+            held[places[place]] |= card
+            places[place] = places[left]

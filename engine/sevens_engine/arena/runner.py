@@ -10,11 +10,12 @@ from pathlib import Path
 from sevens_engine.arena.backends import worth_compiling
 from sevens_engine.arena.batches import play_all
 from sevens_engine.arena.errors import BadBot
-from sevens_engine.arena.hosting.loading import checked_bot, load_bot
+from sevens_engine.arena.hosting.loading import checked_bot
 from sevens_engine.arena.jobs import MAX_JOBS
 from sevens_engine.arena.plan import Plan
 from sevens_engine.arena.report import Report
-from sevens_engine.bots import BUILT_IN, Bot
+from sevens_engine.bots import BUILT_IN
+from sevens_engine.bots.own import OwnBot
 from sevens_engine.checks import check_range
 from sevens_engine.errors import Malformed
 from sevens_engine.rules import MAX_PLAYERS, MIN_PLAYERS, HouseRules
@@ -29,7 +30,7 @@ INSTALL_FAST = "install Sevens with its `fast` extra, or `pip install numba`"
 
 
 def run(
-    bots: Sequence[str | Bot | type],
+    bots: Sequence[str | OwnBot],
     games: int = GAMES,
     *,
     seed: str | int | None = None,
@@ -46,7 +47,7 @@ def run(
     progress: Callable[[int], None] = lambda games: None,
     notice: Callable[[str], None] = lambda text: None,
 ) -> Report:
-    """Seat the bots at one table, rotate them through the seats over the same deals, and report.
+    """Seat the bots at one table, rotate them through the seats, and report on their games.
 
     A bot is a function or a class, or what `load_bot` takes. The results follow from
     the seed, whatever `jobs` and `compiled` are. By default a run is compiled if Numba is there
@@ -72,7 +73,7 @@ def run(
         raise Malformed(f"on_fault must be {' or '.join(ON_FAULT)}.")
     rules, seed = checked_settings(len(bots), rules, seed, move_ms)
     isolated = move_ms is not None or on_fault == "forfeit"
-    entries = tuple(_entry(bot, load_here=in_process and not isolated) for bot in bots)
+    entries = tuple(map(_entry, bots))
     names = _names(entries)
     if isolated:
         entries = tuple(map(_spec, entries))
@@ -114,17 +115,15 @@ def checked_settings(
     return match.rules, match.seed
 
 
-def _entry(bot: str | Bot | type, load_here: bool) -> str | Bot:
+def _entry(bot: str | OwnBot) -> str | OwnBot:
     """The bot, checked. A built-in goes by its name, which lets it be compiled."""
     if isinstance(bot, str):
-        if load_here:
-            load_bot(bot)
         return bot
     built_in = (name for name, function in BUILT_IN.items() if bot is function)
     return next(built_in, None) or checked_bot(bot, _name(bot))
 
 
-def _spec(bot: str | Bot) -> str:
+def _spec(bot: str | OwnBot) -> str:
     """A name by which another interpreter can load the bot."""
     if isinstance(bot, str):
         return bot
@@ -138,11 +137,11 @@ def _spec(bot: str | Bot) -> str:
     return f"{file}:{_name(bot)}"
 
 
-def _name(bot: str | Bot) -> str:
+def _name(bot: str | OwnBot) -> str:
     return bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
 
 
-def _names(bots: Sequence[str | Bot]) -> tuple[str, ...]:
+def _names(bots: Sequence[str | OwnBot]) -> tuple[str, ...]:
     """A name for each bot. Copies share one; different bots of one name, as lambdas, do not."""
     names: list[str] = []
     for place, bot in enumerate(bots):

@@ -1,7 +1,7 @@
 """The built-in bots. A bot is one function from a seat's view to a card or `"pass"`."""
 
+import random as chance
 from collections.abc import Callable
-from random import getrandbits
 from reprlib import repr as brief
 from typing import TypeAlias
 
@@ -11,6 +11,7 @@ from sevens_engine.bots.simple import best_by_heuristic, pick
 from sevens_engine.cards import Move, name
 from sevens_engine.checks import not_a_view
 from sevens_engine.errors import Malformed
+from sevens_engine.hand import Hand
 from sevens_engine.match import BaseMatch
 from sevens_engine.shapes import GameView
 from sevens_engine.shuffle import digest
@@ -45,7 +46,7 @@ def expert(view: GameView) -> str:
 BUILT_IN: dict[str, Bot] = {"random": random, "heuristic": heuristic, "expert": expert}
 
 
-def built_in_name(bot: str | Bot) -> str:
+def built_in_name(bot: object) -> str:
     """A built-in bot's name, given that or its function. Raises `Malformed` for anything else."""
     for known, function in BUILT_IN.items():
         if bot is function or (isinstance(bot, str) and bot == known):
@@ -55,9 +56,10 @@ def built_in_name(bot: str | Bot) -> str:
 
 def choose(bot: str, match: BaseMatch) -> Move:
     """A built-in bot's move for the seat on turn. The same seed and position give the same move."""
-    drawn = digest(f"{match.seed}:bot:{match.hand_number}:{len(match.hand_in_play().history)}")
+    hand = match.hand_in_play()
+    drawn = digest(f"{match.seed}:bot:{match.hand_number}:{len(hand.history)}")
     strategy = STRATEGIES.get(bot) or STRATEGIES[built_in_name(bot)]
-    return move_by(strategy, match, int.from_bytes(drawn[:4]))
+    return move_by(strategy, hand, int.from_bytes(drawn[:4]))
 
 
 def may_search(bot: str | None, match: BaseMatch) -> bool:
@@ -66,15 +68,14 @@ def may_search(bot: str | None, match: BaseMatch) -> bool:
     return is_possible and uses_solver(Observation.of_match(match))
 
 
-def move_by(strategy: Strategy, match: BaseMatch, roll: int) -> Move:
+def move_by(strategy: Strategy, hand: Hand, roll: int) -> Move:
     """A strategy's move for the seat on turn."""
-    hand = match.hand_in_play()
     # An observation would cost more than either of these choices.
     if strategy is _HEURISTIC:
         return best_by_heuristic(hand.legal, hand.held[hand.turn], roll)
     if strategy is _RANDOM:
         return pick(hand.legal, hand.may_pass, roll)
-    return strategy(Observation.of_match(match), roll)
+    return strategy(Observation.of_hand(hand), roll)
 
 
 def _move_for(bot: str, view: GameView) -> str:
@@ -86,5 +87,5 @@ def _move_for(bot: str, view: GameView) -> str:
         observation = None if is_forced else Observation.of_view(view)
     except (LookupError, TypeError) as error:
         raise not_a_view(view, error) from error
-    roll = getrandbits(32)
+    roll = chance.getrandbits(32)
     return name(STRATEGIES[bot](observation, roll)) if observation else legal[0]

@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 from sevens_engine.cards import CardSet, parse_move, to_byte
 from sevens_engine.errors import Illegal
+from sevens_engine.hand import Hand
 from sevens_engine.match import BaseMatch
 from sevens_engine.rules import HouseRules
 from sevens_engine.shapes import GameView
@@ -29,7 +30,11 @@ class Observation(NamedTuple):
     @classmethod
     def of_match(cls, match: BaseMatch) -> Self:
         """What the seat on turn can see."""
-        hand = match.hand_in_play()
+        return cls.of_hand(match.hand_in_play())
+
+    @classmethod
+    def of_hand(cls, hand: Hand) -> Self:
+        """What the seat on turn can see of a hand in play."""
         return cls(
             hand.turn,
             hand.held[hand.turn],
@@ -38,7 +43,7 @@ class Observation(NamedTuple):
             hand.layout,
             hand.history,
             tuple(cards.bit_count() for cards in hand.held),
-            frozenset(match.rules.changed()),
+            frozenset(hand.rules.changed()),
         )
 
     @classmethod

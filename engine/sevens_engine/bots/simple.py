@@ -30,26 +30,21 @@ def score(card: Card, held: CardSet) -> int:
     return up + down
 
 
-_score_in_clubs = lru_cache(maxsize=8192)(score)
-
-
-def cached_score(card: Card, held: CardSet) -> int:
-    """`score`, cached by the card's own suit, on which alone it depends."""
-    suit = card.bit_length() - 1 & 48
-    return _score_in_clubs(card >> suit, held >> suit & CLUBS)
+cached_score = lru_cache(maxsize=8192)(score)
 
 
 def best_by_heuristic(legal: CardSet, held: CardSet, roll: int) -> Move:
     """The legal card with the highest score, ties broken by the roll. A pass if there is none."""
-    if count(legal) < 2:
+    if not legal & legal - 1:
         return legal
     best, best_score = 0, -1000
     while legal:
         card = legal & -legal
         legal ^= card
-        card_score = cached_score(card, held)
+        suit = count(card - 1) & 48  # A score depends on its own suit alone, so few are cached.
+        card_score = cached_score(card >> suit, held >> suit & CLUBS)
         if card_score > best_score:
             best, best_score = card, card_score
         elif card_score == best_score:
             best |= card
-    return pick(best, False, roll)
+    return pick(best, False, roll) if best & best - 1 else best

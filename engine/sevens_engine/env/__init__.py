@@ -9,6 +9,7 @@ from typing import Any
 
 try:
     from gymnasium import spaces
+    from numpy.typing import NDArray
     from pettingzoo import AECEnv
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 except ModuleNotFoundError as error:
@@ -59,6 +60,7 @@ class SevensEnv(AECEnv[str, Observation, Any]):
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._encoder = Encoder(self.match.players)
         self.action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in self._seats}
+        self.state_space = self._encoder.state_space()
         self.observation_spaces = {agent: self._encoder.space() for agent in self._seats}
 
     def observation_space(self, agent: str) -> spaces.Space[Observation]:
@@ -93,6 +95,10 @@ class SevensEnv(AECEnv[str, Observation, Any]):
 
     def observe(self, agent: str) -> Observation:
         return self._encoder.encode(self.match, self._seat(agent))
+
+    def state(self) -> NDArray[Any]:
+        """The whole position, hidden cards included, for a critic in training."""
+        return self._encoder.encode_state(self.match)
 
     def view(self, agent: str) -> GameView:
         """The agent's view, which a built-in bot or any other can move from."""

@@ -1,4 +1,4 @@
-"""What one seat knows of a match, as the arrays of an observation."""
+"""A match as arrays: what one seat knows of it, and its whole state."""
 
 import struct
 from typing import Any, TypeAlias
@@ -21,6 +21,8 @@ _CARD_BITS = np.array([to_byte(card) - 1 for card in CARDS.values()])
 _PASS_BIT = 63
 """No card has this bit, so it stands for a pass in the set that the mask is made from."""
 _ACTION_BITS = np.append(_CARD_BITS, _PASS_BIT)
+_HIGHEST_SCORE = [26, MAX_HANDS_TO_PLAY, MAX_HANDS_TO_PLAY * pips(PACK)]
+"""Of a seat's cards in hand, hands won and points."""
 
 
 class Encoder:
@@ -34,8 +36,7 @@ class Encoder:
 
     def space(self) -> spaces.Space[Any]:
         """The space that every observation lies in."""
-        for_a_seat = [26, MAX_HANDS_TO_PLAY, MAX_HANDS_TO_PLAY * pips(PACK)]
-        highest = [1] * 52 * self._sets + for_a_seat * self._players + [MAX_VOLUNTARY_PASSES]
+        highest = [1] * 52 * self._sets + _HIGHEST_SCORE * self._players + [MAX_VOLUNTARY_PASSES]
         return spaces.Dict(
             observation=spaces.Box(0, np.array(highest, np.float32), dtype=np.float32),
             action_mask=spaces.Box(0, 1, (len(ACTIONS),), np.int8),
@@ -64,6 +65,25 @@ class Encoder:
             "observation": np.concatenate((bits[self._flag_bits], numbers), dtype=np.float32),
             "action_mask": bits[_ACTION_BITS],
         }
+
+    def state_space(self) -> spaces.Box:
+        """The space that every state lies in."""
+        per_seat = [*_HIGHEST_SCORE, MAX_VOLUNTARY_PASSES, 1]
+        highest = [1] * 52 * (1 + 3 * self._players) + per_seat * self._players
+        return spaces.Box(0, np.array(highest, np.float32), dtype=np.float32)
+
+    def encode_state(self, match: Match) -> NDArray[Any]:
+        """Every seat's cards, and all that any seat observes, once a hand has been dealt."""
+        hand = match.hand
+        assert hand
+        self._read_moves(hand)
+        sets = np.array([*hand.held, hand.layout, *self._played, *self._passed_over])
+        numbers: list[int] = []
+        for seat, cards in enumerate(hand.held):
+            numbers += cards.bit_count(), match.hands_won[seat], match.points[seat]
+            numbers += hand.passes_left[seat], seat == match.turn
+        flags = sets[:, None] >> _CARD_BITS & 1
+        return np.concatenate((flags.ravel(), numbers), dtype=np.float32)
 
     def _start_hand(self, opener: int) -> None:
         self._opener, self._history = opener, b""

@@ -1,9 +1,20 @@
 """What a view tells of the hidden cards, and random hands that agree with it."""
 
+from itertools import chain
 from random import Random
-from typing import NamedTuple, Self
+from typing import NamedTuple, NoReturn, Self
 
-from sevens_engine.cards import CARDS, PACK, CardSet, Move, each, names, parse_cards, parse_move
+from sevens_engine.cards import (
+    PACK,
+    CardSet,
+    Move,
+    each,
+    listed,
+    name,
+    names,
+    parse_cards,
+    parse_move,
+)
 from sevens_engine.checks import check_rng, reading_a_view, whole_number
 from sevens_engine.errors import Malformed
 from sevens_engine.rules import MAX_PLAYERS, MIN_PLAYERS, HouseRules
@@ -33,18 +44,53 @@ class Knowledge(NamedTuple):
         if view["status"] != "playing" and view["last_hand"]:
             known = [parse_cards(cards) for cards in view["last_hand"]["cards_left"]]
         moves = [parse_move(move) for move in view["moves"]]
-        played, layout = [0] * players, 0
-        passes: list[list[CardSet]] = [[] for _ in seats]
+        seen = cls(rules, None, moves, counts, known, [0] * players, [[] for _ in seats])
         if opener is not None:
-            opener = whole_number("opener", opener, 0, players - 1)
-            if not moves:
-                known[opener] |= CARDS[rules.opening_card]
-            for place, move in enumerate(moves, start=opener):
-                played[place % players] |= move
-                layout |= move
-                if not move:
-                    passes[place % players].append(rules.fitting(layout))
-        return cls(rules, opener, moves, counts, known, played, passes)
+            seen = seen._replace(opener=whole_number("opener", opener, 0, players - 1))
+        seen._follow_moves()
+        seen._check_against(view)
+        return seen
+
+    def _follow_moves(self) -> None:
+        if self.opener is None:
+            return
+        if not self.moves:
+            self.known[self.opener] |= self.rules.fitting(0)
+        layout = 0
+        for place, move in enumerate(self.moves):
+            seat, fitting = (self.opener + place) % len(self.counts), self.rules.fitting(layout)
+            if not move & fitting and (move or not layout):
+                _refuse(f"move {place + 1}, {name(move)}, could not be made then")
+            if not move:
+                self.passes[seat].append(fitting)
+            self.played[seat] |= move
+            layout |= move
+
+    def _check_against(self, view: GameView) -> None:
+        """Raise `Malformed` if the view contradicts itself."""
+        layout, free, turn = sum(self.played), self.in_hands(), view["turn"]
+        if parse_cards(chain(*view["layout"].values())) != layout:  # type: ignore[arg-type]
+            _refuse("its `layout` does not follow from its `moves`")
+        for seat, (cards, count) in enumerate(zip(self.known, self.counts, strict=True)):
+            if taken := cards & ~free:
+                _refuse(f"seat {seat} holds {listed(taken)}, which is played or held twice")
+            if cards and (passed := cards & self.ruled_out(seat)):
+                _refuse(f"seat {seat} holds {listed(passed)}, and passed")
+            if (shown := view["seats"][seat]["cards"]) is not None and len(shown) != count:
+                _refuse(f"seat {seat} has {len(shown)} cards, and a `card_count` of {count}")
+            if shown is not None and cards.bit_count() != count:
+                _refuse(f"seat {seat} lists a card twice, or lacks the opening card")
+            free ^= cards
+        dealt = [own.bit_count() + left for own, left in zip(self.played, self.counts, strict=True)]
+        if max(dealt) - min(dealt) > 1:
+            _refuse(f"its counts and moves mean a deal of {dealt} cards")
+        if turn is None:
+            return
+        if self.opener is None or turn != (self.opener + len(self.moves)) % len(dealt):
+            _refuse("its `turn` does not follow from its `moves`")
+        offered = sum({parse_move(move) for move in view["legal_moves"]["cards"]})
+        if illegal := offered & ~(self.known[turn] & self.rules.fitting(layout)):
+            _refuse(f"seat {turn} cannot play {listed(illegal)}, which is in its `legal_moves`")
 
     def in_hands(self) -> CardSet:
         """The cards that some seat holds."""
@@ -57,7 +103,7 @@ class Knowledge(NamedTuple):
         by_choice = len(self.passes[seat]) - len(unexplained)
         unspent = self.rules.voluntary_passes - by_choice
         if unspent < 0:
-            raise Malformed(f"No deal agrees with this view: seat {seat} passes too often.")
+            _refuse(f"seat {seat} passes too often")
         # A held card fits from then on, so the passes that it makes voluntary are the latest ones.
         return unexplained[-1 - unspent] if len(unexplained) > unspent else 0
 
@@ -79,9 +125,13 @@ def sample_hands(view: GameView, rng: Random) -> list[list[str]]:
             pool = [*each(possible[seat] & hidden)]
             missing = seen.counts[seat] - held[seat].bit_count()
             if not 0 <= missing <= len(pool):
-                raise Malformed(f"No deal agrees with this view, and with seat {seat}'s count.")
+                _refuse(f"seat {seat} cannot hold {seen.counts[seat]} cards")
             held[seat] |= sum(rng.sample(pool, missing))
             hidden &= ~held[seat]
     if hidden:
-        raise Malformed("No deal agrees with this view: its counts leave cards over.")
+        _refuse("its counts leave cards over")
     return [names(cards) for cards in held]
+
+
+def _refuse(cause: str) -> NoReturn:
+    raise Malformed(f"No deal agrees with this view: {cause}.")

@@ -1,6 +1,6 @@
 """A contest between any number of bots, with a clock, forfeits and ratings.
 
-results = run(["class/*/bot.py:choose", "heuristic"], "results", deals=200, seed=1)
+results = run(["class.zip", "heuristic"], "results", deals=200, seed=1)
 print(results.standings[0].bot)
 """
 

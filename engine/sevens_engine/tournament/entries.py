@@ -1,46 +1,60 @@
-"""From BOT arguments to a tournament's entries."""
+"""A tournament's entries: their names, and how each is run."""
 
-import shlex
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from glob import glob
-from hashlib import file_digest
 from pathlib import Path
+from typing import NamedTuple
 
 from sevens_engine.arena.hosting.loading import PROGRAM
+from sevens_engine.shuffle import digest
+from sevens_engine.text import printable
+
+MAX_FILE_NAME = 200
+"""In bytes, with room left for a hash and a suffix."""
 
 
-def expanded(specs: Sequence[str]) -> Iterator[str]:
-    """The arguments, with a pattern such as `class/*/bot.py:choose` replaced by its matches."""
-    for spec in specs:
-        source, _, name = spec.rpartition(":")
-        is_pattern = source.endswith(".py") and not spec.startswith(PROGRAM)
-        matches = glob(source, recursive=True) if is_pattern and not Path(source).exists() else []  # noqa: PTH207
-        yield from [f"{match}:{name}" for match in sorted(matches)] or [spec]
+class Entry(NamedTuple):
+    """A bot as it was entered, under its name in the standings."""
+
+    name: str
+    spec: str
+    """Its BOT argument, as seen from `folder`."""
+    folder: Path | None = None
+    """None for the current folder."""
+    submission: Path | None = None
+    """The folder of all that a student handed in."""
+    problem: str | None = None
+    """Why it has no bot to load."""
 
 
-def unique_names(specs: Sequence[str]) -> list[str]:
-    """A name for each. A bot that is entered again is rated apart, as `random #2`."""
-    seen: Counter[str] = Counter()
-    names = []
-    for spec in specs:
-        seen[spec] += 1
-        names.append(spec if seen[spec] == 1 else f"{spec} #{seen[spec]}")
-    return names
+def expanded(spec: str) -> list[Entry]:
+    """The entry for a BOT, or one for each match of a pattern such as `class/*/bot.py:choose`."""
+    source, _, name = spec.rpartition(":")
+    is_pattern = source.endswith(".py") and not spec.startswith(PROGRAM)
+    matches = glob(source, recursive=True) if is_pattern and not Path(source).exists() else []  # noqa: PTH207
+    return [Entry(each, each) for each in [f"{file}:{name}" for file in sorted(matches)] or [spec]]
 
 
-def fingerprint(spec: str) -> str | None:
-    """A digest of a bot's main file, if it can be told, to notice an edit before resuming."""
-    with suppress(OSError, ValueError):
-        source = spec.rpartition(":")[0]
-        if spec.startswith(PROGRAM):
-            # The program itself, or else the script that an interpreter is given.
-            paths = shlex.split(spec.removeprefix(PROGRAM))[:2]
-            paths = paths[:1] if paths and paths[0].startswith(".") else paths[::-1]
-        else:
-            paths = [source, source.replace(".", "/") + ".py"]
-        for path in filter(Path.is_file, map(Path, paths)):
-            with path.open("rb") as file:
-                return file_digest(file, "sha256").hexdigest()
-    return None
+def unique(names: Sequence[str]) -> Iterator[str]:
+    """The names, with one that comes again numbered, as `random #2`.
+
+    Case does not tell names apart, since on some systems it does not tell their files apart.
+    """
+    taken: set[str] = set()
+    copies: Counter[str] = Counter()
+    for name in names:
+        numbered = name
+        while numbered.casefold() in taken:
+            copies[name] += 1
+            numbered = f"{name} #{copies[name] + 1}"
+        taken.add(numbered.casefold())
+        yield numbered
+
+
+def file_name(name: str) -> str:
+    """An entry's name, for its files. If it had to be changed, a hash keeps it apart."""
+    safe = re.sub(r'[/\\:*?"<>|]+', "-", printable(name, "-")).strip(" .-")
+    safe = safe.encode()[-MAX_FILE_NAME:].decode(errors="ignore")
+    return name if safe == name != "" else f"{safe}-{digest(ascii(name)).hex()[:6]}".lstrip("-")

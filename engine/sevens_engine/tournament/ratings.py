@@ -1,12 +1,13 @@
 """Ratings on the Elo scale, from a Luce model: a bot wins in proportion to its strength.
 
-The log strengths are fitted by Newton's method, under a weak normal prior. The games of one deal
-are not independent, so the intervals come from a sandwich estimator with a deal as its cluster.
-Each step reads the outcomes again, and so memory does not grow with them.
+The log strengths are fitted by Newton's method, under a weak normal prior. The intervals come from
+a sandwich estimator, which holds even if the model is not exact. Its cluster is a deal, which in a
+folder of format 1 has several games.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby, product
 from math import exp, log, sqrt
 from operator import mul
 from typing import NamedTuple, TypeAlias
@@ -24,8 +25,8 @@ MODEL_DEALS = 1
 Matrix: TypeAlias = list[list[float]]
 
 
-class Outcome(NamedTuple):
-    """The wins of each place at a table, over the games of one deal. They may be fractions."""
+class GameResult(NamedTuple):
+    """The wins of each seat of a table. They may be fractions."""
 
     deal: int
     bots: Sequence[int]
@@ -40,16 +41,16 @@ class Rating(NamedTuple):
     high: float
 
 
-def rate(bots: int, outcomes: Callable[[], Iterable[Outcome]]) -> list[Rating]:
-    """Each bot's rating. `outcomes` is called many times, and gives a deal's outcomes together.
+def rate(bots: int, results: Sequence[GameResult]) -> list[Rating]:
+    """Each bot's rating. The results of one deal must come together.
 
     The bots that have won anything average `MEAN_RATING`. One that has not is left out of that
     mean, since its vague rating would widen every interval.
     """
-    strengths, inverse = _fit(bots, outcomes)
+    strengths, inverse = _fit(bots, results)
     wins = [0.0] * bots
-    for outcome in outcomes():
-        for bot, won in zip(outcome.bots, outcome.wins, strict=True):
+    for result in results:
+        for bot, won in zip(result.bots, result.wins, strict=True):
             wins[bot] += won
     anchor = [bot for bot in range(bots) if wins[bot]] or range(bots)
 
@@ -59,14 +60,15 @@ def rate(bots: int, outcomes: Callable[[], Iterable[Outcome]]) -> list[Rating]:
 
     # How far each centred strength moves for one more win of each bot.
     influence = [list(row) for row in zip(*map(centred, inverse), strict=True)]
-    deals, observed = 0, [0.0] * bots
-    for _, tables in groupby(outcomes(), lambda outcome: outcome.deal):
+    deals, products = 0, [[0.0] * bots for _ in range(bots)]
+    for _, games in groupby(results, lambda result: result.deal):
         deals += 1
-        surplus = [0.0] * bots
-        for outcome in tables:
-            _add_surplus(surplus, outcome, strengths)
-        for bot, row in enumerate(influence):
-            observed[bot] += _dot(row, surplus) ** 2
+        surplus: defaultdict[int, float] = defaultdict(float)
+        for result in games:
+            _add_surplus(surplus, result, strengths)
+        for (bot, own), (other, others) in product(surplus.items(), repeat=2):
+            products[bot][other] += own * others
+    observed = [_dot(row, [_dot(row, each) for each in products]) for row in influence]
 
     ratings = []
     weight = max(deals, 1) - 1 + MODEL_DEALS
@@ -84,14 +86,14 @@ def rate(bots: int, outcomes: Callable[[], Iterable[Outcome]]) -> list[Rating]:
     return ratings
 
 
-def _fit(bots: int, outcomes: Callable[[], Iterable[Outcome]]) -> tuple[list[float], Matrix]:
+def _fit(bots: int, results: Sequence[GameResult]) -> tuple[list[float], Matrix]:
     """The most probable log strengths, and the inverse of the information matrix there."""
     strengths = [0.0] * bots
     for _ in range(100):
         gradient = [-PRIOR_PRECISION * strength for strength in strengths]
         information = [[PRIOR_PRECISION * (i == j) for j in range(bots)] for i in range(bots)]
-        for outcome in outcomes():
-            chances, games = _add_surplus(gradient, outcome, strengths), sum(outcome.wins)
+        for result in results:
+            chances, games = _add_surplus(gradient, result, strengths), sum(result.wins)
             for bot, chance in chances:
                 information[bot][bot] += games * chance
                 for other, others_chance in chances:
@@ -109,13 +111,13 @@ def _fit(bots: int, outcomes: Callable[[], Iterable[Outcome]]) -> tuple[list[flo
 
 
 def _add_surplus(
-    surplus: list[float], outcome: Outcome, strengths: Sequence[float]
+    surplus: list[float] | defaultdict[int, float], result: GameResult, strengths: Sequence[float]
 ) -> list[tuple[int, float]]:
-    """Add each bot's wins less those expected. Returns each place's bot and chance of a win."""
-    weights = [exp(strengths[bot]) for bot in outcome.bots]
-    total, games = sum(weights), sum(outcome.wins)
-    chances = [(bot, weight / total) for bot, weight in zip(outcome.bots, weights, strict=True)]
-    for (bot, chance), won in zip(chances, outcome.wins, strict=True):
+    """Add each bot's wins less those expected. Returns each seat's bot and chance of a win."""
+    weights = [exp(strengths[bot]) for bot in result.bots]
+    total, games = sum(weights), sum(result.wins)
+    chances = [(bot, weight / total) for bot, weight in zip(result.bots, weights, strict=True)]
+    for (bot, chance), won in zip(chances, result.wins, strict=True):
         surplus[bot] += won - games * chance
     return chances
 

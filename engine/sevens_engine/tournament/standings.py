@@ -1,19 +1,20 @@
 """A tournament's results, worked out from the records of its games."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from itertools import chain
 
 from sevens_engine.arena.faults import Faults, Thinking
-from sevens_engine.tournament.ratings import Outcome, rate
-
-Records: TypeAlias = Sequence[Mapping[str, Any]]
-"""The games of one sitting, each with its `game`, `deal` and `bots`, and any `faults`."""
+from sevens_engine.records import forfeits
+from sevens_engine.tournament.entries import Entry
+from sevens_engine.tournament.folder import GameRecord
+from sevens_engine.tournament.ratings import GameResult, rate
 
 
 @dataclass(frozen=True, slots=True)
 class Standing:
-    """A bot's rating with its 95% interval. `games` counts each seat that it had."""
+    """A bot's rating with its 95% interval. A game counts once, even if it had two seats."""
 
     bot: str
     rating: float
@@ -41,58 +42,32 @@ class Results:
     not_loaded: list[NotLoaded]
     seed: str
     thinking: dict[str, Thinking]
+    entries: list[Entry]
 
 
 def standings(
-    names: Sequence[str], sittings: Callable[[], Iterable[Records]]
+    names: Sequence[str], rounds: Iterable[Sequence[GameRecord]]
 ) -> tuple[int, list[Standing]]:
-    """The number of games, and the standings. `sittings` is called for each pass over them."""
+    """The number of games, and the standings."""
     numbers = {name: number for number, name in enumerate(names)}
-    total, games, wins = 0, dict.fromkeys(names, 0), dict.fromkeys(names, 0)
+    games, wins = Counter[str](), Counter[str]()
     faults = dict.fromkeys(names, Faults())
-    for records in sittings():
-        for record in records:
-            total += 1
-            for name in record["bots"]:
-                games[name] += 1
-            for fault in record.get("faults", ()):
-                faults[fault["bot"]] = faults[fault["bot"]].plus(fault["kind"])
-            wins[record["bots"][record["winner"]]] += record["winner"] in _faultless(record)
-
-    def outcomes() -> Iterator[Outcome]:
-        for records in sittings():
-            order = records[0]["bots"]
-            yield Outcome(records[0]["deal"], [numbers[name] for name in order], _shares(records))
-
-    rows = [
-        Standing(
-            name,
-            round(mid, 1),
-            round(low, 1),
-            round(high, 1),
-            games[name],
-            wins[name],
-            faults[name],
-        )
-        for name, (mid, low, high) in zip(names, rate(len(names), outcomes), strict=True)
-    ]
-    return total, sorted(rows, key=lambda row: -row.rating)
-
-
-def _faultless(record: Mapping[str, Any]) -> list[int]:
-    forfeited = [fault["seat"] for fault in record.get("faults", ())]
-    return [seat for seat in range(len(record["bots"])) if seat not in forfeited]
-
-
-def _shares(records: Records) -> list[float]:
-    """The wins of each seat of the first game, as its bot moves round.
-
-    A forfeit is always a loss: if that seat wins, those that did not forfeit share the win.
-    """
-    shares = [0.0] * len(records)
-    for rotation, record in enumerate(records):
-        seats = _faultless(record)
-        seats = [record["winner"]] if record["winner"] in seats else seats
-        for seat in seats:
-            shares[seat - rotation] += 1 / len(seats)
-    return shares
+    results = []
+    for record in chain.from_iterable(rounds):
+        bots, winner, forfeited = record["bots"], record["winner"], forfeits(record)
+        games.update(set(bots))
+        # A bot with two seats forfeits the game once, by its first fault.
+        for name, kind in {f["bot"]: f["kind"] for f in reversed(forfeited.values())}.items():
+            faults[name] = faults[name].plus(kind)
+        # A forfeit is always a loss: if that seat wins, those that did not forfeit share the win.
+        winners = [seat for seat in range(len(bots)) if seat not in forfeited]
+        if winner in winners:
+            winners = [winner]
+            wins[bots[winner]] += 1
+        shares = [1 / len(winners) if seat in winners else 0 for seat in range(len(bots))]
+        results.append(GameResult(record["deal"], [numbers[name] for name in bots], shares))
+    rows = []
+    for name, rating in zip(names, rate(len(names), results), strict=True):
+        middle, low, high = (round(figure, 1) for figure in rating)
+        rows.append(Standing(name, middle, low, high, games[name], wins[name], faults[name]))
+    return len(results), sorted(rows, key=lambda row: -row.rating)

@@ -21,10 +21,10 @@ network: Any = njit(best_by_network, **jit.OPTIONS)
 _play_games: Any = njit(kernel.play_games, **jit.OPTIONS)
 
 
-def play_games(key: int, bots: Sequence[int], *rest: Any) -> tuple[int, list[int], list[int]]:
+def play_games(key: int, bots: Sequence[int], *rest: Any) -> tuple[int, list[int]]:
     """`kernel.play_games`, compiled at its first call."""
-    turns, wins, products = _play_games(key, np.array(bots), *rest)
-    return turns, wins.tolist(), products.tolist()
+    turns, wins = _play_games(key, np.array(bots), *rest)
+    return turns, wins.tolist()
 
 
 def expert(players: int) -> Expert:

@@ -1,6 +1,6 @@
 """Whole games between built-in bots, in integers and lists alone, so that Numba can compile them.
 
-`match_backend` plays the same games through `Match`, for the bots that need a view.
+`games` plays the same games through `Match`, for the bots that need a view.
 """
 
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from sevens_engine.cards import Card, CardSet, to_byte
 from sevens_engine.rules import MAX_PLAYERS, MAX_VOLUNTARY_PASSES, legal_cards, may_pass
 
 RULES = {"hands_to_win", "leftover_points", "opening_card", "voluntary_passes"}
-"""The house rules that the kernel knows. Leftover points change no move and no winner."""
+"""The house rules that the kernel supports. Leftover points change no move and no winner."""
 BOTS = ("random", "heuristic", "expert")
 RANDOM, HEURISTIC, EXPERT = range(3)
 # Each round has a card or a voluntary pass in it.
@@ -29,44 +29,37 @@ def play_games(
     hands_to_win: int,
     start: int,
     stop: int,
-) -> tuple[int, list[int], list[int]]:
-    """Play the games from `start` up to `stop`, and return a tally's turns, wins and products.
+) -> tuple[int, list[int]]:
+    """Play the games from `start` up to `stop`, and return the turns and each bot's wins.
 
     `network` is None if no bot is `expert`, which spares compiling it.
     """
     players = len(bots)
-    turns, wins, products = 0, zeros(players), zeros(players**2)
-    order, deal_wins, hands_won = zeros(players), zeros(players), zeros(players)
-    first_deal, held = zeros(players), zeros(players)
-    seated, passes_left = zeros(players), zeros(players)
+    turns, wins, order, hands_won = 0, zeros(players), zeros(players), zeros(players)
+    held, seated, passes_left = zeros(players), zeros(players), zeros(players)
     history, scratch = zeros(MAX_TURNS), zeros(52)
 
-    for deal in range(start // players, (stop + players - 1) // players):
-        rng.seat_bots(key, deal, order)
-        rng.deal_cards(key, deal, 1, first_deal, scratch)
-        for game in range(max(start, deal * players), min(stop, (deal + 1) * players)):
-            rotation = game - deal * players
+    for game in range(start, stop):
+        rotation = game % players
+        if game == start or not rotation:
+            rng.seat_bots(key, game // players, order)
+        for seat in range(players):
+            seated[seat] = bots[order[seat - rotation]]
+            hands_won[seat] = 0
+        winner = hand_number = 0
+        while hands_won[winner] < hands_to_win:
+            hand_number += 1
+            rng.deal_cards(key, game, hand_number, held, scratch)
             for seat in range(players):
-                seated[seat] = bots[order[seat - rotation]]
-                held[seat] = first_deal[seat]
-                hands_won[seat] = 0
-            hand_number = 1
-            while True:
-                for seat in range(players):
-                    passes_left[seat] = voluntary_passes
-                state = rng.stream(key, rng.ROLLS, game, hand_number)
-                winner, length = play_hand(
-                    held, seated, passes_left, history, network, opening_card, state
-                )
-                turns += length
-                hands_won[winner] += 1
-                if hands_won[winner] == hands_to_win:
-                    break
-                hand_number += 1
-                rng.deal_cards(key, deal, hand_number, held, scratch)
-            deal_wins[order[winner - rotation]] += 1
-        accumulate_deal(deal_wins, wins, products)
-    return turns, wins, products
+                passes_left[seat] = voluntary_passes
+            state = rng.stream(key, rng.ROLLS, game, hand_number)
+            winner, length = play_hand(
+                held, seated, passes_left, history, network, opening_card, state
+            )
+            turns += length
+            hands_won[winner] += 1
+        wins[order[winner - rotation]] += 1
+    return turns, wins
 
 
 def play_hand(
@@ -84,12 +77,12 @@ def play_hand(
     for other in range(players):
         seat += other * (held[other] & opening_card != 0)
     while True:
-        state = rng.step(state)
         cards = held[seat]
         legal = legal_cards(cards, layout, opening_card)
+        # A forced pass needs no place in the draw: with no cards, `pick` passes anyway.
+        by_choice = passes_left[seat] > 0 and may_pass(legal, layout, passes_left[seat])
+        state = rng.step(state) if count(legal) + by_choice > 1 else state
         if seated[seat] == RANDOM:
-            # A forced pass needs no place in the draw: with no cards, `pick` passes anyway.
-            by_choice = passes_left[seat] > 0 and may_pass(legal, layout, passes_left[seat])
             move = pick(legal, by_choice, rng.roll(state))
             if by_choice and legal and not move:
                 passes_left[seat] -= 1
@@ -108,14 +101,3 @@ def play_hand(
         held[seat] = cards ^ move
         layout |= move
         seat = seat + 1 if seat + 1 < players else 0
-
-
-def accumulate_deal(deal_wins: list[int], wins: list[int], products: list[int]) -> None:
-    """Move one deal's wins into a tally's sums."""
-    players = len(wins)
-    for bot in range(players):
-        wins[bot] += deal_wins[bot]
-        for other in range(players):
-            products[bot * players + other] += deal_wins[bot] * deal_wins[other]
-    for bot in range(players):
-        deal_wins[bot] = 0

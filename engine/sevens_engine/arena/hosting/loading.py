@@ -10,26 +10,31 @@ from types import ModuleType
 from typing import Any
 
 from sevens_engine.arena.errors import BadBot, BotFault, describe
-from sevens_engine.arena.hosting.imports import PRIVATE, RESERVED, ImportScope, scope_of
 from sevens_engine.arena.hosting.players import ScopedBot
 from sevens_engine.arena.hosting.process_bots import IsolatedBot, ProcessBot, Program
+from sevens_engine.arena.hosting.scopes import RESERVED, Scope
 from sevens_engine.bots import BUILT_IN, Bot
+from sevens_engine.bots.own import OwnBot
 
 PROGRAM = "exec:"
 FORMS = f"{', '.join(BUILT_IN)}, file.py:function, module:function or {PROGRAM}COMMAND"
 """The ways to name a bot, for help and errors. A class may stand in a function's place."""
 
-_loaded: dict[tuple[ModuleType, str], Bot] = {}
-
 
 def load_bot(
-    spec: str, *, isolated: bool = False, move_ms: int | None = None, output: Path | None = None
+    spec: str,
+    *,
+    isolated: bool = False,
+    move_ms: int | None = None,
+    output: Path | None = None,
+    folder: Path | None = None,
 ) -> Bot:
     """The bot that `spec` names. Give it to `new_player` for each seat and game that it plays.
 
-    `spec` is a built-in's name, `file.py:name`, `module:name` or `exec:COMMAND`. The name is of a
-    function, or of a class whose instances are callable or have a method `choose`. A file is run
-    once a process, and its bots get the modules beside it, whatever other bots have imported.
+    `spec` is a built-in's name, `file.py:name`, `module:name` or `exec:COMMAND`, as seen from
+    `folder`, which is the current one by default. The name is of a function, or of a class whose
+    instances are callable or have a method `choose`. Each call runs the file afresh. A Python bot
+    gets the modules beside its file, and runs with that folder as the current one.
 
     A program always runs in processes of its own, and a Python bot does with `isolated` or
     `move_ms`, which limits the time for a move. Whatever such a bot prints goes to standard error,
@@ -39,8 +44,9 @@ def load_bot(
     """
     if spec in BUILT_IN:
         return BUILT_IN[spec]
+    folder = (folder or Path()).resolve()
     if spec.startswith(PROGRAM):
-        return Program(_command(spec.removeprefix(PROGRAM)), move_ms, output)
+        return Program(_command(spec.removeprefix(PROGRAM), folder), folder, move_ms, output)
     # The last colon, since a Windows path has one of its own.
     source, _, name = spec.rpartition(":")
     if not source or not name.isidentifier():
@@ -48,28 +54,26 @@ def load_bot(
             raise BadBot(f"Name the function in the file too, as in {spec}:choose.")
         raise BadBot(f"{spec!r} is not a bot. Give {FORMS}.")
     if isolated or move_ms is not None:
-        return IsolatedBot(spec, move_ms, output)
+        return IsolatedBot(spec, folder, move_ms, output)
     try:
-        module, scope = _run_file(Path(source)) if source.endswith(".py") else _import(source)
+        module, scope = (_run_file if source.endswith(".py") else _import)(source, folder)
     except BadBot:
         raise
     except (Exception, SystemExit) as error:
         raise BadBot(f"Loading {source} raised {describe(error)}") from error
     if not hasattr(module, name):
         raise BadBot(f"{source} has no function `{name}`.{_offer(module)}")
-    target = checked_bot(getattr(module, name), spec)
-    if not scope.owns(module.__name__):
-        return ScopedBot(target, None) if inspect.isclass(target) else target
-    return _loaded.setdefault((module, name), ScopedBot(target, scope))
+    return ScopedBot(checked_bot(getattr(module, name), spec), scope)
 
 
-def check_bot(bot: Bot) -> None:
+def check_bot(bot: OwnBot) -> None:
     """Start a bot that runs in its own process, to see that it loads. Raises `BadBot` if not."""
-    try:
-        if isinstance(bot, ProcessBot):
+    if isinstance(bot, ProcessBot):
+        try:
             bot.check()
-    except BotFault as fault:
-        raise BadBot(fault.cause) from None
+        except BotFault as fault:
+            bot.close()
+            raise BadBot(fault.cause) from None
 
 
 def checked_bot(bot: Any, name: str) -> Bot:
@@ -85,8 +89,6 @@ def checked_bot(bot: Any, name: str) -> Bot:
         if not _accepts(bot, []):
             raise BadBot(f"{name} is made with no arguments, so its `__init__` must need none.")
         arguments += ["self"] * inspect.isfunction(inspect.getattr_static(bot, method))
-    if inspect.iscoroutinefunction(choose):
-        raise BadBot(f"{name} is async, and a bot is a plain function.")
     if not _accepts(choose, arguments):
         raise BadBot(f"{name} must take one argument, its seat's view.")
     checked: Bot = bot
@@ -103,52 +105,53 @@ def _accepts(function: Any, arguments: list[str]) -> bool:
     return True
 
 
-def _command(line: str) -> list[str]:
+def _command(line: str, folder: Path) -> list[str]:
     try:
         words = shlex.split(line)
     except ValueError as error:
         raise BadBot(f"The command {line!r} cannot be read: {error}.") from None
     if not words:
         raise BadBot(f"Give a command after {PROGRAM}, as in '{PROGRAM}node bot.js'.")
-    if not shutil.which(words[0]):
-        hint = " Make that file executable, and give its path." * Path(words[0]).is_file()
+    if not shutil.which(folder / words[0] if "/" in words[0] else words[0]):
+        hint = " Make that file executable, and give its path." * (folder / words[0]).is_file()
         raise BadBot(f"There is no program {words[0]}.{hint}")
     return words
 
 
-def _run_file(path: Path) -> tuple[ModuleType, ImportScope]:
-    if not path.is_file():
-        raise BadBot(f"There is no file {path}.")
-    path = path.resolve()
+def _run_file(source: str, here: Path) -> tuple[ModuleType, Scope]:
+    if not (here / source).is_file():
+        raise BadBot(f"There is no file {source}.")
+    path = (here / source).resolve()
     packages: list[Path] = []
     for folder in path.parents:
         if not (folder / "__init__.py").is_file() or "." in folder.name or folder.name in RESERVED:
             break
         packages.insert(0, folder)
-    scope = scope_of(path.parent, *(top.parent for top in packages[:1]))
+    # Any folder serves as a package, under a name that hides no other module.
+    parts = [folder.name for folder in packages] or [
+        f"sevens_bot_{sha256(bytes(path.parent)).hexdigest()[:12]}"
+    ]
+    if not packages or path.name != "__init__.py":
+        parts.append(path.stem.replace(".", "_"))
+    name = ".".join(parts)
+    scope = Scope(path.parent, [path.parent, *(top.parent for top in packages[:1])], name)
     with scope:
-        package = ""
-        for folder in packages:
-            package = f"{package}.{folder.name}".lstrip(".")
-            module = scope.run_file(package, folder / "__init__.py")
+        for depth, folder in enumerate(packages, start=1):
+            scope.run_file(".".join(parts[:depth]), folder / "__init__.py")
         if not packages:
-            # Any folder serves as a package, under a name that hides no other module.
-            package = f"{PRIVATE}{sha256(bytes(path.parent)).hexdigest()[:12]}"
-            scope.add_package(package, path.parent)
-        if not packages or path.name != "__init__.py":
-            module = scope.run_file(f"{package}.{path.stem.replace('.', '_')}", path)
-    return module, scope
+            scope.add_package(parts[0], path.parent)
+        return scope.run_file(name, path), scope
 
 
-def _import(name: str) -> tuple[ModuleType, ImportScope]:
+def _import(name: str, here: Path) -> tuple[ModuleType, Scope]:
     parts = name.split(".")
     if not all(part.isidentifier() for part in parts):
         raise BadBot(f"{name!r} is neither a module's name nor a file that ends in .py.")
     # Its own folder counts too, so that `old.bot` and `new.bot` share nothing.
-    here = Path.cwd()
-    folder = here.joinpath(*parts)
-    folder = folder if folder.is_dir() else folder.parent
-    scope = scope_of(here, folder) if folder != here and folder.is_dir() else scope_of(here)
+    inner = here.joinpath(*parts)
+    is_package = (inner / "__init__.py").is_file()
+    folder = inner if is_package else inner.parent if inner.parent.is_dir() else here
+    scope = Scope(folder, [here, folder], name)
     try:
         with scope:
             return import_module(name), scope

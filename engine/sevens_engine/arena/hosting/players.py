@@ -8,10 +8,12 @@ from reprlib import repr as brief
 from typing import Any, Self
 
 from sevens_engine.arena.errors import BotFault, describe, own_traceback
-from sevens_engine.arena.hosting.imports import ImportScope
-from sevens_engine.bots import Bot
-from sevens_engine.cards import name, parse_move
+from sevens_engine.arena.hosting.scopes import Scope
+from sevens_engine.arena.hosting.turn_views import TurnViews
+from sevens_engine.bots.own import OwnBot, awaited, instance_of
+from sevens_engine.cards import CARDS, PASS, Move, name, parse_move
 from sevens_engine.errors import Malformed
+from sevens_engine.hand import Hand
 from sevens_engine.shapes import GameView
 
 
@@ -41,6 +43,10 @@ class Player(ABC):
         if move not in legal:
             raise BotFault("illegal", f"It made the illegal move {move}.", move=move)
         return move
+
+    def take_turn(self, views: TurnViews, hand: Hand) -> Move:
+        """Its move in a hand that is played in this process, for which no view need be sent."""
+        return CARDS.get(self(views.next(hand)), PASS)
 
     def __enter__(self) -> Self:
         return self
@@ -79,12 +85,13 @@ class LoadedBot(ABC):
             raise
 
     @abstractmethod
-    def new_player(self, seed: str | None) -> Player:
-        """See the function `new_player`."""
+    def new_player(self, seed: int | None) -> Player:
+        """A fresh player for one seat of one game."""
 
-    def close(self) -> None:
-        """See `close_bot`."""
+    def close(self, wait: bool = True) -> bool:
+        """Do as `close_bot` says."""
         self._close_player()
+        return True
 
     def _close_player(self) -> None:
         if self._player:
@@ -92,7 +99,7 @@ class LoadedBot(ABC):
         self._player = None
 
 
-def new_player(bot: Bot | type, seed: str | None = None) -> Player:
+def new_player(bot: OwnBot, seed: int | None = None) -> Player:
     """A fresh player for one seat of one game, from what `load_bot` gave, a function or a class.
 
         bot = load_bot("mybot.py:MyBot")   # Once.
@@ -101,68 +108,83 @@ def new_player(bot: Bot | type, seed: str | None = None) -> Player:
         close_bot(bot)                     # At the end.
 
     A class gets a new instance. A bot that runs in a process has one for each player that is open,
-    and uses it again for a later player; a Python bot's random generators there get `seed`. Players
-    may be open together, in threads or greenlets, and waiting for a process yields to gevent.
+    and uses it again for a later player. A loaded Python bot's own generators get `seed`. Players
+    may be open together, in threads or greenlets.
 
     Raises `BotFault` if the player cannot be made.
     """
     return bot.new_player(seed) if isinstance(bot, LoadedBot) else _PythonPlayer(bot, None)
 
 
-def close_bot(bot: object) -> None:
-    """Stop a bot's idle processes. It may be used again. Any that are left stop at exit."""
-    if isinstance(bot, LoadedBot):
-        bot.close()
+def close_bot(bot: object, wait: bool = True) -> bool:
+    """Let a bot finish: its idle processes exit, and its `atexit` handlers run.
+
+    It may be used again. Returns False if a process was killed instead, because it did not exit in
+    time or because `wait` is false.
+    """
+    return bot.close(wait) if isinstance(bot, LoadedBot) else True
+
+
+def scope_of(bot: object) -> Scope | None:
+    """The modules and the folder of a bot that `load_bot` loaded into this process."""
+    return bot.scope if isinstance(bot, ScopedBot) else None
 
 
 class ScopedBot(LoadedBot):
-    """A function or a class that runs in this process, with its own modules in force."""
+    """A function or a class that runs in this process, with its own modules and folder."""
 
-    def __init__(self, target: Bot | type, scope: ImportScope | None) -> None:
+    def __init__(self, target: Any, scope: Scope) -> None:
         self.__name__ = getattr(target, "__name__", type(target).__name__)
-        self.scope = scope
+        self.scope, self.is_class = scope, isinstance(target, type)
         self._target = target
 
-    def __call__(self, view: GameView) -> str:
-        if isinstance(self._target, type):
+    def __call__(self, view: GameView) -> Any:
+        if self.is_class:
             return super().__call__(view)
-        with self.scope or nullcontext():
-            return self._target(view)
+        with self.scope:
+            return awaited(self._target(view))
 
-    def new_player(self, seed: str | None) -> Player:
+    def new_player(self, seed: int | None) -> Player:
+        if seed is not None:
+            with nullcontext() if self.scope.is_kept_active else self.scope:
+                self.scope.generators.seed(seed)
         return _PythonPlayer(self._target, self.scope)
+
+    def close(self, wait: bool = True) -> bool:
+        super().close()
+        self.scope.close()
+        return True
 
 
 class _PythonPlayer(Player):
-    def __init__(self, target: Any, scope: ImportScope | None) -> None:
+    def __init__(self, target: Any, scope: Scope | None) -> None:
         self._scope = scope
         self._choose, self._close = target, None
         if isinstance(target, type):
-            instance = self._call(target)
-            self._choose = instance if callable(instance) else instance.choose
-            self._close = getattr(instance, "close", None)
+            self._choose, self._close = self._call(instance_of, target)
         self.needs_closing = self._close is not None
 
     def close(self) -> None:
         close, self._close = self._close, None
         try:
-            if callable(close):
+            if close:
                 self._call(close)
         except BotFault as fault:  # The game is over, so this decides nothing.
             print(f"Closing a bot failed. {fault}", file=sys.stderr)
 
     def _answer(self, view: GameView) -> Any:
-        if self._scope and not self._scope.pinned:
+        if self._scope and not self._scope.is_kept_active:
             return self._call(self._choose, view)
         try:
-            return self._choose(view)
+            answer = self._choose(view)
+            return answer if type(answer) is str else awaited(answer)
         except (Exception, SystemExit) as error:
             raise _crash(error) from error
 
     def _call(self, function: Callable[..., Any], *arguments: object) -> Any:
         try:
             with self._scope or nullcontext():
-                return function(*arguments)
+                return awaited(function(*arguments))
         except (Exception, SystemExit) as error:
             raise _crash(error) from error
 

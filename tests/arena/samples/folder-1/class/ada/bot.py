@@ -1,0 +1,2 @@
+def choose(view):
+    return max(view["legal_moves"]["cards"], default="pass")
