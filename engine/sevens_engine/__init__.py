@@ -7,6 +7,7 @@
 """
 
 from sevens_engine import bots
+from sevens_engine.description import describe
 from sevens_engine.errors import BadRecord, Illegal, Malformed, SevensError
 from sevens_engine.records import record_of, replay
 from sevens_engine.rules import HouseRules
@@ -28,6 +29,7 @@ __all__ = [
     "Record",
     "SevensError",
     "bots",
+    "describe",
     "record_of",
     "replay",
     "sample_hands",

@@ -24,6 +24,7 @@ EventType: TypeAlias = Literal[
     "rematched",
     "seats_dropped",
     "clock_restarted",
+    "resigned",
 ]
 
 

@@ -13,6 +13,7 @@ from sevens_engine.hand import Hand
 from sevens_engine.rules import MAX_PLAYERS, MIN_PLAYERS, HouseRules
 
 Status: TypeAlias = Literal["waiting", "playing", "hand_over", "finished"]
+EndedBy: TypeAlias = Literal["play", "resignation"]
 
 _PLAIN_GAME = HouseRules()
 
@@ -49,6 +50,7 @@ class BaseMatch:
     """Kept for the record alone: play never reads it."""
     recent_winners: tuple[int, ...] = ()
     """In a match on points, the seats that have won a hand, latest first. It breaks a tie."""
+    winner_by_resignation: int | None = None
 
     @classmethod
     def new(
@@ -88,6 +90,7 @@ class BaseMatch:
             self.last_hand,
             self.finished_hands.copy(),
             self.recent_winners,
+            self.winner_by_resignation,
         )
 
     __copy__ = copy
@@ -109,13 +112,21 @@ class BaseMatch:
     @property
     def winner(self) -> int | None:
         """The seat that won the match, once it is finished."""
-        if self.status != "finished" or not self.last_hand:
-            return None
+        if self.status != "finished" or self.winner_by_resignation is not None:
+            return self.winner_by_resignation
+        assert self.last_hand is not None
         if not self.rules.on_points:
             return self.last_hand.winner
         # Of seats that tie, `min` takes the first.
         seats = (*self.recent_winners, *range(self.players))
         return min(seats, key=lambda seat: (self.points[seat], -self.hands_won[seat]))
+
+    @property
+    def ended_by(self) -> EndedBy | None:
+        """How the match ended, once it has."""
+        if self.status != "finished":
+            return None
+        return "play" if self.winner_by_resignation is None else "resignation"
 
     def legal_moves(self) -> list[str]:
         """What the seat on turn may do: its playable cards, then `pass` if it may."""
@@ -163,6 +174,11 @@ class BaseMatch:
         hand.move(move)
         if not hand.held[mover]:
             self._score(hand, mover, move)
+
+    def end_by_resignation(self, winner: int) -> None:
+        """End the match now, since every other seat has resigned. A hand in play scores nothing."""
+        self.check_unfinished()
+        self.status, self.winner_by_resignation = "finished", winner
 
     def hand_in_play(self) -> Hand:
         """The hand being played. Raises `Illegal` between hands and after the last."""

@@ -1,6 +1,7 @@
 """Records of finished hands, and their replay against the rules and the seed."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Any, TypeVar, cast
 
 from sevens_engine import shuffle
@@ -11,6 +12,7 @@ from sevens_engine.rules import FORMAT_1_RULES, HouseRules, RecordRules
 from sevens_engine.search.match import Match
 from sevens_engine.shapes import HandRecord, Record
 from sevens_engine.views import (
+    DEFAULT_PERSON,
     HOST,
     LOCAL,
     Occupant,
@@ -22,8 +24,8 @@ from sevens_engine.views import (
     visible_seed,
 )
 
-FORMATS = (1, 2)
-"""Format 2 is format 1 with a house rule that readers of format 1 do not know."""
+FORMATS = (1, 2, 3)
+"""A record has the lowest that can hold it: 2 for a match on points, 3 if ended by resignation."""
 
 T = TypeVar("T")
 
@@ -46,17 +48,21 @@ def record_of(
         raise Malformed(f"occupants must hold an Occupant for each of the {match.players} seats.")
     listed = FORMAT_1_RULES.union(match.rules.changed())
     rules = {label: value for label, value in rules_view(match.rules).items() if label in listed}
+    hands, is_resigned = match.finished_hands, match.ended_by == "resignation"
+    if is_resigned and match.hand and match.hand.winner is None:
+        hands = [*hands, match.hand]
     return {
-        "format": 1 if listed == FORMAT_1_RULES else 2,
+        "format": 3 if is_resigned else 1 if listed == FORMAT_1_RULES else 2,
         "id": game_id,
         "rules": cast(RecordRules, rules),
         "seats": [
-            {**occupant_view(seated), "missed_turns": people[seat].missed_turns if people else 0}
-            for seat, seated in enumerate(occupants)
+            {**occupant_view(seated), "missed_turns": each.missed_turns, "resigned": each.resigned}
+            for seated, each in zip(occupants, people or repeat(DEFAULT_PERSON), strict=False)
         ],
         "seed": visible_seed(match, viewer),
         "winner": match.winner,
-        "hands": [_hand_record(hand, match.rules) for hand in match.finished_hands],
+        "ended_by": match.ended_by,
+        "hands": [_hand_record(hand, match.rules) for hand in hands],
     }
 
 
@@ -66,8 +72,8 @@ def _hand_record(hand: Hand, rules: HouseRules) -> HandRecord:
         "stacked": hand.stacked,
         "cards": [names(cards) for cards in hand.as_dealt()],
         "moves": move_names(hand.history),
-        "winner": hand.held.index(0),
-        "points": [rules.points_for(cards) for cards in hand.held],
+        "winner": hand.winner,
+        "points": [0 if hand.winner is None else rules.points_for(cards) for cards in hand.held],
     }
 
 
@@ -79,15 +85,21 @@ def replay(record: object) -> Match:
     """
     match = _match_for(record)
     seeded = _field(record, "seed", object) is not None
-    for number, hand in enumerate(_field(record, "hands", list), start=1):
-        _replay_hand(match, hand, seeded, f"Hand {number}")
+    hands, is_resigned = _field(record, "hands", list), _field(record, "format", int) == 3
+    for number, hand in enumerate(hands, start=1):
+        may_be_cut_short = is_resigned and number == len(hands)
+        _replay_hand(match, hand, seeded, may_be_cut_short, f"Hand {number}")
+    if is_resigned:
+        _replay_resignation(match, _field(record, "seats", list))
+    if isinstance(record, dict) and "ended_by" in record:
+        _check_claim("The record", "ending", record["ended_by"], match.ended_by)
     _check_claim("The record", "winner", _field(record, "winner", object), match.winner)
     return match
 
 
 def _match_for(record: object) -> Match:
     if (format_ := _field(record, "format", int)) not in FORMATS:
-        raise BadRecord(f"The record has format {format_}, and this release reads 1 and 2.")
+        raise BadRecord(f"The record has format {format_}, and this release reads 1 to 3.")
     rules = _field(record, "rules", dict)
     hands = _field(record, "hands", list)
     players = len(_field(record, "seats", list))
@@ -99,7 +111,19 @@ def _match_for(record: object) -> Match:
         raise BadRecord(f"The record is not of a possible game: {error}") from error
 
 
-def _replay_hand(match: Match, hand: object, seeded: bool, where: str) -> None:
+def _replay_resignation(match: Match, seats: list[object]) -> None:
+    resigned = [_field(seat, "resigned", bool, f"Seat {n}") for n, seat in enumerate(seats)]
+    if resigned.count(False) != 1 or match.status in ("waiting", "finished"):
+        raise BadRecord(
+            "The record ends by resignation, which needs a game in play"
+            " and exactly one seat that has not resigned."
+        )
+    match.end_by_resignation(resigned.index(False))
+
+
+def _replay_hand(
+    match: Match, hand: object, seeded: bool, may_be_cut_short: bool, where: str
+) -> None:
     cards = _field(hand, "cards", list, where)
     stacked = _field(hand, "stacked", bool, where)
     if not all(isinstance(held, list) for held in cards):
@@ -124,11 +148,11 @@ def _replay_hand(match: Match, hand: object, seeded: bool, where: str) -> None:
             match.move(move)
         except SevensError as error:
             raise BadRecord(f"{where}, move {number}, by seat {dealt.turn}: {error}") from error
-    if dealt.winner is None:
+    if dealt.winner is None and not may_be_cut_short:
         raise BadRecord(f"{where}, move {len(moves) + 1}: it is missing, and nobody has gone out.")
 
     outcome = _hand_record(dealt, match.rules)
-    _check_claim(where, "winner", _field(hand, "winner", int, where), outcome["winner"])
+    _check_claim(where, "winner", _field(hand, "winner", object, where), outcome["winner"])
     _check_claim(where, "points", _field(hand, "points", list, where), outcome["points"])
 
 

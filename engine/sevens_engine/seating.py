@@ -32,9 +32,18 @@ class Seating:
         """The seats that anyone may join."""
         return [seat for seat, occupant in enumerate(self.occupants) if occupant.open]
 
+    def empty_seats(self) -> list[int]:
+        """The seats that hold up a deal: open ones, and reserved ones."""
+        seats = enumerate(self.occupants)
+        return [seat for seat, each in seats if each.open or self.people[seat].reserved]
+
     def seats_of_people(self) -> list[int]:
-        """The seats that are neither open nor a bot's."""
-        return [seat for seat, each in enumerate(self.occupants) if not (each.open or each.bot)]
+        """The seats that a person has taken, and has not resigned."""
+        return [
+            seat
+            for seat, (occupant, person) in enumerate(zip(self.occupants, self.people, strict=True))
+            if not (occupant.open or occupant.bot or person.reserved or person.resigned)
+        ]
 
     def is_paused(self) -> bool:
         """Whether there are people at the table, and all of them are away."""
@@ -49,9 +58,11 @@ class Seating:
         return f"Seats {others} and {last} are open." if others else f"Seat {last} is open."
 
     def obstacle_to_dealing(self, open_seats: str | None) -> str | None:
-        """Why the open seats stop a deal, if they do. `open_seats` is what to do with them."""
-        if not (empty := self.open_seats()):
+        """Why the empty seats stop a deal, if they do. `open_seats` is what to do with them."""
+        if not (empty := self.empty_seats()):
             return None
+        if not open_seats and not self.open_seats():
+            return "A seat is reserved. Wait for its player, or deal with `open_seats`."
         if not open_seats:
             return f"{self.open_seats_text()} Wait for players to join, or give them to bots."
         if not self.seats_of_people():
@@ -71,8 +82,8 @@ class Seating:
         self.log(Event("seat_changed", now, seat=seat, occupant=occupant, replaced=replaced))
 
     def close_open_seats(self, open_seats: str, now: Millis) -> None:
-        """Drop the open seats, or put a bot in each."""
-        empty = self.open_seats()
+        """Drop the open and the reserved seats, or put a bot in each."""
+        empty = self.empty_seats()
         if open_seats == DROP:
             event = Event("seats_dropped", now, dropped=empty, old_dealer=self.match.dealer)
             event.replaced = [self.occupants[seat] for seat in empty]
@@ -80,7 +91,9 @@ class Seating:
             self.log(event)
             return
         for seat in empty:
-            self.change_seat(seat, Occupant(self.occupants[seat].name, open_seats), now)
+            # A bot must not play under the name of the person who did not come.
+            name = None if self.people[seat].reserved else self.occupants[seat].name
+            self.change_seat(seat, Occupant(name, open_seats), now, DEFAULT_PERSON)
 
     def keep_seats(self, kept: list[int]) -> None:
         """Before the first deal, close the table up to these seats. A dropped dealer is cut for."""

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from sevens_engine.match import Status
+from sevens_engine.match import EndedBy, Status
 from sevens_engine.rules import RecordRules, RulesView
 
 
@@ -19,7 +19,10 @@ class SeatView(TypedDict):
     bot: str | None
     open: bool
     user_id: str | None
+    reserved: bool
+    connected: bool | None
     away: bool
+    resigned: bool
     missed_turns: int
     card_count: int
     cards: list[str] | None
@@ -53,6 +56,10 @@ class GameView(TypedDict):
     auto_pass: bool
     turn_seconds: int | None
     patience_seconds: int | None
+    absence_seconds: int | None
+    ranked: bool
+    private: bool
+    leaderboard: str | None
     metadata: dict[str, str] | None
     tag: str | None
     hand_number: int
@@ -69,6 +76,7 @@ class GameView(TypedDict):
     legal_moves: LegalMovesView
     last_hand: HandResultView | None
     winner: int | None
+    ended_by: EndedBy | None
     next_game_id: str | None
     seed: str | None
     seed_sha256: str | None
@@ -84,6 +92,7 @@ class OccupantView(TypedDict):
 
 class RecordSeat(OccupantView):
     missed_turns: int
+    resigned: bool
 
 
 class HandRecord(TypedDict):
@@ -91,7 +100,7 @@ class HandRecord(TypedDict):
     stacked: bool
     cards: list[list[str]]
     moves: list[str]
-    winner: int
+    winner: int | None
     points: list[int]
 
 
@@ -104,4 +113,5 @@ class Record(TypedDict):
     seats: list[RecordSeat]
     seed: str | None
     winner: int | None
+    ended_by: EndedBy | None
     hands: list[HandRecord]

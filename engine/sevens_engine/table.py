@@ -1,6 +1,6 @@
 """A table: a match with its seats and events, and the moves and deals that happen by themselves."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -18,8 +18,8 @@ from sevens_engine.views import (
     HOST,
     LOCAL,
     NEVER,
-    SPECTATOR,
     Occupant,
+    Options,
     Person,
     ViewContext,
     Viewer,
@@ -28,16 +28,6 @@ from sevens_engine.views import (
 
 LATE_MILLIS = 5000
 """A time-out found later than this means that the players could not have moved either."""
-
-
-class Options(NamedTuple):
-    """What the creator of a table chose, besides the house rules and the seats."""
-
-    auto_deal: bool = False
-    auto_pass: bool = False
-    turn_seconds: int | None = None
-    metadata: Mapping[str, str] = {}
-    patience_seconds: int | None = None
 
 
 class Start(NamedTuple):
@@ -79,26 +69,22 @@ class Table(Seating):
         tag: str | None = None,
     ) -> ViewContext:
         """What a view tells besides the match. The arguments are what only a server knows."""
-        options, patience = self.options, self.patience_deadline
-        if patience and self.match.status != "playing" and not self.open_seats():
+        patience = self.patience_deadline
+        if patience and self.match.status != "playing" and not self.empty_seats():
             patience = None
         return ViewContext(
             game_id,
             self.version,
             self.occupants,
-            options.auto_deal,
-            options.auto_pass,
-            options.turn_seconds,
-            options.metadata,
+            self.people,
+            self.options,
             to_the_millisecond(self.deadline) if self.deadline else None,
+            to_the_millisecond(patience) if patience else None,
+            to_the_millisecond(self.start.deadline) if self.start else None,
             next_game_id,
             created_at,
             expires_at,
             tag,
-            self.people,
-            options.patience_seconds,
-            to_the_millisecond(patience) if patience else None,
-            to_the_millisecond(self.start.deadline) if self.start else None,
         )
 
     def record(self, viewer: Viewer, log: Iterable[Event], game_id: str = LOCAL) -> Record:
@@ -116,13 +102,14 @@ class Table(Seating):
 
     def can_be_dealt(self) -> bool:
         """Whether a deal comes next, and everyone is seated for it."""
-        return self.match.status in ("waiting", "hand_over") and not self.open_seats()
+        return self.match.status in ("waiting", "hand_over") and not self.obstacle_to_dealing(None)
 
     def is_ready_for(self, viewer: Viewer) -> bool:
         """Whether this viewer has nothing to wait for: it can move or deal, or all is over."""
         if self.match.status == "playing":
             return viewer in (HOST, self.match.turn)
-        return self.match.status == "finished" or (viewer != SPECTATOR and self.can_be_dealt())
+        may_deal = viewer == HOST or (isinstance(viewer, int) and not self.people[viewer].resigned)
+        return self.match.status == "finished" or (may_deal and self.can_be_dealt())
 
     def is_out_of_patience(self, now: Millis) -> bool:
         """Whether the table has waited `patience_seconds` for a move, or with seats open."""
@@ -145,7 +132,7 @@ class Table(Seating):
         self.match.check_between_hands()
         if obstacle := self.obstacle_to_dealing(open_seats):
             raise Illegal("seats_open", obstacle)
-        if open_seats and (empty := self.open_seats()):
+        if open_seats and (empty := self.empty_seats()):
             if hands is not None:  # A misdeal must be found before any seat changes.
                 stacked_deal(hands, self.match.players - len(empty) * (open_seats == DROP))
             self.close_open_seats(open_seats, now)
@@ -178,6 +165,27 @@ class Table(Seating):
     ) -> None:
         """Change who is in a seat. It postpones no deadline, but it may pause or resume play."""
         Seating.change_seat(self, seat, occupant, now, person)
+        self._pause_or_resume_clocks(now)
+
+    def resign(self, seat: int, now: Millis) -> None:
+        """Leave a seat to `heuristic`. The game ends if only one seat has then not resigned."""
+        match = self.match
+        match.check_unfinished()
+        if match.status == "waiting":
+            raise Illegal("no_hand_in_play", "Nothing has been dealt. To leave, open your seat.")
+        if self.people[seat].resigned:
+            return
+        self.people[seat] = self.people[seat]._replace(resigned=True, away=False, is_absent=False)
+        self.log(Event("resigned", now, match.hand_number, seat))
+        winner, *others = [each for each, person in enumerate(self.people) if not person.resigned]
+        if others:
+            self._pause_or_resume_clocks(now)
+        else:
+            match.end_by_resignation(winner)
+            self.log(Event("game_ended", now, match.hand_number, winner))
+            self.start_clocks(now)
+
+    def _pause_or_resume_clocks(self, now: Millis) -> None:
         if self.deadline is None or self.is_paused():
             self.deadline = self._turn_deadline(now)
         self.patience_deadline = self.patience_deadline or self._patience_deadline(now)
@@ -213,7 +221,7 @@ class Table(Seating):
 
     def _patience_deadline(self, now: Millis) -> Millis | None:
         seconds, status = self.options.patience_seconds, self.match.status
-        if seconds and (status == "playing" or (status != "finished" and self.open_seats())):
+        if seconds and (status == "playing" or (status != "finished" and self.empty_seats())):
             return now + 1000 * seconds
         return None
 
@@ -239,7 +247,7 @@ class Table(Seating):
                 return not self.is_paused()
         elif self.people[turn].away:
             return not self.is_paused()
-        elif self.occupants[turn].bot or (self.options.auto_pass and self._can_only_pass()):
+        elif self._bot_for(turn) or (self.options.auto_pass and self._can_only_pass()):
             return True
         timer = self.next_timer() if self.start else self.deadline
         return timer is not None and timer <= now
@@ -253,16 +261,16 @@ class Table(Seating):
         at = self.new_events[-1].at if self.new_events else now
         if match.turn is None:
             self.deal(None, at, self.start.open_seats if self.start else None)
-        elif bot := self.occupants[match.turn].bot:
+        elif bot := self._bot_for(match.turn):
             self.move(bots.choose(bot, match), at)
         elif self.people[match.turn].away:
             self.move(bots.choose("heuristic", match), at, timed_out=True)
         elif self.options.auto_pass and self._can_only_pass():
             self.move(PASS, at)
         else:
-            self._time_out(now)
+            self._on_deadline(now)
 
-    def _time_out(self, now: Millis) -> None:
+    def _on_deadline(self, now: Millis) -> None:
         assert self.deadline is not None
         is_late = self.restarts_late_turns and now - self.deadline > LATE_MILLIS
         if is_late and not self.turn_restarted:
@@ -270,16 +278,25 @@ class Table(Seating):
             self.turn_restarted = True
         else:
             move = bots.choose("heuristic", self.match)
-            self.move(move, now if is_late else self.deadline, timed_out=True)
+            self.time_out(move, now if is_late else self.deadline)
+
+    def time_out(self, move: Move, at: Millis) -> None:
+        """Make the move for a seat whose clock has run out."""
+        self.move(move, at, timed_out=True)
+
+    def _bot_for(self, seat: int) -> str | None:
+        return "heuristic" if self.people[seat].resigned else self.occupants[seat].bot
 
     def _can_only_pass(self) -> bool:
         return self.match.legal_moves() == ["pass"]
 
 
 def play_events(match: Match, events: Iterable[Event]) -> None:
-    """Make the deals and the moves among a table's events, in a match with the table's seed."""
+    """Make the deals, moves and ending among a table's events, in a match with the same seed."""
     for event in events:
         if event.type == "dealt":
             match.deal([names(cards) for cards in event.stack] if event.stack else None)
         elif event.type in ("played", "passed"):
             match.apply(event.move)
+        elif event.type == "game_ended" and event.seat is not None and match.status != "finished":
+            match.end_by_resignation(event.seat)

@@ -45,9 +45,36 @@ class Person(NamedTuple):
     missed_turns: int = 0
     """How many of the seat's turns were played for it."""
     user_id: str | None = None
+    reserved: bool = False
+    """Whether the seat is kept for this person, who has not yet agreed to play."""
+    resigned: bool = False
+    gone_at: int | None = None
+    """In a game with presence: since when the seat has not been connected."""
+    connections: Sequence[str] = ()
+    """The ids under which workers hold the seat connected."""
+    is_absent: bool = False
+    """Whether it is away because it was not connected, and not by anyone's choice."""
+    timeouts_in_a_row: int = 0
+    """Counted in a ranked game alone."""
+    has_moved: bool = False
+    """Noted in a quick match alone."""
 
 
 DEFAULT_PERSON = Person()
+
+
+class Options(NamedTuple):
+    """What the creator of a table chose, besides the house rules and the seats."""
+
+    auto_deal: bool = False
+    auto_pass: bool = False
+    turn_seconds: int | None = None
+    metadata: Mapping[str, str] = {}
+    patience_seconds: int | None = None
+    absence_seconds: int | None = None
+    ranked: bool = False
+    private: bool = False
+    leaderboard: str | None = None
 
 
 class ViewContext(NamedTuple):
@@ -56,21 +83,17 @@ class ViewContext(NamedTuple):
     id: str = LOCAL
     version: int = 0
     occupants: Sequence[Occupant] = ()
-    auto_deal: bool = False
-    auto_pass: bool = False
-    turn_seconds: int | None = None
-    metadata: Mapping[str, str] = {}
+    people: Sequence[Person] = ()
+    options: Options = Options()
     turn_deadline: str | None = None
+    patience_deadline: str | None = None
+    start_deadline: str | None = None
     next_game_id: str | None = None
     created_at: str = EPOCH
     expires_at: str = NEVER
     tag: str | None = None
-    people: Sequence[Person] = ()
-    patience_seconds: int | None = None
-    patience_deadline: str | None = None
-    start_deadline: str | None = None
     for_app: bool = False
-    """Whether to show `metadata`, `tag` and each `user_id` to a viewer who is not the host."""
+    """Whether to show the creator's own labels, such as `tag`, to a viewer who is not the host."""
 
 
 _NO_SERVER = ViewContext()
@@ -79,7 +102,7 @@ _NO_SERVER = ViewContext()
 def view_of(match: BaseMatch, viewer: Viewer, table: ViewContext = _NO_SERVER) -> GameView:
     """The match as a seat, the host or a spectator sees it."""
     viewer = checked_viewer(match, viewer)
-    hand = match.hand
+    hand, options = match.hand, table.options
     clubs, diamonds, hearts, spades = names_by_suit(hand.layout if hand else 0)
     is_host = viewer == HOST
     is_owner = is_host or table.for_app
@@ -89,11 +112,15 @@ def view_of(match: BaseMatch, viewer: Viewer, table: ViewContext = _NO_SERVER) -
         "version": table.version,
         "you": viewer if isinstance(viewer, int) else None,
         "rules": rules_view(match.rules),
-        "auto_deal": table.auto_deal,
-        "auto_pass": table.auto_pass,
-        "turn_seconds": table.turn_seconds,
-        "patience_seconds": table.patience_seconds,
-        "metadata": dict(table.metadata) if is_owner else None,
+        "auto_deal": options.auto_deal,
+        "auto_pass": options.auto_pass,
+        "turn_seconds": options.turn_seconds,
+        "patience_seconds": options.patience_seconds,
+        "absence_seconds": options.absence_seconds,
+        "ranked": options.ranked,
+        "private": options.private,
+        "leaderboard": options.leaderboard if is_owner else None,
+        "metadata": dict(options.metadata) if is_owner else None,
         "tag": table.tag if is_owner else None,
         "hand_number": match.hand_number,
         "dealer": match.dealer,
@@ -109,6 +136,7 @@ def view_of(match: BaseMatch, viewer: Viewer, table: ViewContext = _NO_SERVER) -
         "legal_moves": legal_moves_view(match, viewer),
         "last_hand": result_view(match.last_hand) if match.last_hand else None,
         "winner": match.winner,
+        "ended_by": match.ended_by,
         "next_game_id": table.next_game_id,
         "seed": visible_seed(match, viewer),
         "seed_sha256": _seed_sha256(match.seed) if is_host or match.seed_is_random else None,
@@ -173,6 +201,11 @@ def occupant_view(occupant: Occupant) -> OccupantView:
     return {"name": occupant.name, "bot": occupant.bot, "open": occupant.open}
 
 
+def is_connected(person: Person) -> bool:
+    """Whether a person is at the table. Without presence, all who have taken their seats are."""
+    return person.gone_at is None and not person.reserved
+
+
 def result_view(result: HandResult) -> HandResultView:
     """A finished hand's result, which everyone may see."""
     return {
@@ -197,7 +230,8 @@ def _seats(match: BaseMatch, viewer: Viewer, table: ViewContext, is_owner: bool)
     is_host = viewer == HOST
     seats: list[SeatView] = []
     for seat, (own_name, bot, is_open) in enumerate(table.occupants or [Occupant()] * players):
-        away, missed_turns, user_id = people[seat]
+        person = people[seat]
+        has_presence = table.options.absence_seconds and not (bot or is_open)
         shown = is_host or viewer == seat
         seats.append(
             {
@@ -205,9 +239,12 @@ def _seats(match: BaseMatch, viewer: Viewer, table: ViewContext, is_owner: bool)
                 "name": own_name,
                 "bot": bot,
                 "open": is_open,
-                "user_id": user_id if is_owner else None,
-                "away": away,
-                "missed_turns": missed_turns,
+                "user_id": person.user_id if is_owner else None,
+                "reserved": person.reserved,
+                "connected": is_connected(person) if has_presence else None,
+                "away": person.away,
+                "resigned": person.resigned,
+                "missed_turns": person.missed_turns,
                 "card_count": held[seat].bit_count(),
                 "cards": names(held[seat]) if shown else None,
                 "passes_left": passes_left[seat] if shown else None,

@@ -12,8 +12,9 @@ CONNECTIONS = 20_000
 METADATA_PAIRS = 20
 METADATA_BYTES = 2048
 LABEL_LENGTH = 128
-"""Of a `tag`, a `user_id` or a `queue`."""
+"""Of a `tag`, a `user_id`, a `queue` or a `leaderboard`."""
 DEADLINE_SECONDS = 604_800
+ABSENCE_SECONDS = 3600
 SEAT_CHANGES = 200
 """For each token that sends them, and as many again for joins."""
 

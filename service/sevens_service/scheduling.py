@@ -62,7 +62,7 @@ class Scheduler:
         if (used := self._used_by(owner)) > SLICE_SECONDS:
             job.cpu_seconds += used
             await self.wait_turn(owner, job.cpu_seconds)
-            _check_connected(job)
+            check_connected()
 
     async def admit(self, caller: Hashable) -> None:
         """Hold back a request or a message, if its caller's others have used a slice just now."""
@@ -91,7 +91,7 @@ class Scheduler:
         try:
             self._hand_out_threads()
             await has_thread
-            _check_connected(job)
+            check_connected()
             return await asyncio.get_running_loop().run_in_executor(self._threads, timed)
         finally:
             if not has_thread.cancelled():
@@ -149,6 +149,8 @@ class _FairQueue:
         return owner
 
 
-def _check_connected(job: Job) -> None:
-    if job.disconnected and job.disconnected.done():
+def check_connected() -> None:
+    """Raise `CallerGone` if the current job's caller has hung up."""
+    job = current_job.get(None)
+    if job and job.disconnected and job.disconnected.done():
         raise CallerGone

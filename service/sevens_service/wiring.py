@@ -1,6 +1,7 @@
 """The composition root: builds the parts of one worker, and connects them."""
 
 from sevens_service.background import Background
+from sevens_service.background.departures import Departures
 from sevens_service.background.queue_worker import Queue, QueueWorker
 from sevens_service.background.webhooks import Webhooks
 from sevens_service.clock import Clock, system_clock
@@ -9,6 +10,7 @@ from sevens_service.games.batches import Batches
 from sevens_service.games.handler import Handler
 from sevens_service.games.indexing import Indexer
 from sevens_service.games.outages import Outages
+from sevens_service.games.presence import Presence
 from sevens_service.games.records import Records
 from sevens_service.games.repository import Repository
 from sevens_service.live.feed import FeedSources
@@ -41,19 +43,20 @@ class Service:
         self.outages = outages = Outages(store, clock)
         indexer = Indexer(indexes, settings.apps, clock)
         self.repository = repository = Repository(store, indexer, outages, scheduler, metrics, ttl)
-        self.handler = handler = Handler(repository, outages, scheduler, clock)
+        presence = Presence(indexes, clock)
+        self.handler = handler = Handler(repository, outages, presence, scheduler, clock)
         self.batches = Batches(handler, repository, scheduler, settings.timeouts.batch_cpu)
         self.records = Records(repository, scheduler)
 
         self.creation = creation = Creation(handler, repository, store, settings.rate_limit, clock)
-        self.bulk_creation = BulkCreation(creation, self.batches, repository, scheduler)
+        self.bulk_creation = BulkCreation(creation, handler, self.batches, repository, scheduler)
         self.rematches = Rematches(handler, repository, creation, app_names)
         self.forks = Forks(repository, creation, scheduler)
         self.listing = Listing(repository, indexes)
-        self.quick_match = QuickMatch(handler, repository, creation, self.listing, indexes, ttl)
+        self.quick_match = QuickMatch(handler, repository, creation, indexes, ttl)
 
         sources = FeedSources(handler, repository, scheduler, clock)
-        self.waiters = Waiters(store, sources, settings, metrics)
+        self.waiters = Waiters(store, sources, presence, settings, metrics)
 
         def new_worker(queue: Queue) -> QueueWorker:
             return QueueWorker(queue, handler, indexes, scheduler, clock, log)
@@ -63,7 +66,10 @@ class Service:
             for app in settings.apps
             if app.webhook_url
         ]
-        self.background = Background(new_worker, outages, indexes, clock, app_names, webhooks)
+        departures = Departures(presence, self.batches, outages, indexes, clock)
+        self.background = Background(
+            new_worker, outages, departures, indexes, clock, app_names, webhooks
+        )
 
     def close(self) -> None:
         """Release the waiters, and stop everything else. For a mounted application."""

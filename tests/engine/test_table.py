@@ -4,8 +4,8 @@ import pytest
 
 from sevens_engine import HOST, SPECTATOR, HouseRules, Illegal, Match, Occupant, record_of
 from sevens_engine.cards import parse_card
-from sevens_engine.table import Options, Table
-from sevens_engine.views import seat_view
+from sevens_engine.table import Table
+from sevens_engine.views import Options, seat_view
 
 
 def timed_table(bot=None, auto_deal=True):

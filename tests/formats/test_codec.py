@@ -13,9 +13,10 @@ from sevens_engine.cards import CARDS, PACK, PASS
 from sevens_engine.events import Event
 from sevens_engine.hand import Hand
 from sevens_engine.match import HandResult, Status
-from sevens_engine.table import Options, Start
-from sevens_engine.views import Person
+from sevens_engine.table import Start
+from sevens_engine.views import Options, Person
 from sevens_service.games import codec
+from sevens_service.games.attendance import Countdown
 from sevens_service.games.game import Game
 from sevens_service.games.idempotency import identity_of, write_receipt
 from sevens_service.lobby.creation import NewGame
@@ -87,6 +88,7 @@ def matches(draw, players):
         hand=st.none() | hand,
         last_hand=st.none() | results(players),
         finished_hands=st.just([]),  # The log has them.
+        winner_by_resignation=st.none() | small,
         recent_winners=st.lists(small, max_size=players).map(tuple),
     )
     return draw(match)
@@ -100,8 +102,24 @@ def games_for(players):
         turn_seconds=st.none() | small,
         metadata=st.dictionaries(st.text(), st.text()),
         patience_seconds=st.none() | small,
+        absence_seconds=st.none() | small,
+        ranked=st.booleans(),
+        private=st.booleans(),
+        leaderboard=st.none() | st.text(),
     )
-    person = built(Person, away=st.booleans(), missed_turns=small, user_id=st.none() | st.text())
+    person = built(
+        Person,
+        away=st.booleans(),
+        missed_turns=small,
+        user_id=st.none() | st.text(),
+        reserved=st.booleans(),
+        resigned=st.booleans(),
+        gone_at=st.none() | times,
+        connections=st.just(()) | st.lists(st.text(), min_size=1),
+        is_absent=st.booleans(),
+        timeouts_in_a_row=small,
+        has_moved=st.booleans(),
+    )
     return built(
         Game,
         match=matches(players),
@@ -125,6 +143,11 @@ def games_for(players):
         app=st.none() | st.text(),
         tag=st.none() | st.text(),
         is_quick_match=st.booleans(),
+        countdown=built(Countdown, seconds=small, open_seats=st.text()),
+        dealt_at=times,
+        presence_changes=small,
+        is_keyed=st.booleans(),
+        final_holders=st.none() | for_each_seat(small, players),
         changed_at=times,
         log_checksum=st.integers(0, 2**32 - 1),
         seat_changes=st.dictionaries(st.text(), small),

@@ -172,8 +172,14 @@ class Caller:
     def change_seat(self, seat, **body):
         return self.send(f"/seats/{seat}", "PATCH", **body)
 
-    def rematch(self):
-        return self.send("/rematch")
+    def rematch(self, **body):
+        return self.send("/rematch", **body)
+
+    def resign(self, **body):
+        return self.send("/resign", **body)
+
+    def text(self):
+        return self.get("/text").text
 
     def delete(self):
         return self.api.delete(self.path, headers=self.headers())

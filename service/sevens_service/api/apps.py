@@ -4,15 +4,16 @@ from flask import Response
 
 from sevens_engine import HouseRules, Occupant
 from sevens_engine.seating import DROP
-from sevens_engine.table import Options
 from sevens_service.api.framework.context import caller
 from sevens_service.api.framework.responses import json_response
 from sevens_service.api.framework.smorest import Blueprint, Json
+from sevens_service.api.games import options_in
 from sevens_service.api.schemas import examples, requests, responses
 from sevens_service.api.seats import join_response
 from sevens_service.games.commands import Read
 from sevens_service.lobby.creation import NewGame
 from sevens_service.lobby.listing import Filter
+from sevens_service.lobby.quick_match import Seeker
 from sevens_service.problems import Problem, game_not_found
 
 blp = Blueprint(
@@ -72,18 +73,18 @@ async def quick_match(body: Json) -> Response:
     who = caller()
     if body.get("user_id") and not who.creator.app:
         raise Problem("forbidden", "Only an app may set a `user_id`. Send a key of SEVENS_APPS.")
-    patience = body.get("patience_seconds") or requests.QUICK_MATCH_SECONDS
+    patience = body.get("patience_seconds") or max(
+        requests.QUICK_MATCH_SECONDS, body.get("turn_seconds") or 0
+    )
     wanted = NewGame(
         [Occupant(open=True)] * body.get("players", 4),
         HouseRules(**body.get("rules", {})),
         seed=None,
         dealer=None,
-        options=Options(True, turn_seconds=body.get("turn_seconds"), patience_seconds=patience),
+        options=options_in(body | {"auto_deal": True, "patience_seconds": patience}),
         tag=body.get("queue"),
         start_after_seconds=body.get("start_after_seconds") or requests.QUICK_MATCH_SECONDS,
         open_seats=body.get("open_seats") or DROP,
     )
-    joined = await who.service.quick_match.seat(
-        wanted, who.creator, body.get("name"), body.get("user_id"), who.idempotency_key
-    )
-    return join_response(joined)
+    seeker = Seeker(body.get("name"), body.get("user_id"), who.idempotency_key)
+    return join_response(await who.service.quick_match.seat(wanted, who.creator, seeker))

@@ -14,6 +14,7 @@ from sevens_service.api.framework.results import results_response
 from sevens_service.api.framework.smorest import Blueprint, Json
 from sevens_service.api.games import created_view, new_game
 from sevens_service.api.schemas import examples, positions, requests
+from sevens_service.games.commands import Watch
 from sevens_service.games.requests import Failure, GameRequest, Outcome
 from sevens_service.lobby.creation import NewGame
 from sevens_service.problems import Problem
@@ -50,6 +51,7 @@ async def create_games(body: Json) -> Response:
 
 
 @blp.route("/records", methods=["POST"])
+@blp.accepts("optional_key")
 @blp.arguments(positions.BulkRecordsSchema, examples=examples.BULK_RECORDS)
 @blp.response(200, positions.RecordResultsSchema, description="A result for each game, in order.")
 @blp.refuses("rate_limited")
@@ -58,8 +60,9 @@ async def get_records(body: Json) -> Response:
 
     Each is as a spectator sees it. A game that is missing does not stop the others.
     """
-    service = caller().service
-    games = await service.batches.execute([GameRequest(game_id) for game_id in body["game_ids"]])
+    watch = Watch(caller().creator.app)
+    reads = [GameRequest(game_id, None, watch) for game_id in body["game_ids"]]
+    games = await caller().service.batches.execute(reads)
     results: list[Raw | Failure] = []
     for start in range(0, len(games), RECORDS_AT_ONCE):
         results += await asyncio.gather(*map(_record, games[start : start + RECORDS_AT_ONCE]))

@@ -17,7 +17,6 @@ from sevens_service.api.framework.responses import (
 from sevens_service.api.framework.smorest import Blueprint, Json
 from sevens_service.api.schemas import requests, responses
 from sevens_service.api.schemas.fields import QueryWhole
-from sevens_service.games.commands import Read
 from sevens_service.games.requests import Outcome
 from sevens_service.live.waiters import TooManyWaiters
 from sevens_service.problems import invalid
@@ -36,15 +35,15 @@ _LAST_EVENT_ID = {
 
 
 @blp.route("/<game_id>/events")
-@blp.accepts("optional_token")
+@blp.accepts("optional_token", "optional_key")
 @blp.arguments(requests.EventsQuerySchema, location="query")
 @blp.response(200, responses.EventPageSchema, description="A page of events, oldest first.")
-@blp.refuses("too_many_waiters")
+@blp.refuses("token_required", "too_many_waiters")
 async def list_events(query: Json, game_id: str) -> Response:
     """List a game's events.
 
-    Events hold nothing secret, so they need no token. With `wait`, the answer is held until
-    there is one past `after`.
+    Events hold nothing secret, so only a private game needs a token. With `wait`, the answer is
+    held until there is one past `after`.
     """
     who, after = caller(), query.get("after", 0)
 
@@ -57,21 +56,21 @@ async def list_events(query: Json, game_id: str) -> Response:
         page = {"events": [*map(event_view, events)], "next_after": next_after}
         return json_response(page | {"has_more": next_after < game.version})
 
-    seen = await who.execute(game_id, Read())
+    seen = await who.watch(game_id)
     return await who.respond_when(
         lambda latest: latest.game.version > after, seen, query.get("wait"), respond
     )
 
 
 @blp.route("/<game_id>/stream")
-@blp.accepts("optional_token")
+@blp.accepts("optional_token", "optional_key")
 @blp.doc(parameters=[_LAST_EVENT_ID, {"in": "query", "schema": requests.StreamQuerySchema}])
 @blp.arguments(requests.StreamQuerySchema, location="query")
 @blp.response(
     200, {}, content_type="text/event-stream", description="Server-sent events, each an `Event`."
 )
 @blp.alt_response(204, description="The game is finished, and nothing is left to send.")
-@blp.refuses("too_many_waiters")
+@blp.refuses("token_required", "too_many_waiters")
 def stream_events(query: Json, game_id: str) -> Response:
     """Follow a game's events as they happen.
 
@@ -86,15 +85,16 @@ def stream_events(query: Json, game_id: str) -> Response:
 
 
 @blp.route("/<game_id>/record")
-@blp.accepts("optional_token")
+@blp.accepts("optional_token", "optional_key")
 @blp.response(200, responses.RecordSchema, description="The finished hands.")
+@blp.refuses("token_required")
 async def get_record(game_id: str) -> Response:
     """Get a game's record.
 
     It holds the finished hands only, and is enough to replay them with no server:
     `sevens replay FILE` does.
     """
-    seen = await caller().execute(game_id, Read())
+    seen = await caller().watch(game_id)
     return json_response(await caller().service.records.record(seen.game, seen.viewer))
 
 
@@ -114,7 +114,7 @@ async def _stream(who: Caller, game_id: str, after: int, is_event_source: bool) 
     opening = CompleteResponse([b"retry: 1000\n\n"], headers=headers)
     waiters = who.service.waiters
     try:
-        seen = await who.execute(game_id, Read())
+        seen = await who.watch(game_id)
         if seen.game.match.status == "finished" and after >= seen.game.version:
             yield no_content()
             return

@@ -2,15 +2,14 @@
 
 from flask import Response, url_for
 
-from sevens_engine import HOST, HouseRules, Occupant
+from sevens_engine import HOST, SPECTATOR, HouseRules, Occupant, describe
 from sevens_engine.seating import DROP
-from sevens_engine.table import Options
-from sevens_engine.views import Viewer
+from sevens_engine.views import Options, Viewer
 from sevens_service.api.framework.context import caller
 from sevens_service.api.framework.responses import game_response, json_response, no_content
 from sevens_service.api.framework.smorest import Blueprint, Json
 from sevens_service.api.schemas import examples, requests, responses
-from sevens_service.games.commands import Deal, Read, ReadAsHost, ReadAsSeat
+from sevens_service.games.commands import Deal, ReadAsHost, ReadAsSeat, Watch
 from sevens_service.games.game import Game
 from sevens_service.games.requests import Outcome
 from sevens_service.games.tokens import FIRST_HOLDER
@@ -33,7 +32,7 @@ blp = Blueprint(
     headers={"Location": "Location"},
 )
 @blp.links(201, examples.LINKS_FROM_CREATION)
-@blp.refuses("rate_limited", "game_unreadable")
+@blp.refuses("forbidden", "rate_limited", "game_unreadable")
 async def create_game(body: Json) -> Response:
     """Create a game.
 
@@ -45,7 +44,7 @@ async def create_game(body: Json) -> Response:
 
 
 @blp.route("/<game_id>")
-@blp.accepts("optional_token")
+@blp.accepts("optional_token", "optional_key")
 @blp.arguments(requests.GameQuerySchema, location="query")
 @blp.response(200, responses.GameSchema, description="The game as you see it.")
 @blp.links(200, examples.LINKS_FROM_A_GAME)
@@ -55,10 +54,12 @@ async def get_game(query: Json, game_id: str) -> Response:
 
     With `wait`, the answer is held until you can move or deal, or the game is finished.
     With `wait` and `after`, it is held until the game's version is past `after`.
+    With no token, the key of the game's app gets the app's view.
     """
     as_seat: int | None = query.get("as_seat")
     after: int | None = query.get("after")
-    seen = await caller().execute(game_id, Read() if as_seat is None else ReadAsSeat(as_seat))
+    watch = Watch(caller().creator.app)
+    seen = await caller().execute(game_id, watch if as_seat is None else ReadAsSeat(as_seat))
 
     def viewer(latest: Outcome) -> Viewer:
         if as_seat is None or latest.viewer != HOST:
@@ -75,9 +76,23 @@ async def get_game(query: Json, game_id: str) -> Response:
         return game.is_ready_for(viewer(latest)) if after is None else game.version > after
 
     async def respond(latest: Outcome) -> Response:
-        return json_response(latest.game.view(viewer(latest)))
+        is_app = latest.viewer == SPECTATOR and watch.is_by_its_app(latest.game)
+        return json_response(latest.game.app_view() if is_app else latest.game.view(viewer(latest)))
 
     return await caller().respond_when(is_ready, seen, query.get("wait"), respond)
+
+
+@blp.route("/<game_id>/text")
+@blp.accepts("optional_token", "optional_key")
+@blp.response(200, {"type": "string"}, content_type="text/plain", description="A few lines.")
+@blp.refuses("token_required")
+async def get_text(game_id: str) -> Response:
+    """Look at a game, as text.
+
+    It says what your view does, for a chat message or a language model's prompt.
+    """
+    seen = await caller().watch(game_id)
+    return Response(describe(seen.game.view(seen.viewer)), mimetype="text/plain")
 
 
 @blp.route("/<game_id>", methods=["DELETE"])
@@ -113,16 +128,31 @@ async def deal(body: Json, game_id: str) -> Response:
 
 @blp.route("/<game_id>/rematch", methods=["POST"])
 @blp.accepts("token")
+@blp.arguments(requests.RematchRequestSchema, required=False, examples=examples.REMATCHES)
 @blp.response(200, responses.RematchSchema, description="The next game, and your token for it.")
-@blp.refuses("game_not_finished", "seat_taken", "rate_limited", "invalid_api_key")
-async def rematch(game_id: str) -> Response:
-    """Call a rematch.
+@blp.refuses(
+    "forbidden", "game_not_finished", "no_rematch", "seat_taken", "rate_limited", "invalid_api_key"
+)
+async def rematch(body: Json, game_id: str) -> Response:
+    """Call a rematch, or decline one.
 
     Makes one new game with the same seats and options, a new random seed and the next dealer.
     The host and each seat, calling first or later, get their own token for that same game.
+    If a seat calls first, each other person's seat is reserved until they call it too.
     """
-    token, outcome = await caller().service.rematches.rematch(game_id, caller().token)
+    rematches, token = caller().service.rematches, caller().token
+    if body.get("decline"):
+        token, outcome = None, await rematches.decline(game_id, token)
+    else:
+        token, outcome = await rematches.call(game_id, token)
     return json_response({"token": token, "game": outcome.game.view(outcome.viewer)})
+
+
+def options_in(body: Json) -> Options:
+    """The options that a body chooses."""
+    chosen: Json = {"ranked": bool(body.get("leaderboard"))}
+    chosen |= {name: body[name] for name in Options._fields if name in body}
+    return Options(**chosen)
 
 
 def new_game(body: Json) -> NewGame:
@@ -135,12 +165,13 @@ def new_game(body: Json) -> NewGame:
         HouseRules(**body.get("rules", {})),
         body.get("seed"),
         body.get("dealer"),
-        Options(**{name: body[name] for name in Options._fields if name in body}),
+        options_in(body),
         user_ids if any(user_ids) else (),
         body.get("tag"),
         body.get("start_after_seconds"),
         body.get("open_seats") or DROP,
         None if setup is None else Setup(setup.get("hands"), setup.get("moves") or ()),
+        tuple(seat for seat, each in enumerate(seats) if each.get("reserved")),
     )
 
 

@@ -8,7 +8,7 @@ from sevens_service.api.framework.responses import json_response
 from sevens_service.api.framework.smorest import Blueprint, Json
 from sevens_service.api.games import created_response, occupants
 from sevens_service.api.schemas import examples, positions, responses
-from sevens_service.games.commands import ReadAsHost, ReadAsPlayer
+from sevens_service.games.commands import ReadAsHost, ReadForHint
 from sevens_service.games.hints import hint
 from sevens_service.games.requests import GameRequest
 from sevens_service.lobby.forks import NewFork
@@ -34,11 +34,13 @@ async def fork_game(body: Json, game_id: str) -> Response:
     """Fork a game.
 
     For the host. Makes a new game as this one was at a version, with a new seed and new tokens.
-    Once its hand is over, anyone with the fork's id can see the cards of the original's hand.
+    It holds the original's cards, so a fork of an unfinished game is private by default.
     """
     who = caller()
     seen = await who.service.handler.execute(GameRequest(game_id, who.token, ReadAsHost()))
-    wanted = NewFork(body.get("at_version"), occupants(body.get("seats") or []))
+    wanted = NewFork(
+        body.get("at_version"), occupants(body.get("seats") or []), body.get("private")
+    )
     forked = await who.service.forks.fork(seen.game, wanted, who.creator, who.idempotency_key)
     return created_response(forked)
 
@@ -47,13 +49,13 @@ async def fork_game(body: Json, game_id: str) -> Response:
 @blp.accepts("token")
 @blp.arguments(positions.HintQuerySchema, location="query")
 @blp.response(200, positions.HintSchema, description="The bot's move.")
-@blp.refuses("no_hand_in_play", "not_your_turn")
+@blp.refuses("forbidden", "no_hand_in_play", "not_your_turn")
 async def get_hint(query: Json, game_id: str) -> Response:
     """Ask a bot what it would play.
 
     For the seat on turn, and the host. The bot sees only what that seat sees, and nothing changes.
     """
     who = caller()
-    seen = await who.execute(game_id, ReadAsPlayer())
+    seen = await who.execute(game_id, ReadForHint())
     move = await hint(who.service.scheduler, seen.game, seen.viewer, query.get("bot", "expert"))
     return json_response({"version": seen.game.version, "move": name(move)})

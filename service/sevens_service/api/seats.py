@@ -5,9 +5,10 @@ from flask import Response
 from sevens_engine import SPECTATOR, Occupant
 from sevens_engine.views import Viewer
 from sevens_service.api.framework.context import caller
-from sevens_service.api.framework.responses import json_response
+from sevens_service.api.framework.responses import game_response, json_response
 from sevens_service.api.framework.smorest import Blueprint, Json
 from sevens_service.api.schemas import examples, requests, responses
+from sevens_service.games.commands import Resign
 from sevens_service.games.requests import Outcome
 from sevens_service.games.seat_commands import ChangeSeat, Join
 from sevens_service.problems import Problem
@@ -34,8 +35,9 @@ blp = Blueprint(
 async def join_game(body: Json, game_id: str) -> Response:
     """Take an open seat.
 
-    Anyone who knows the game's id may. Keep the token: it is your only way back to the seat.
-    The host may join for a `user_id`, which gets the same seat however often it is sent.
+    Anyone who knows the game's id may, unless it is ranked, private, or a quick match that needed
+    a key. Keep the token: it is your only way back to the seat. The host may join for a `user_id`,
+    which accepts a seat reserved for it, and gets the same seat however often it is sent.
     """
     command = Join(body.get("name"), body.get("seat"), body.get("user_id"))
     return join_response(await caller().execute(game_id, command, body.get("expected_version")))
@@ -63,6 +65,21 @@ async def update_seat(body: Json, game_id: str, seat: int) -> Response:
     has_left = isinstance(outcome.viewer, int) and token is None
     viewer = SPECTATOR if has_left else outcome.viewer
     return _seating(outcome, seat if granted is None else granted, token, viewer)
+
+
+@blp.route("/<game_id>/resign", methods=["POST"])
+@blp.accepts("token")
+@blp.idempotent()
+@blp.arguments(requests.ResignRequestSchema, required=False, examples=examples.RESIGNATIONS)
+@blp.response(200, responses.GameSchema, description="The game after the resignation.")
+@blp.refuses("forbidden", "stale_version", "game_finished", "no_hand_in_play")
+async def resign(body: Json, game_id: str) -> Response:
+    """Resign.
+
+    `heuristic` plays the seat from then on. When only one seat has not resigned, it wins at once.
+    """
+    command = Resign(body.get("seat"))
+    return game_response(await caller().execute(game_id, command, body.get("expected_version")))
 
 
 def join_response(outcome: Outcome) -> Response:

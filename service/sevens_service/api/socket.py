@@ -40,8 +40,9 @@ def open_socket(game_id: str) -> Response:
         )
     parsing.read_query(environ, _EMPTY)
     request_id = environ[LOG_ENTRY]["request_id"]
-    job = Job(auth.identify_if_keyed(environ, service.settings).counter, environ[DISCONNECTED])
-    environ[UPGRADE](SocketSession(service, game_id, request_id, job).run)
+    creator = auth.identify_if_keyed(environ, service.settings)
+    job = Job(creator.counter, environ[DISCONNECTED])
+    environ[UPGRADE](SocketSession(service, game_id, request_id, job, creator.app).run)
     return CompleteResponse([], 101)
 
 

@@ -18,7 +18,8 @@ from sevens_service.api.framework.middleware import record_request
 from sevens_service.api.framework.responses import to_json
 from sevens_service.api.schemas import socket as schemas
 from sevens_service.api.schemas.fields import lower_case
-from sevens_service.games.commands import Command, Deal, MakeMove
+from sevens_service.games.commands import Command, Deal, MakeMove, Watch
+from sevens_service.games.game import Game
 from sevens_service.games.idempotency import key_of
 from sevens_service.games.requests import GameRequest
 from sevens_service.live.feed import RETRY_SECONDS, RolledBack
@@ -35,6 +36,7 @@ _CLOSE_CODES = {
     "body_too_large": BAD_MESSAGE,
     "invalid_request": BAD_MESSAGE,
     "invalid_token": 4401,
+    "token_required": 4401,
     "game_not_found": 4404,
     "too_many_waiters": TRY_LATER,
     "storage_unavailable": TRY_LATER,
@@ -90,13 +92,16 @@ class SocketSession:
     _socket: WebSocket
     _waiter: Waiter
 
-    def __init__(self, service: Service, game_id: str, request_id: str, job: Job) -> None:
+    def __init__(
+        self, service: Service, game_id: str, request_id: str, job: Job, app: str | None
+    ) -> None:
         self._service = service
         self._game_id = game_id
         self._request_id = request_id
         self._job = job
+        self._watch = Watch(app)
         self._token: str | None = None
-        self._sent_version = -1
+        self._sent: Game | None = None
         self._sent_seq: int | None = None
         """The last event sent, if the caller wants events."""
         self._sending = asyncio.Lock()
@@ -111,7 +116,9 @@ class SocketSession:
             if (hello := await self._receive_hello()) is None:
                 return
             self._token = hello.get("token") or None
-            seen = await self._service.handler.execute(GameRequest(self._game_id, self._token))
+            seen = await self._service.handler.execute(
+                GameRequest(self._game_id, self._token, self._watch)
+            )
             if (after := hello.get("after")) is not None:
                 self._sent_seq = min(after, seen.game.version)
             with self._service.waiters.follow(self._token, seen, self._on_change) as self._waiter:
@@ -216,7 +223,7 @@ class SocketSession:
                     await self._send_game()
                 if self._owes_events():  # They follow when the store is back.
                     await asyncio.sleep(RETRY_SECONDS)
-                elif waiter.feed.game.version <= waiter.game.version and not self._needs_more():
+                elif waiter.feed.game.revision <= waiter.game.revision and not self._needs_more():
                     self._catching_up = None
                     return None
         except Exception as error:
@@ -246,14 +253,14 @@ class SocketSession:
             self._send_view(page, None)
 
     def _send_view(self, page: list[Event] | None, request_id: str | None) -> None:
-        version = self._waiter.game.version
-        if page or request_id or version > self._sent_version:
+        game = self._waiter.game
+        if page or request_id or not self._sent or game.looks_newer_than(self._sent):
             events = None if page is None else [*map(event_view, page)]
             view = self._waiter.view()
             self._socket.send(
                 to_json({"type": "game", "id": request_id, "game": view, "events": events})
             )
-            self._sent_version = version
+            self._sent = game
             self._sent_seq = page[-1].seq if page else self._sent_seq
 
     def _send_error(self, problem: Problem, request_id: str | None) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 
 from sevens_engine.events import Millis
 from sevens_service.background import upkeep
+from sevens_service.background.departures import Departures
 from sevens_service.background.queue_worker import Queue, QueueWorker
 from sevens_service.background.webhooks import Webhooks
 from sevens_service.clock import Clock
@@ -31,6 +32,7 @@ class Background:
         self,
         new_worker: Callable[[Queue], QueueWorker],
         outages: Outages,
+        departures: Departures,
         indexes: Indexes,
         clock: Clock,
         apps: Sequence[str],
@@ -39,6 +41,7 @@ class Background:
         self.is_started = False
         self._new_worker = new_worker
         self._outages = outages
+        self._departures = departures
         self._indexes = indexes
         self._clock = clock
         self._apps = apps
@@ -53,9 +56,12 @@ class Background:
         self.is_started = True
         await self._outages.beat()
         self._run(self._outages.keep_beating())
+        self._run(self._departures.keep_renewing())
+        self._run(self._departures.keep_disconnecting())
         self._run(self._poll())
         self._run(self._serve_removed_apps())
         self._indexes.watch(self._on_due)
+        self._serve(self._departures.queue)
         self._serve(upkeep.list_cleanup(self._indexes, self._clock))
         for app in (None, *self._apps):
             self._serve(upkeep.timers(timer_queue(app), self._clock))

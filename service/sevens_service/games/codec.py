@@ -17,9 +17,10 @@ from sevens_engine.cards import PASS, from_byte, to_byte
 from sevens_engine.events import Event, EventType
 from sevens_engine.hand import Hand
 from sevens_engine.match import HandResult, Status
-from sevens_engine.table import Options, Start
-from sevens_engine.views import DEFAULT_PERSON, Person
+from sevens_engine.table import Start
+from sevens_engine.views import DEFAULT_PERSON, Options, Person
 from sevens_service.games import format1
+from sevens_service.games.attendance import Countdown
 from sevens_service.games.game import Game
 from sevens_service.storage import GameDamaged, GameTooNew
 
@@ -76,6 +77,12 @@ class StoredGame(_Stored):
     is_quick_match: bool = False
     seat_changes: dict[str, int] = {}
     next_game_id: str | None = None
+    countdown: Countdown | None = None
+    dealt_at: int = 0
+    presence_changes: int = 0
+    is_keyed: bool = False
+    final_holders: list[int] | None = None
+    winner_by_resignation: int | None = None
 
 
 class StoredEvent(_Stored):
@@ -146,6 +153,12 @@ def encode_game(game: Game) -> bytes:
     stored.is_quick_match = game.is_quick_match
     stored.seat_changes = game.seat_changes
     stored.next_game_id = game.next_game_id
+    stored.countdown = game.countdown
+    stored.dealt_at = game.dealt_at
+    stored.presence_changes = game.presence_changes
+    stored.is_keyed = game.is_keyed
+    stored.final_holders = game.final_holders
+    stored.winner_by_resignation = match.winner_by_resignation
     if game.people.count(DEFAULT_PERSON) < len(game.people):
         stored.people = [*map(changed_fields, game.people)]
     if hand:
@@ -245,8 +258,21 @@ def _game_from(game_id: str, stored: StoredGame) -> Game:
         expires_at=stored.expires_at,
         seat_changes=stored.seat_changes,
         next_game_id=stored.next_game_id,
+        countdown=stored.countdown or _implied_countdown(stored),
+        dealt_at=stored.dealt_at,
+        presence_changes=stored.presence_changes,
+        is_keyed=stored.is_keyed,
+        final_holders=stored.final_holders,
         log_checksum=int.from_bytes(stored.nonce[8:]),
     )
+
+
+def _implied_countdown(stored: StoredGame) -> Countdown | None:
+    """Of a waiting quick match that was stored with a deadline alone."""
+    if not (stored.is_quick_match and stored.start):
+        return None
+    start = Start(**stored.start)
+    return Countdown((start.deadline - stored.created_at) // 1000, start.open_seats)
 
 
 def _match_from(stored: StoredGame) -> Match:
@@ -262,6 +288,7 @@ def _match_from(stored: StoredGame) -> Match:
         stored.status,
         stored.hand_number,
         recent_winners=stored.recent_winners,
+        winner_by_resignation=stored.winner_by_resignation,
     )
     if hand := stored.hand:
         match.hand = Hand(

@@ -6,7 +6,7 @@ from sevens_engine import HouseRules, Match, Occupant
 from sevens_engine.events import Event, Millis
 from sevens_engine.hand import Hand
 from sevens_engine.match import HandResult, Status
-from sevens_engine.table import Options
+from sevens_engine.views import Options
 from sevens_service.games.game import Game
 
 _STATUSES: tuple[Status, ...] = ("waiting", "playing", "hand_over", "finished")

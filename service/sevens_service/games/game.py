@@ -5,14 +5,14 @@ from hmac import compare_digest
 
 from sevens_engine import HOST, SPECTATOR, GameView
 from sevens_engine.events import Millis, to_the_second
-from sevens_engine.table import Table
 from sevens_engine.views import ViewContext, Viewer, view_of
 from sevens_service.games import tokens
+from sevens_service.games.attendance import AttendedTable
 from sevens_service.games.tokens import SeatGrant
 
 
 @dataclass(slots=True, kw_only=True)
-class Game(Table):
+class Game(AttendedTable):
     """A table, and what the service adds to it. It does no I/O."""
 
     id: str
@@ -27,12 +27,15 @@ class Game(Table):
     """Once seats have been dropped: for each seat, the number that its token was issued under."""
     app: str | None = None
     tag: str | None = None
-    is_quick_match: bool = False
+    is_keyed: bool = False
+    """Of a quick match: whether it was made with an API key."""
     changed_at: Millis = 0
     expires_at: Millis = 0
     seat_changes: dict[str, int] = field(default_factory=dict)
     """How many each sender has made."""
     next_game_id: str | None = None
+    final_holders: list[int] | None = None
+    """The holders at the game's end, once any has been given a new token since."""
     log_checksum: int = 0
     """Of the log so far. It tells whether a later version follows from this one."""
 
@@ -58,6 +61,11 @@ class Game(Table):
             app=self.app,
             tag=self.tag,
             is_quick_match=self.is_quick_match,
+            countdown=self.countdown,
+            dealt_at=self.dealt_at,
+            presence_changes=self.presence_changes,
+            is_keyed=self.is_keyed,
+            final_holders=self.final_holders,
             changed_at=self.changed_at,
             expires_at=self.expires_at,
             seat_changes=self.seat_changes.copy(),
@@ -84,9 +92,9 @@ class Game(Table):
         return tokens.host_token(self.secret)
 
     def seat_token(self, seat: int) -> str | None:
-        """The token of a seat's present holder. None if the seat is open or a bot's."""
+        """The token of a seat's present holder. None if it is open, reserved or a bot's."""
         occupant = self.occupants[seat]
-        if occupant.bot or occupant.open:
+        if occupant.bot or occupant.open or self.people[seat].reserved:
             return None
         return tokens.seat_token(self.secret, self.grant(seat))
 
@@ -105,15 +113,33 @@ class Game(Table):
 
     def revoke_token(self, seat: int) -> None:
         """Give a seat a new holder."""
+        if self.match.status == "finished":
+            self.final_holders = self.final_holders or self.holders.copy()
         self.seat_changes.pop(str(self.grant(seat)), None)
         self.holders[seat] = tokens.new_holder()
         if self.token_seats:
             self.token_seats[seat] = seat
 
+    def vacate(self, seat: int, now: Millis) -> None:
+        self.revoke_token(seat)
+        AttendedTable.vacate(self, seat, now)
+
     def keep_seats(self, kept: list[int]) -> None:
         self.token_seats = [self.grant(seat).seat for seat in kept]
         self.holders = [self.holders[seat] for seat in kept]
-        Table.keep_seats(self, kept)
+        AttendedTable.keep_seats(self, kept)
+
+    @property
+    def revision(self) -> tuple[int, int]:
+        """It rises with every commit."""
+        return self.version, self.presence_changes
+
+    def looks_newer_than(self, earlier: "Game") -> bool:
+        """Whether it is a later version, or differs in who is connected."""
+        return self.version > earlier.version or any(
+            now.gone_at != then.gone_at
+            for now, then in zip(self.people, earlier.people, strict=True)
+        )
 
     def renew(self, now: Millis, ttl: int) -> None:
         """Note a change. The game lasts `ttl` seconds past it, or past a deadline yet to come."""
@@ -126,7 +152,7 @@ class Game(Table):
         return view_of(self.match, viewer, self._context())
 
     def app_view(self) -> GameView:
-        """The spectator's view, with `metadata`, `tag` and each `user_id`."""
+        """The spectator's view, with the app's own labels."""
         return view_of(self.match, SPECTATOR, self._context()._replace(for_app=True))
 
     def _context(self) -> ViewContext:

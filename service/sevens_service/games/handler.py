@@ -4,14 +4,18 @@ import asyncio
 import random
 from functools import partial
 
+from sevens_engine import SPECTATOR
 from sevens_engine.bots import may_search
 from sevens_engine.events import Millis
+from sevens_engine.views import Viewer
 from sevens_service.clock import Clock
 from sevens_service.games.commands import Read
 from sevens_service.games.game import Game
 from sevens_service.games.outages import Outages
+from sevens_service.games.presence import Presence
 from sevens_service.games.repository import Repository, Snapshot, Write
 from sevens_service.games.requests import GameRequest, Outcome
+from sevens_service.games.tokens import SeatGrant
 from sevens_service.problems import Problem
 from sevens_service.scheduling import Scheduler
 from sevens_service.storage import Conflict, StoreError, StoreUnavailable
@@ -27,10 +31,16 @@ class Handler:
     """The one way in which a stored game is read or changed, whoever asks and by whatever route."""
 
     def __init__(
-        self, repository: Repository, outages: Outages, scheduler: Scheduler, clock: Clock
+        self,
+        repository: Repository,
+        outages: Outages,
+        presence: Presence,
+        scheduler: Scheduler,
+        clock: Clock,
     ) -> None:
         self._repository = repository
         self._outages = outages
+        self._presence = presence
         self._scheduler = scheduler
         self._clock = clock
 
@@ -79,21 +89,44 @@ class Handler:
             if before.is_cached:
                 raise Conflict from None
             raise
+        has_presence = bool(game.options.absence_seconds)
+        if has_presence and isinstance(viewer, int):
+            await self._presence.attend(game, viewer, now)
         grant, refusal = request.apply(game, viewer, before.receipt, now)
+        if has_presence:
+            await self._attend_after_command(game, request.caller_in(game), grant, now)
         if game.is_due(now):
             await self.advance(game, now)
         if game.token_seats and isinstance(viewer, int):
             viewer = request.caller_in(game)
 
-        if before.is_cached and (refusal or not game.new_events):
+        is_changed = game.revision != before.game.revision
+        if before.is_cached and (refusal or not is_changed):
             raise Conflict
         replayed = bool(before.receipt) and not refusal
-        if not game.new_events:
+        if not is_changed:
             return Outcome(before.game, viewer, grant, replayed, refusal), None
         # Turns that ran out are stored even with a refusal, since the caller may see them.
         receipt = None if refusal or replayed else request.receipt_for(grant)
         write = self._repository.prepare(game, before, receipt, now)
         return Outcome(game, viewer, grant, replayed, refusal, write.commit.entries), write
+
+    async def start(self, game: Game, receipt: tuple[bytes, bytes] | None) -> Write:
+        """Take a new game's automatic steps, and return the write that adds it."""
+        if game.options.absence_seconds:
+            await self._presence.attend_newcomers(game, game.created_at)
+        await self.advance(game, game.created_at)
+        return self._repository.prepare(game, None, receipt, self._clock())
+
+    async def _attend_after_command(
+        self, game: Game, viewer: Viewer, grant: SeatGrant | None, now: Millis
+    ) -> None:
+        """This follows the command, since a new version before it would make the command stale."""
+        await self._presence.attend_newcomers(game, now)
+        if grant and viewer == SPECTATOR and (seat := game.seat_of(grant)) is not None:
+            await self._presence.attend(game, seat, now)  # It has asked for its seat again.
+        if isinstance(viewer, int):
+            game.welcome_back(viewer, now)
 
     async def advance(self, game: Game, now: Millis) -> None:
         """Take every automatic step that is due, in the share of whoever created the game."""

@@ -75,7 +75,7 @@ class Indexer:
 
     def update_for(self, game: Game, before: Game | None) -> IndexUpdate | None:
         """What must be written before this game replaces that version of it, if anything."""
-        if not (game.deadline or game.start or game.app):
+        if not (game.deadline or game.start or game.app or game.options.absence_seconds):
             return None
         tasks, timer, lists = {}, game.next_timer(), lists_of(game)
         old_lists = lists_of(before) if before else frozenset()
@@ -83,7 +83,7 @@ class Indexer:
         # A timer that moves later needs no write: its task is moved when it fires early.
         if timer and (old_timer is None or timer < old_timer):
             tasks[timer_queue(game.app if game.app in self._apps else None)] = timer
-        if game.app in self._apps_with_webhooks:
+        if game.app in self._apps_with_webhooks and (game.new_events or not before):
             tasks[webhook_queue(game.app)] = game.changed_at
         if lists - old_lists:
             tasks[LIST_CLEANUP] = game.expires_at

@@ -81,6 +81,10 @@ class Outages:
         if isinstance(error, StoreUnavailable | StoreFull):
             self._shard(self._store.shard_of(game_id)).confirmed_at = 0
 
+    def last_ended(self) -> Millis:
+        """When the latest outage of any shard ended, as far as this worker has heard."""
+        return max((shard.uptime().outage_ended for shard in self._shards.values()), default=0)
+
     async def latest(self, game_id: str) -> Uptime:
         """The uptime of a game's shard. While that refuses writes, its outage ends no sooner."""
         shard = self._shard(self._store.shard_of(game_id))
@@ -104,6 +108,9 @@ class Outages:
             for deadline, seconds in clocks
         ):
             game.restart_clocks(now)
+        for seat, deadline in game.absence_deadlines().items():
+            if deadline <= now and uptime.excuses(game.people[seat].gone_at or 0, deadline):
+                game.restart_absence(seat, now)
         start = game.start
         if start and start.deadline <= now and uptime.excuses(game.created_at, start.deadline):
             game.postpone_start(max(uptime.grace_ends, now + GRACE_MILLIS), now)

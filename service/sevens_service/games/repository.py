@@ -142,8 +142,9 @@ class Repository:
         """The write that replaces `before` with this game, or with none, that adds it."""
         entries = [codec.encode_event(game, event) for event in game.new_events]
         game.log_checksum = codec.extend_checksum(game.log_checksum, entries)
-        game.renew(now, self._ttl)
-        state, ttl = codec.encode_game(game), math.ceil((game.expires_at - now) / 1000)
+        if entries or not before:  # Who is connected is no change to the game.
+            game.renew(now, self._ttl)
+        state, ttl = codec.encode_game(game), max(math.ceil((game.expires_at - now) / 1000), 1)
         # Cached already, since the store's notification of it may outrun the store's reply.
         self._remember(game, state)
         commit = Commit(game.id, before.state if before else None, state, entries, receipt, ttl)

@@ -4,16 +4,24 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sevens_engine import Occupant
+from sevens_engine import HOST, Occupant
 from sevens_engine.events import Millis
 from sevens_engine.views import Person, Viewer
 from sevens_service import limits
-from sevens_service.games.commands import Command, host_only, seats_of, too_soon
+from sevens_service.games.commands import (
+    Command,
+    host_only,
+    not_if_ranked,
+    not_if_resigned,
+    seats_of,
+    too_soon,
+)
 from sevens_service.games.game import Game
 from sevens_service.games.tokens import SeatGrant
 from sevens_service.problems import Problem, invalid
 
 _MARK_AWAY = {"away": True}
+_OPEN = {"open": True}
 
 
 @dataclass(slots=True)
@@ -30,6 +38,12 @@ class Join(Command):
         return "join", self.name, self.seat, *filter(None, [self.user_id])
 
     def authorise(self, game: Game, viewer: Viewer) -> None:
+        if game.options.private:
+            host_only(viewer, "seat a player in a private game")
+        if game.is_quick_match and (game.app or game.is_keyed) and viewer != HOST:
+            raise Problem("forbidden", "Join this game by quick match, or with the host's token.")
+        if game.options.ranked:
+            host_only(viewer, "seat a player in a ranked game")
         if self.user_id:
             host_only(viewer, "set a `user_id`")
         if self.seat is not None and self.seat >= game.match.players:
@@ -37,6 +51,8 @@ class Join(Command):
 
     def apply(self, game: Game, viewer: Viewer, now: Millis) -> SeatGrant:
         if (seated := game.seat_of_user(self.user_id)) is not None:
+            if game.people[seated].reserved:
+                take_reserved_seat(game, seated, now, self.name)
             return game.grant(seated)
         game.match.check_unfinished()
         open_seats = game.open_seats()
@@ -45,7 +61,10 @@ class Join(Command):
         if not open_seats:
             raise Problem("table_full", "No seat is open. You can watch with the game's id alone.")
         _count_change(game, "joins", "joins")
-        seat = open_seats[0] if self.seat is None else self.seat
+        return self.sit(game, open_seats[0] if self.seat is None else self.seat, now)
+
+    def sit(self, game: Game, seat: int, now: Millis) -> SeatGrant:
+        """Put the caller in an open seat."""
         occupant = Occupant(game.occupants[seat].name if self.name is None else self.name)
         game.revoke_token(seat)
         game.change_seat(seat, occupant, now, game.people[seat]._replace(user_id=self.user_id))
@@ -72,19 +91,22 @@ class ChangeSeat(Command):
             raise Problem("not_found", f"There is no seat {self.seat}. {seats_of(game)}")
         if viewer != self.seat and self.changes != _MARK_AWAY:
             host_only(viewer, "change another seat")
+        not_if_resigned(game, viewer)
+        if not (self.changes == _OPEN and game.match.status == "waiting"):
+            not_if_ranked(game, viewer, "change a seat")
         if self.new_token:
             host_only(viewer, "issue a new token")
         if "user_id" in self.changes:
             host_only(viewer, "set a `user_id`")
 
     def apply(self, game: Game, viewer: Viewer, now: Millis) -> SeatGrant:
+        if game.match.status == "finished" and (self.changes or not self.new_token):
+            raise Problem(
+                "game_finished", "A finished game does not change. Change the seat in its rematch."
+            )
         by_another_seat = isinstance(viewer, int) and viewer != self.seat
         if by_another_seat and not (self.seat == game.match.turn and game.is_out_of_patience(now)):
             raise too_soon("mark another seat away, and only the seat on turn,")
-        if game.next_game_id:
-            raise Problem(
-                "game_finished", "This game has had its rematch. Change the seat in the next game."
-            )
         before, occupant = game.occupants[self.seat], self._new_occupant(game)
         handed_over = (occupant.bot, occupant.open) != (before.bot, before.open)
         person = self._new_person(game, occupant, handed_over)
@@ -108,6 +130,8 @@ class ChangeSeat(Command):
             occupant = Occupant()
         elif self.changes.get("bot"):
             occupant = occupant._replace(open=False)
+        if self.changes.get("bot") and game.people[self.seat].reserved:
+            occupant = Occupant()  # A bot must not play under the name of one who did not come.
         occupant = occupant._replace(**self._changes_to(Occupant._fields))
         if occupant.open and game.match.status == "playing":
             raise Problem(
@@ -122,6 +146,10 @@ class ChangeSeat(Command):
         if handed_over:
             person = Person(missed_turns=person.missed_turns)
         person = person._replace(**self._changes_to(Person._fields))
+        if "away" in self.changes:
+            person = person._replace(is_absent=False)
+        if person.away and (person.reserved or person.resigned):
+            raise invalid("away", "Not for a seat that is reserved, or has resigned.")
         for field in ("away", "user_id"):
             if getattr(person, field) and (occupant.bot or occupant.open):
                 raise invalid(field, "Only for a person's seat, and this one is open or a bot's.")
@@ -133,12 +161,10 @@ class ChangeSeat(Command):
         return {field: self.changes[field] for field in fields if field in self.changes}
 
 
-class ComeBack(Command):
-    """Take back one's own seat, if it is away."""
-
-    def apply(self, game: Game, viewer: Viewer, now: Millis) -> None:
-        if isinstance(viewer, int) and not game.next_game_id:
-            ChangeSeat(viewer, {"away": False}).apply(game, viewer, now)
+def take_reserved_seat(game: Game, seat: int, now: Millis, name: str | None = None) -> None:
+    """Seat the person for whom a seat is reserved. Its holder stays, and now has a token."""
+    occupant = game.occupants[seat] if name is None else Occupant(name)
+    game.change_seat(seat, occupant, now, game.people[seat]._replace(reserved=False))
 
 
 def _count_change(game: Game, sender: str, what: str) -> None:

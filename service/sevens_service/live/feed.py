@@ -99,7 +99,11 @@ class Feed:
         """
         if self.outage or self.ended:
             pass
-        elif game is self.game or _follows(self.game, game, ()):
+        elif game is self.game:
+            return True
+        elif _follows(self.game, game, ()):
+            if game.revision > self.game.revision:
+                self._publish(game, ())
             return True
         elif _follows(self.game, game, entries):
             self._publish(game, entries)
@@ -190,7 +194,8 @@ class Feed:
         return self._read_when_due()
 
     def _publish(self, game: Game, entries: Sequence[bytes]) -> None:
-        self.game, self._public_view = game, None
+        if game.revision > self.game.revision:
+            self.game, self._public_view = game, None
         self._recent += entries
         del self._recent[:-RECENT_ENTRIES]
         self._announce()

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 
 from sevens_engine.events import Event
 from sevens_service.games.game import Game
+from sevens_service.games.presence import Presence
 from sevens_service.games.requests import GameRequest, Outcome
+from sevens_service.live.attendee import attending
 from sevens_service.live.feed import RETRY_SECONDS, Feed, FeedSources, RolledBack
 from sevens_service.live.waiter import Waiter
 from sevens_service.problems import Problem
@@ -34,10 +36,16 @@ class Waiters:
     """A bounded number of waiters, and a feed for each game that they wait on."""
 
     def __init__(
-        self, store: Store, sources: FeedSources, settings: Settings, metrics: Metrics
+        self,
+        store: Store,
+        sources: FeedSources,
+        presence: Presence,
+        settings: Settings,
+        metrics: Metrics,
     ) -> None:
         self._store = store
         self._sources = sources
+        self._presence = presence
         self._capacity = settings.max_waiters
         self._timeouts = settings.timeouts
         self._metrics = metrics
@@ -65,7 +73,11 @@ class Waiters:
         if disconnected := current_job.get().disconnected:
             disconnected.add_done_callback(waiter.close)
         try:
-            yield waiter
+            if token and seen.game.options.absence_seconds and isinstance(seen.viewer, int):
+                with attending(self._presence, self._sources.handler, waiter, token):
+                    yield waiter
+            else:
+                yield waiter
         finally:
             if disconnected:
                 disconnected.remove_done_callback(waiter.close)

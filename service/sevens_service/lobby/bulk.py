@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sevens_engine import HOST
 from sevens_service.games.batches import Batches
+from sevens_service.games.handler import Handler
 from sevens_service.games.idempotency import read_receipt, write_receipt
 from sevens_service.games.repository import Repository, Snapshot, Write
 from sevens_service.games.requests import Failure, GameRequest, Outcome
@@ -30,9 +31,15 @@ class BulkCreation:
     """Makes many games at once. Entries and results are kept by their place in the request."""
 
     def __init__(
-        self, creation: Creation, batches: Batches, repository: Repository, scheduler: Scheduler
+        self,
+        creation: Creation,
+        handler: Handler,
+        batches: Batches,
+        repository: Repository,
+        scheduler: Scheduler,
     ) -> None:
         self._creation = creation
+        self._handler = handler
         self._batches = batches
         self._repository = repository
         self._scheduler = scheduler
@@ -57,8 +64,8 @@ class BulkCreation:
             try:
                 full = refusal if len(writes) >= room else None
                 writes[place] = await self._start(entries[place], creator, full)
-            except Problem as problem:
-                results[place] = problem.with_traceback(None)
+            except (Problem, StoreError) as failure:
+                results[place] = failure.with_traceback(None)
         results |= await self._store(writes, creator)
 
         # A copy of this request may have stored some of them first.
@@ -91,7 +98,7 @@ class BulkCreation:
             raise refusal
         await self._batches.next_entry()
         game = self._creation.build(entry.wanted, creator, entry.game_id)
-        return await self._creation.start(game, entry.receipt())
+        return await self._handler.start(game, entry.receipt())
 
     async def _store(
         self, writes: dict[int, Write], creator: Creator

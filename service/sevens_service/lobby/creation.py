@@ -6,15 +6,15 @@ from typing import NamedTuple
 from sevens_engine import HOST, HouseRules, Illegal, Match, Occupant
 from sevens_engine.cards import Move
 from sevens_engine.seating import DROP
-from sevens_engine.table import Options, Start
-from sevens_engine.views import Person
+from sevens_engine.table import Start
+from sevens_engine.views import Options, Person
 from sevens_service.clock import Clock
 from sevens_service.games import tokens
 from sevens_service.games.codec import changed_fields
 from sevens_service.games.game import Game
 from sevens_service.games.handler import Handler
 from sevens_service.games.idempotency import identity_of, read_receipt, write_receipt
-from sevens_service.games.repository import Repository, Write
+from sevens_service.games.repository import Repository
 from sevens_service.games.requests import GameRequest, Outcome
 from sevens_service.games.tokens import FIRST_HOLDER
 from sevens_service.problems import Problem, invalid
@@ -56,6 +56,8 @@ class NewGame(NamedTuple):
     start_after_seconds: int | None = None
     open_seats: str = DROP
     setup: Setup | None = None
+    reserved: Sequence[int] = ()
+    """The seats that are kept for their users."""
 
     def identity(self) -> tuple[object, ...]:
         """What must be equal for two requests under one idempotency key to be the same."""
@@ -138,25 +140,25 @@ class Creation:
     async def add(self, game: Game, receipt: tuple[bytes, bytes] | None = None) -> bool:
         """Store a new game, unless its id is taken."""
         try:
-            await self._repository.commit(await self.start(game, receipt))
+            await self._repository.commit(await self._handler.start(game, receipt))
         except Conflict:
             return False
         return True
 
-    async def start(self, game: Game, receipt: tuple[bytes, bytes] | None) -> Write:
-        """Take a new game's automatic steps, and return the write that adds it."""
-        await self._handler.advance(game, game.created_at)
-        return self._repository.prepare(game, None, receipt, self.clock())
-
     def build(self, wanted: NewGame, creator: Creator, game_id: str) -> Game:
         """The game that is asked for, not yet stored."""
+        if wanted.options.leaderboard and not creator.app:
+            raise Problem("forbidden", "Only an app has leaderboards. Send a key of SEVENS_APPS.")
         players, now = len(wanted.occupants), self.clock()
         seed = wanted.seed or None  # Only here: stored receipts tell an empty seed from none.
         game = Game(
             Match.new(players, rules=wanted.rules, seed=seed, dealer=wanted.dealer),
             [*wanted.occupants],
             wanted.options,
-            people=[Person(user_id=user_id) for user_id in wanted.user_ids],
+            people=[
+                Person(user_id=user_id, reserved=seat in wanted.reserved)
+                for seat, user_id in enumerate(wanted.user_ids)
+            ],
             id=game_id,
             secret=tokens.new_secret(),
             creator=creator.counter,

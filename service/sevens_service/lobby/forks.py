@@ -26,10 +26,12 @@ class NewFork(NamedTuple):
 
     at_version: int | None = None
     occupants: Sequence[Occupant] | None = None
+    private: bool | None = None
 
     def identity(self) -> tuple[object, ...]:
         """What must be equal for two requests under one idempotency key to be the same."""
-        return "fork", self.at_version, [*map(changed_fields, self.occupants or ())]
+        seats = [*map(changed_fields, self.occupants or ())]
+        return "fork", self.at_version, seats, *([] if self.private is None else [self.private])
 
 
 class Forks:
@@ -66,7 +68,14 @@ class Forks:
 
         # Seats are filled in afterwards, since an open one would stop a deal.
         plain = [Occupant()] * len(occupants)
-        new = NewGame(plain, original.match.rules, None, dealer, original.options)
+        # A fork holds the original's cards, and its record shows them once its own hand is over.
+        private = original.options.private or original.match.status != "finished"
+        options = original.options._replace(
+            ranked=False,
+            leaderboard=None,
+            private=private if wanted.private is None else wanted.private,
+        )
+        new = NewGame(plain, original.match.rules, None, dealer, options)
         fork = self._creation.build(new, creator, game_id)
         for event in log[:version]:
             await self._scheduler.give_way()

@@ -69,6 +69,10 @@ class NewSeat(TypedDict):
     """
     Your own id for the person. Set by the host, and shown to it and the app.
     """
+    reserved: NotRequired[bool | None]
+    """
+    Keeps the seat for this `user_id`, until the host joins for that user.
+    """
 
 
 class HouseRules(TypedDict):
@@ -122,6 +126,26 @@ class Setup(TypedDict):
 
 
 class NewGame(TypedDict):
+    auto_pass: NotRequired[bool | None]
+    """
+    Pass for a seat that has nothing to play. Not with `voluntary_passes`.
+    """
+    absence_seconds: NotRequired[int | None]
+    """
+    Turns presence on. A seat that is not connected for this long is marked away. In a ranked game it resigns, and in a quick match that has not started it is opened.
+    """
+    ranked: NotRequired[bool | None]
+    """
+    Seats get no hints and change no seats, and three time-outs in a row are a resignation. True by default with a `leaderboard`.
+    """
+    private: NotRequired[bool | None]
+    """
+    Reading needs a token or the app's key, and joining needs the host's token.
+    """
+    leaderboard: NotRequired[str | None]
+    """
+    For an app: the leaderboard in which the game counts.
+    """
     players: NotRequired[int | None]
     """
     4 by default, or the length of `seats`.
@@ -142,10 +166,6 @@ class NewGame(TypedDict):
     auto_deal: NotRequired[bool | None]
     """
     Deal as soon as no seat is open, and again after each hand.
-    """
-    auto_pass: NotRequired[bool | None]
-    """
-    Pass for a seat that has nothing to play. Not with `voluntary_passes`.
     """
     turn_seconds: NotRequired[int | None]
     """
@@ -240,9 +260,21 @@ class Seat(TypedDict):
     """
     Turns played for it, because it was away or out of time.
     """
+    resigned: bool
+    """
+    Whether `heuristic` has the seat for good. Its wins are the bot's.
+    """
     user_id: str | None
     """
     The app's own. Shown to the host and the app alone.
+    """
+    reserved: bool
+    """
+    Whether it is kept for a person who has not yet agreed to play.
+    """
+    connected: bool | None
+    """
+    Null for a bot, an open seat, or without `absence_seconds`.
     """
     away: bool
     """
@@ -345,6 +377,22 @@ class Game(TypedDict):
     """
     How long the seats must wait before they go on alone.
     """
+    absence_seconds: int | None
+    """
+    How long a seat may be disconnected. Null: no presence.
+    """
+    ranked: bool
+    """
+    Whether the seats are refused hints and seat changes.
+    """
+    private: bool
+    """
+    Whether reading needs a token, or the app's key.
+    """
+    leaderboard: str | None
+    """
+    Where the game counts. Shown to the host and the app.
+    """
     metadata: dict[str, Any] | None
     """
     The creator's own. Shown to the host and the app.
@@ -409,6 +457,10 @@ class Game(TypedDict):
     """
     The seat that won the game.
     """
+    ended_by: str | None
+    """
+    `play` or `resignation`, once the game is finished.
+    """
     next_game_id: str | None
     """
     The rematch, once one is called.
@@ -467,10 +519,17 @@ class DealRequest(TypedDict):
     """
 
 
-class Rematch(TypedDict):
-    token: str
+class RematchRequest(TypedDict):
+    decline: NotRequired[bool | None]
     """
-    Yours for the next game: the host's, or the same seat's.
+    Give up the seat that the rematch has reserved for you.
+    """
+
+
+class Rematch(TypedDict):
+    token: str | None
+    """
+    Yours for the next game. Null if you have declined it.
     """
     game: Game
     """
@@ -589,7 +648,7 @@ class Event(TypedDict):
     """
     type: str
     """
-    `seat_changed`, `dealt`, `played`, `passed`, `hand_ended`, `game_ended`, `rematched`, `seats_dropped` or `clock_restarted`. More may be added.
+    `seat_changed`, `dealt`, `played`, `passed`, `hand_ended`, `game_ended`, `rematched`, `seats_dropped`, `clock_restarted` or `resigned`. More may be added.
     """
     at: str
     """
@@ -601,7 +660,7 @@ class Event(TypedDict):
     """
     seat: int | None
     """
-    Who moved, dealt or won, or the seat that changed.
+    Who moved, dealt, resigned or won, or the seat that changed.
     """
     card: str | None
     """
@@ -610,6 +669,10 @@ class Event(TypedDict):
     timed_out: bool
     """
     Whether the seat was away or out of time.
+    """
+    resigned: bool
+    """
+    Whether `heuristic` has the seat for good. Its wins are the bot's.
     """
     stacked: bool
     """
@@ -688,6 +751,10 @@ class RecordSeat(TypedDict):
     """
     Turns played for it, because it was away or out of time.
     """
+    resigned: bool
+    """
+    Whether `heuristic` has the seat for good. Its wins are the bot's.
+    """
 
 
 class HandRecord(TypedDict):
@@ -707,9 +774,9 @@ class HandRecord(TypedDict):
     """
     Clockwise from whoever held the opening card.
     """
-    winner: int
+    winner: int | None
     """
-    The seat that went out.
+    The seat that went out. Null if a resignation ended the hand.
     """
     points: list[int]
     """
@@ -720,7 +787,7 @@ class HandRecord(TypedDict):
 class Record(TypedDict):
     format: int
     """
-    1, or 2 if `rules` has any of its optional fields.
+    1; 2 if `rules` has an optional field; 3 if ended by resignation.
     """
     id: str
     """
@@ -742,9 +809,13 @@ class Record(TypedDict):
     """
     The seat that won the game.
     """
+    ended_by: str | None
+    """
+    `play` or `resignation`, once the game is finished.
+    """
     hands: list[HandRecord]
     """
-    The finished hands.
+    The finished hands, and any that was interrupted.
     """
 
 
@@ -813,6 +884,17 @@ class SeatChange(TypedDict):
     """
 
 
+class ResignRequest(TypedDict):
+    expected_version: NotRequired[int | None]
+    """
+    The game's `version` as you last saw it. If it has moved on: `stale_version`.
+    """
+    seat: NotRequired[int | None]
+    """
+    For the host: the seat that resigns.
+    """
+
+
 class NewOccupant(TypedDict):
     name: NotRequired[str | None]
     """
@@ -836,6 +918,10 @@ class ForkRequest(TypedDict):
     seats: NotRequired[list[NewOccupant] | None]
     """
     Replaces the occupants, one for each seat. None may be open during a hand.
+    """
+    private: NotRequired[bool | None]
+    """
+    As on creation. True by default if the original is unfinished or private.
     """
 
 
@@ -931,6 +1017,26 @@ class Tokens(TypedDict):
 
 
 class QuickMatchRequest(TypedDict):
+    auto_pass: NotRequired[bool | None]
+    """
+    Pass for a seat that has nothing to play. Not with `voluntary_passes`.
+    """
+    absence_seconds: NotRequired[int | None]
+    """
+    Turns presence on. A seat that is not connected for this long is marked away. In a ranked game it resigns, and in a quick match that has not started it is opened.
+    """
+    ranked: NotRequired[bool | None]
+    """
+    Seats get no hints and change no seats, and three time-outs in a row are a resignation. True by default with a `leaderboard`.
+    """
+    private: NotRequired[bool | None]
+    """
+    Reading needs a token or the app's key, and joining needs the host's token.
+    """
+    leaderboard: NotRequired[str | None]
+    """
+    For an app: the leaderboard in which the game counts.
+    """
     queue: NotRequired[str | None]
     """
     Only callers with the same queue meet. It is the game's `tag`.
@@ -954,7 +1060,7 @@ class QuickMatchRequest(TypedDict):
     """
     patience_seconds: NotRequired[int | None]
     """
-    As on creation, but 60 by default.
+    As on creation. By default 60, or `turn_seconds` if that is longer.
     """
     start_after_seconds: NotRequired[int | None]
     """

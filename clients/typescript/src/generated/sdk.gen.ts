@@ -2,7 +2,7 @@
 
 import { client } from './client.gen.js';
 import type { Client, Options as Options2, TDataShape } from './client/index.js';
-import type { CreateGameData, CreateGameErrors, CreateGameResponses, CreateGamesData, CreateGamesErrors, CreateGamesResponses, DealData, DealErrors, DealResponses, DeleteGameData, DeleteGameErrors, DeleteGameResponses, ForkGameData, ForkGameErrors, ForkGameResponses, GetGameData, GetGameErrors, GetGameResponses, GetHealthData, GetHealthErrors, GetHealthResponses, GetHintData, GetHintErrors, GetHintResponses, GetLegalMovesData, GetLegalMovesErrors, GetLegalMovesResponses, GetMetricsData, GetMetricsErrors, GetMetricsResponses, GetReadinessData, GetReadinessErrors, GetReadinessResponses, GetRecordData, GetRecordErrors, GetRecordResponses, GetRecordsData, GetRecordsErrors, GetRecordsResponses, GetTokensData, GetTokensErrors, GetTokensResponses, JoinGameData, JoinGameErrors, JoinGameResponses, ListEventsData, ListEventsErrors, ListEventsResponses, ListGamesData, ListGamesErrors, ListGamesResponses, MakeMovesData, MakeMovesErrors, MakeMovesResponses, PassTurnData, PassTurnErrors, PassTurnResponses, PlayCardData, PlayCardErrors, PlayCardResponses, QuickMatchData, QuickMatchErrors, QuickMatchResponses, RematchData, RematchErrors, RematchResponses, StreamEventsData, StreamEventsErrors, StreamEventsResponse, StreamEventsResponses, UpdateSeatData, UpdateSeatErrors, UpdateSeatResponses } from './types.gen.js';
+import type { CreateGameData, CreateGameErrors, CreateGameResponses, CreateGamesData, CreateGamesErrors, CreateGamesResponses, DealData, DealErrors, DealResponses, DeleteGameData, DeleteGameErrors, DeleteGameResponses, ForkGameData, ForkGameErrors, ForkGameResponses, GetGameData, GetGameErrors, GetGameResponses, GetHealthData, GetHealthErrors, GetHealthResponses, GetHintData, GetHintErrors, GetHintResponses, GetLegalMovesData, GetLegalMovesErrors, GetLegalMovesResponses, GetMetricsData, GetMetricsErrors, GetMetricsResponses, GetReadinessData, GetReadinessErrors, GetReadinessResponses, GetRecordData, GetRecordErrors, GetRecordResponses, GetRecordsData, GetRecordsErrors, GetRecordsResponses, GetTextData, GetTextErrors, GetTextResponses, GetTokensData, GetTokensErrors, GetTokensResponses, JoinGameData, JoinGameErrors, JoinGameResponses, ListEventsData, ListEventsErrors, ListEventsResponses, ListGamesData, ListGamesErrors, ListGamesResponses, MakeMovesData, MakeMovesErrors, MakeMovesResponses, PassTurnData, PassTurnErrors, PassTurnResponses, PlayCardData, PlayCardErrors, PlayCardResponses, QuickMatchData, QuickMatchErrors, QuickMatchResponses, RematchData, RematchErrors, RematchResponses, ResignData, ResignErrors, ResignResponses, StreamEventsData, StreamEventsErrors, StreamEventsResponse, StreamEventsResponses, UpdateSeatData, UpdateSeatErrors, UpdateSeatResponses } from './types.gen.js';
 
 export type Options<TData extends TDataShape = TDataShape, ThrowOnError extends boolean = boolean, TResponse = unknown> = Options2<TData, ThrowOnError, TResponse> & {
     /**
@@ -61,10 +61,30 @@ export const deleteGame = <ThrowOnError extends boolean = false>(options: Option
  *
  * With `wait`, the answer is held until you can move or deal, or the game is finished.
  * With `wait` and `after`, it is held until the game's version is past `after`.
+ * With no token, the key of the game's app gets the app's view.
  */
 export const getGame = <ThrowOnError extends boolean = false>(options: Options<GetGameData, ThrowOnError>) => (options.client ?? client).get<GetGameResponses, GetGameErrors, ThrowOnError>({
-    security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
+    security: [
+        { scheme: 'bearer', type: 'http' },
+        { name: 'X-API-Key', type: 'apiKey' },
+        { name: 'X-Sevens-Token', type: 'apiKey' }
+    ],
     url: '/v1/games/{game_id}',
+    ...options
+});
+
+/**
+ * Look at a game, as text.
+ *
+ * It says what your view does, for a chat message or a language model's prompt.
+ */
+export const getText = <ThrowOnError extends boolean = false>(options: Options<GetTextData, ThrowOnError>) => (options.client ?? client).get<GetTextResponses, GetTextErrors, ThrowOnError>({
+    security: [
+        { scheme: 'bearer', type: 'http' },
+        { name: 'X-API-Key', type: 'apiKey' },
+        { name: 'X-Sevens-Token', type: 'apiKey' }
+    ],
+    url: '/v1/games/{game_id}/text',
     ...options
 });
 
@@ -85,15 +105,20 @@ export const deal = <ThrowOnError extends boolean = false>(options: Options<Deal
 });
 
 /**
- * Call a rematch.
+ * Call a rematch, or decline one.
  *
  * Makes one new game with the same seats and options, a new random seed and the next dealer.
  * The host and each seat, calling first or later, get their own token for that same game.
+ * If a seat calls first, each other person's seat is reserved until they call it too.
  */
 export const rematch = <ThrowOnError extends boolean = false>(options: Options<RematchData, ThrowOnError>) => (options.client ?? client).post<RematchResponses, RematchErrors, ThrowOnError>({
     security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
     url: '/v1/games/{game_id}/rematch',
-    ...options
+    ...options,
+    headers: {
+        'Content-Type': 'application/json',
+        ...options.headers
+    }
 });
 
 /**
@@ -155,11 +180,15 @@ export const makeMoves = <ThrowOnError extends boolean = false>(options: Options
 /**
  * List a game's events.
  *
- * Events hold nothing secret, so they need no token. With `wait`, the answer is held until
- * there is one past `after`.
+ * Events hold nothing secret, so only a private game needs a token. With `wait`, the answer is
+ * held until there is one past `after`.
  */
 export const listEvents = <ThrowOnError extends boolean = false>(options: Options<ListEventsData, ThrowOnError>) => (options.client ?? client).get<ListEventsResponses, ListEventsErrors, ThrowOnError>({
-    security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
+    security: [
+        { scheme: 'bearer', type: 'http' },
+        { name: 'X-API-Key', type: 'apiKey' },
+        { name: 'X-Sevens-Token', type: 'apiKey' }
+    ],
     url: '/v1/games/{game_id}/events',
     ...options
 });
@@ -174,7 +203,11 @@ export const listEvents = <ThrowOnError extends boolean = false>(options: Option
  * `curl -N localhost:8000/v1/games/GAME_ID/stream`.
  */
 export const streamEvents = <ThrowOnError extends boolean = false>(options: Options<StreamEventsData, ThrowOnError, StreamEventsResponse>) => (options.client ?? client).sse.get<StreamEventsResponses, StreamEventsErrors, ThrowOnError>({
-    security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
+    security: [
+        { scheme: 'bearer', type: 'http' },
+        { name: 'X-API-Key', type: 'apiKey' },
+        { name: 'X-Sevens-Token', type: 'apiKey' }
+    ],
     url: '/v1/games/{game_id}/stream',
     ...options
 });
@@ -186,7 +219,11 @@ export const streamEvents = <ThrowOnError extends boolean = false>(options: Opti
  * `sevens replay FILE` does.
  */
 export const getRecord = <ThrowOnError extends boolean = false>(options: Options<GetRecordData, ThrowOnError>) => (options.client ?? client).get<GetRecordResponses, GetRecordErrors, ThrowOnError>({
-    security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
+    security: [
+        { scheme: 'bearer', type: 'http' },
+        { name: 'X-API-Key', type: 'apiKey' },
+        { name: 'X-Sevens-Token', type: 'apiKey' }
+    ],
     url: '/v1/games/{game_id}/record',
     ...options
 });
@@ -194,8 +231,9 @@ export const getRecord = <ThrowOnError extends boolean = false>(options: Options
 /**
  * Take an open seat.
  *
- * Anyone who knows the game's id may. Keep the token: it is your only way back to the seat.
- * The host may join for a `user_id`, which gets the same seat however often it is sent.
+ * Anyone who knows the game's id may, unless it is ranked, private, or a quick match that needed
+ * a key. Keep the token: it is your only way back to the seat. The host may join for a `user_id`,
+ * which accepts a seat reserved for it, and gets the same seat however often it is sent.
  */
 export const joinGame = <ThrowOnError extends boolean = false>(options: Options<JoinGameData, ThrowOnError>) => (options.client ?? client).post<JoinGameResponses, JoinGameErrors, ThrowOnError>({
     security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
@@ -226,10 +264,25 @@ export const updateSeat = <ThrowOnError extends boolean = false>(options: Option
 });
 
 /**
+ * Resign.
+ *
+ * `heuristic` plays the seat from then on. When only one seat has not resigned, it wins at once.
+ */
+export const resign = <ThrowOnError extends boolean = false>(options: Options<ResignData, ThrowOnError>) => (options.client ?? client).post<ResignResponses, ResignErrors, ThrowOnError>({
+    security: [{ scheme: 'bearer', type: 'http' }, { name: 'X-Sevens-Token', type: 'apiKey' }],
+    url: '/v1/games/{game_id}/resign',
+    ...options,
+    headers: {
+        'Content-Type': 'application/json',
+        ...options.headers
+    }
+});
+
+/**
  * Fork a game.
  *
  * For the host. Makes a new game as this one was at a version, with a new seed and new tokens.
- * Once its hand is over, anyone with the fork's id can see the cards of the original's hand.
+ * It holds the original's cards, so a fork of an unfinished game is private by default.
  */
 export const forkGame = <ThrowOnError extends boolean = false>(options: Options<ForkGameData, ThrowOnError>) => (options.client ?? client).post<ForkGameResponses, ForkGameErrors, ThrowOnError>({
     security: [
@@ -278,6 +331,7 @@ export const createGames = <ThrowOnError extends boolean = false>(options: Optio
  * Each is as a spectator sees it. A game that is missing does not stop the others.
  */
 export const getRecords = <ThrowOnError extends boolean = false>(options: Options<GetRecordsData, ThrowOnError>) => (options.client ?? client).post<GetRecordsResponses, GetRecordsErrors, ThrowOnError>({
+    security: [{ name: 'X-API-Key', type: 'apiKey' }],
     url: '/v1/bulk/records',
     ...options,
     headers: {

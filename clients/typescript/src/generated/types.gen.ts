@@ -63,6 +63,10 @@ export type NewSeat = {
      * Your own id for the person. Set by the host, and shown to it and the app.
      */
     user_id?: string | null;
+    /**
+     * Keeps the seat for this `user_id`, until the host joins for that user.
+     */
+    reserved?: boolean | null;
 };
 
 export type HouseRules = {
@@ -105,6 +109,26 @@ export type Setup = {
 
 export type NewGame = {
     /**
+     * Pass for a seat that has nothing to play. Not with `voluntary_passes`.
+     */
+    auto_pass?: boolean | null;
+    /**
+     * Turns presence on. A seat that is not connected for this long is marked away. In a ranked game it resigns, and in a quick match that has not started it is opened.
+     */
+    absence_seconds?: number | null;
+    /**
+     * Seats get no hints and change no seats, and three time-outs in a row are a resignation. True by default with a `leaderboard`.
+     */
+    ranked?: boolean | null;
+    /**
+     * Reading needs a token or the app's key, and joining needs the host's token.
+     */
+    private?: boolean | null;
+    /**
+     * For an app: the leaderboard in which the game counts.
+     */
+    leaderboard?: string | null;
+    /**
      * 4 by default, or the length of `seats`.
      */
     players?: number | null;
@@ -125,10 +149,6 @@ export type NewGame = {
      * Deal as soon as no seat is open, and again after each hand.
      */
     auto_deal?: boolean | null;
-    /**
-     * Pass for a seat that has nothing to play. Not with `voluntary_passes`.
-     */
-    auto_pass?: boolean | null;
     /**
      * The turn clock. A turn that runs out is played as `heuristic` would play it.
      */
@@ -225,9 +245,21 @@ export type Seat = {
      */
     missed_turns: number;
     /**
+     * Whether `heuristic` has the seat for good. Its wins are the bot's.
+     */
+    resigned: boolean;
+    /**
      * The app's own. Shown to the host and the app alone.
      */
     user_id: string | null;
+    /**
+     * Whether it is kept for a person who has not yet agreed to play.
+     */
+    reserved: boolean;
+    /**
+     * Null for a bot, an open seat, or without `absence_seconds`.
+     */
+    connected: boolean | null;
     /**
      * Whether `heuristic` is playing its turns for now.
      */
@@ -330,6 +362,22 @@ export type Game = {
      */
     patience_seconds: number | null;
     /**
+     * How long a seat may be disconnected. Null: no presence.
+     */
+    absence_seconds: number | null;
+    /**
+     * Whether the seats are refused hints and seat changes.
+     */
+    ranked: boolean;
+    /**
+     * Whether reading needs a token, or the app's key.
+     */
+    private: boolean;
+    /**
+     * Where the game counts. Shown to the host and the app.
+     */
+    leaderboard: string | null;
+    /**
      * The creator's own. Shown to the host and the app.
      */
     metadata: {
@@ -396,6 +444,10 @@ export type Game = {
      */
     winner: number | null;
     /**
+     * `play` or `resignation`, once the game is finished.
+     */
+    ended_by: string | null;
+    /**
      * The rematch, once one is called.
      */
     next_game_id: string | null;
@@ -447,11 +499,18 @@ export type DealRequest = {
     open_seats?: OpenSeats | null;
 };
 
+export type RematchRequest = {
+    /**
+     * Give up the seat that the rematch has reserved for you.
+     */
+    decline?: boolean | null;
+};
+
 export type Rematch = {
     /**
-     * Yours for the next game: the host's, or the same seat's.
+     * Yours for the next game. Null if you have declined it.
      */
-    token: string;
+    token: string | null;
     /**
      * The next game, as you see it.
      */
@@ -568,7 +627,7 @@ export type Event = {
      */
     seq: number;
     /**
-     * `seat_changed`, `dealt`, `played`, `passed`, `hand_ended`, `game_ended`, `rematched`, `seats_dropped` or `clock_restarted`. More may be added.
+     * `seat_changed`, `dealt`, `played`, `passed`, `hand_ended`, `game_ended`, `rematched`, `seats_dropped`, `clock_restarted` or `resigned`. More may be added.
      */
     type: string;
     /**
@@ -580,7 +639,7 @@ export type Event = {
      */
     hand_number: number | null;
     /**
-     * Who moved, dealt or won, or the seat that changed.
+     * Who moved, dealt, resigned or won, or the seat that changed.
      */
     seat: number | null;
     /**
@@ -591,6 +650,10 @@ export type Event = {
      * Whether the seat was away or out of time.
      */
     timed_out: boolean;
+    /**
+     * Whether `heuristic` has the seat for good. Its wins are the bot's.
+     */
+    resigned: boolean;
     /**
      * For `dealt`: whether the host chose the cards.
      */
@@ -668,6 +731,10 @@ export type RecordSeat = {
      * Turns played for it, because it was away or out of time.
      */
     missed_turns: number;
+    /**
+     * Whether `heuristic` has the seat for good. Its wins are the bot's.
+     */
+    resigned: boolean;
 };
 
 export type HandRecord = {
@@ -688,9 +755,9 @@ export type HandRecord = {
      */
     moves: Array<string>;
     /**
-     * The seat that went out.
+     * The seat that went out. Null if a resignation ended the hand.
      */
-    winner: number;
+    winner: number | null;
     /**
      * What each seat scored in this hand.
      */
@@ -699,7 +766,7 @@ export type HandRecord = {
 
 export type Record = {
     /**
-     * 1, or 2 if `rules` has any of its optional fields.
+     * 1; 2 if `rules` has an optional field; 3 if ended by resignation.
      */
     format: number;
     /**
@@ -723,7 +790,11 @@ export type Record = {
      */
     winner: number | null;
     /**
-     * The finished hands.
+     * `play` or `resignation`, once the game is finished.
+     */
+    ended_by: string | null;
+    /**
+     * The finished hands, and any that was interrupted.
      */
     hands: Array<HandRecord>;
 };
@@ -793,6 +864,17 @@ export type SeatChange = {
     user_id?: string | null;
 };
 
+export type ResignRequest = {
+    /**
+     * The game's `version` as you last saw it. If it has moved on: `stale_version`.
+     */
+    expected_version?: number | null;
+    /**
+     * For the host: the seat that resigns.
+     */
+    seat?: number | null;
+};
+
 export type NewOccupant = {
     /**
      * What others see.
@@ -817,6 +899,10 @@ export type ForkRequest = {
      * Replaces the occupants, one for each seat. None may be open during a hand.
      */
     seats?: Array<NewOccupant> | null;
+    /**
+     * As on creation. True by default if the original is unfinished or private.
+     */
+    private?: boolean | null;
 };
 
 export type Hint = {
@@ -912,6 +998,26 @@ export type Tokens = {
 
 export type QuickMatchRequest = {
     /**
+     * Pass for a seat that has nothing to play. Not with `voluntary_passes`.
+     */
+    auto_pass?: boolean | null;
+    /**
+     * Turns presence on. A seat that is not connected for this long is marked away. In a ranked game it resigns, and in a quick match that has not started it is opened.
+     */
+    absence_seconds?: number | null;
+    /**
+     * Seats get no hints and change no seats, and three time-outs in a row are a resignation. True by default with a `leaderboard`.
+     */
+    ranked?: boolean | null;
+    /**
+     * Reading needs a token or the app's key, and joining needs the host's token.
+     */
+    private?: boolean | null;
+    /**
+     * For an app: the leaderboard in which the game counts.
+     */
+    leaderboard?: string | null;
+    /**
      * Only callers with the same queue meet. It is the game's `tag`.
      */
     queue?: string | null;
@@ -933,7 +1039,7 @@ export type QuickMatchRequest = {
      */
     turn_seconds?: number | null;
     /**
-     * As on creation, but 60 by default.
+     * As on creation. By default 60, or `turn_seconds` if that is longer.
      */
     patience_seconds?: number | null;
     /**
@@ -1149,6 +1255,10 @@ export type CreateGameErrors = {
      */
     401: Problem;
     /**
+     * `forbidden`: This token may not do that.
+     */
+    403: Problem;
+    /**
      * `body_too_slow`: The body took too long to arrive.
      */
     408: Problem;
@@ -1302,6 +1412,52 @@ export type GetGameResponses = {
 
 export type GetGameResponse = GetGameResponses[keyof GetGameResponses];
 
+export type GetTextData = {
+    body?: never;
+    path: {
+        /**
+         * The game's `id`.
+         */
+        game_id: string;
+    };
+    query?: never;
+    url: '/v1/games/{game_id}/text';
+};
+
+export type GetTextErrors = {
+    /**
+     * `token_required`: A token is required. `invalid_token`: The token is not valid.
+     */
+    401: Problem;
+    /**
+     * `game_not_found`: No such game. `not_found`: Not found.
+     */
+    404: Problem;
+    /**
+     * `invalid_request`: The request is not valid.
+     */
+    422: Problem;
+    /**
+     * `internal_error`: Internal error. `game_unreadable`: The stored game cannot be read.
+     */
+    500: Problem;
+    /**
+     * `storage_unavailable`: Storage is unavailable.
+     */
+    503: Problem;
+};
+
+export type GetTextError = GetTextErrors[keyof GetTextErrors];
+
+export type GetTextResponses = {
+    /**
+     * A few lines.
+     */
+    200: string;
+};
+
+export type GetTextResponse = GetTextResponses[keyof GetTextResponses];
+
 export type DealData = {
     body?: DealRequest;
     headers?: {
@@ -1375,7 +1531,7 @@ export type DealResponses = {
 export type DealResponse = DealResponses[keyof DealResponses];
 
 export type RematchData = {
-    body?: never;
+    body?: RematchRequest;
     path: {
         /**
          * The game's `id`.
@@ -1396,6 +1552,10 @@ export type RematchErrors = {
      */
     401: Problem;
     /**
+     * `forbidden`: This token may not do that.
+     */
+    403: Problem;
+    /**
      * `game_not_found`: No such game. `not_found`: Not found.
      */
     404: Problem;
@@ -1404,7 +1564,7 @@ export type RematchErrors = {
      */
     408: Problem;
     /**
-     * `seat_taken`: The seat is taken. `game_not_finished`: The game is not finished.
+     * `seat_taken`: The seat is taken. `game_not_finished`: The game is not finished. `no_rematch`: There is no rematch to decline.
      */
     409: Problem;
     /**
@@ -1712,7 +1872,7 @@ export type ListEventsData = {
 
 export type ListEventsErrors = {
     /**
-     * `invalid_token`: The token is not valid.
+     * `token_required`: A token is required. `invalid_token`: The token is not valid.
      */
     401: Problem;
     /**
@@ -1769,7 +1929,7 @@ export type StreamEventsData = {
 
 export type StreamEventsErrors = {
     /**
-     * `invalid_token`: The token is not valid.
+     * `token_required`: A token is required. `invalid_token`: The token is not valid.
      */
     401: Problem;
     /**
@@ -1819,7 +1979,7 @@ export type GetRecordData = {
 
 export type GetRecordErrors = {
     /**
-     * `invalid_token`: The token is not valid.
+     * `token_required`: A token is required. `invalid_token`: The token is not valid.
      */
     401: Problem;
     /**
@@ -1999,6 +2159,78 @@ export type UpdateSeatResponses = {
 
 export type UpdateSeatResponse = UpdateSeatResponses[keyof UpdateSeatResponses];
 
+export type ResignData = {
+    body?: ResignRequest;
+    headers?: {
+        /**
+         * A random UUID. The same request sent again with it changes nothing, and succeeds again with the game as it is now.
+         */
+        'Idempotency-Key'?: string;
+    };
+    path: {
+        /**
+         * The game's `id`.
+         */
+        game_id: string;
+    };
+    query?: never;
+    url: '/v1/games/{game_id}/resign';
+};
+
+export type ResignErrors = {
+    /**
+     * `malformed_json`: The body is not JSON.
+     */
+    400: Problem;
+    /**
+     * `token_required`: A token is required. `invalid_token`: The token is not valid.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: This token may not do that.
+     */
+    403: Problem;
+    /**
+     * `game_not_found`: No such game. `not_found`: Not found.
+     */
+    404: Problem;
+    /**
+     * `body_too_slow`: The body took too long to arrive.
+     */
+    408: Problem;
+    /**
+     * `stale_version`: The game has moved on. `game_finished`: The game is finished. `no_hand_in_play`: No hand is in play. `idempotency_key_reused`: The idempotency key was used for another request.
+     */
+    409: Problem;
+    /**
+     * `body_too_large`: The body is too large.
+     */
+    413: Problem;
+    /**
+     * `invalid_request`: The request is not valid.
+     */
+    422: Problem;
+    /**
+     * `internal_error`: Internal error. `game_unreadable`: The stored game cannot be read.
+     */
+    500: Problem;
+    /**
+     * `storage_unavailable`: Storage is unavailable. `storage_full`: Storage is full.
+     */
+    503: Problem;
+};
+
+export type ResignError = ResignErrors[keyof ResignErrors];
+
+export type ResignResponses = {
+    /**
+     * The game after the resignation.
+     */
+    200: Game;
+};
+
+export type ResignResponse = ResignResponses[keyof ResignResponses];
+
 export type ForkGameData = {
     body?: ForkRequest;
     headers?: {
@@ -2097,6 +2329,10 @@ export type GetHintErrors = {
      * `token_required`: A token is required. `invalid_token`: The token is not valid.
      */
     401: Problem;
+    /**
+     * `forbidden`: This token may not do that.
+     */
+    403: Problem;
     /**
      * `game_not_found`: No such game. `not_found`: Not found.
      */

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from flask import Response
 
 from sevens_service.api.framework.deferred import DeferredResponse
-from sevens_service.games.commands import Command
+from sevens_service.games.commands import Command, Watch
 from sevens_service.games.requests import GameRequest, Outcome
 from sevens_service.lobby.creation import Creator
 from sevens_service.wiring import Service
@@ -31,6 +31,10 @@ class Caller:
         """Run a command on a game as this caller. `version` is its `expected_version`."""
         request = GameRequest(game_id, self.token, command, version, self.idempotency_key)
         return await self.service.handler.execute(request)
+
+    async def watch(self, game_id: str) -> Outcome:
+        """Read a game as this caller, who needs no credential unless the game is private."""
+        return await self.execute(game_id, Watch(self.creator.app))
 
     async def respond_when(
         self,

@@ -11,7 +11,7 @@ from sevens_service.api.schemas.fields import KEY_PATTERN
 from sevens_service.problems import CODES
 
 Json: TypeAlias = dict[str, Any]
-Credential: TypeAlias = Literal["api_key", "app_key", "token", "optional_token"]
+Credential: TypeAlias = Literal["api_key", "app_key", "token", "optional_token", "optional_key"]
 
 METHODS_WITH_A_BODY = ("POST", "PUT", "PATCH")
 DECLARED = "x-declared"
@@ -20,6 +20,7 @@ DECLARED = "x-declared"
 _GAME_ERRORS = ["invalid_token", "game_not_found", "not_found", "game_unreadable"]
 _CREDENTIALS: dict[Credential, tuple[list[Json], list[str]]] = {
     "api_key": ([{"apiKey": []}, {}], ["invalid_api_key"]),
+    "optional_key": ([{}, {"apiKey": []}], []),
     "app_key": ([{"apiKey": []}], ["invalid_api_key", "forbidden"]),
     "token": ([{"token": []}, {"tokenHeader": []}], ["token_required", *_GAME_ERRORS]),
     "optional_token": ([{"token": []}, {"tokenHeader": []}, {}], _GAME_ERRORS),

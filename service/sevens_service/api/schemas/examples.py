@@ -33,6 +33,8 @@ BATCHES = {"Open one game": {"value": {"moves": [_BATCH_MOVE]}}}
 FORKS: dict[str, Any] = {"Now": {"value": {}}, "Back to the deal": {"value": {"at_version": 1}}}
 BULK_GAMES = {"Two games, dealt": {"value": {"games": [{"auto_deal": True}] * 2}}}
 BULK_RECORDS = {"One record": {"value": {"game_ids": ["the id"]}}}
+RESIGNATIONS: dict[str, Any] = {"My seat": {"value": {}}, "As the host": {"value": {"seat": 1}}}
+REMATCHES: dict[str, Any] = {"Play again": {"value": {}}, "Decline": {"value": {"decline": True}}}
 JOINS = {"Any open seat": {"value": {"name": "East"}}}
 QUICK_MATCHES = {
     "Four, or bots after 20 s": {"value": {"start_after_seconds": 20, "open_seats": "expert"}}
@@ -51,10 +53,18 @@ def _links(game_id: str, *operation_ids: str) -> dict[str, Any]:
 
 
 _PLAY = "getLegalMoves", "deal", "playCard", "passTurn"
-_READ = "getGame", "listEvents", "getRecord", "streamEvents", "getHint", "getTokens"
+_READ = "getGame", "getText", "listEvents", "getRecord", "streamEvents", "getHint", "getTokens"
 LINKS_FROM_A_GAME = _links("/id", *_PLAY)
 LINKS_FROM_CREATION = _links(
-    "/game/id", *_PLAY, *_READ, "joinGame", "updateSeat", "rematch", "forkGame", "deleteGame"
+    "/game/id",
+    *_PLAY,
+    *_READ,
+    "joinGame",
+    "updateSeat",
+    "resign",
+    "rematch",
+    "forkGame",
+    "deleteGame",
 )
 
 

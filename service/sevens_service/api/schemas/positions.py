@@ -7,7 +7,14 @@ from marshmallow.fields import Integer, List, Nested, String
 
 from sevens_engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from sevens_service import limits
-from sevens_service.api.schemas.fields import BoundedList, Choice, Opaque, SeparateEntries, Whole
+from sevens_service.api.schemas.fields import (
+    BoundedList,
+    Choice,
+    Flag,
+    Opaque,
+    SeparateEntries,
+    Whole,
+)
 from sevens_service.api.schemas.requests import NewGameSchema, NewOccupantSchema, RequestSchema
 from sevens_service.api.schemas.responses import (
     GameSchema,
@@ -28,6 +35,7 @@ class ForkRequestSchema(RequestSchema):
         MAX_PLAYERS,
         allow_none=True,
     )
+    private = Flag("As on creation. True by default if the original is unfinished or private.")
 
 
 class HintQuerySchema(RequestSchema):

@@ -120,6 +120,36 @@ def _user_id() -> fields.Label:
     return fields.Label("Your own id for the person. Set by the host, and shown to it and the app.")
 
 
+class PeopleOptionsSchema(RequestSchema):
+    """The options that creation and quick match have in common, besides the clocks."""
+
+    auto_pass = Flag("Pass for a seat that has nothing to play. Not with `voluntary_passes`.")
+    absence_seconds = Whole(
+        "Turns presence on. A seat that is not connected for this long is marked away. In a ranked"
+        " game it resigns, and in a quick match that has not started it is opened.",
+        2,
+        limits.ABSENCE_SECONDS,
+        allow_none=True,
+    )
+    ranked = Flag(
+        "Seats get no hints and change no seats, and three time-outs in a row are a resignation."
+        " True by default with a `leaderboard`."
+    )
+    private = Flag("Reading needs a token or the app's key, and joining needs the host's token.")
+    leaderboard = fields.Label("For an app: the leaderboard in which the game counts.")
+
+    @validates_schema
+    def _compatible_options(self, game: dict[str, Any], **_: Any) -> None:
+        errors = {}
+        if game.get("auto_pass") and game.get("rules", {}).get("voluntary_passes"):
+            errors["auto_pass"] = ["Not with `voluntary_passes`: it would expose every bluff."]
+        if game.get("leaderboard") and game.get("ranked") is False:
+            errors["ranked"] = ["Must be true, or be left out, with a `leaderboard`."]
+            errors["leaderboard"] = ["Only for a ranked game."]
+        if errors:
+            raise ValidationError(errors)
+
+
 def _hands(whose: str) -> BoundedList[Any]:
     # Loose enough that any honest mistake is a misdeal, which says what is wrong with it.
     return BoundedList(
@@ -160,10 +190,15 @@ class NewOccupantSchema(RequestSchema):
 
 class NewSeatSchema(NewOccupantSchema):
     user_id = _user_id()
+    reserved = Flag("Keeps the seat for this `user_id`, until the host joins for that user.")
+
+    @validates_schema
+    def _reserved_for_someone(self, seat: dict[str, Any], **_: Any) -> None:
+        if seat.get("reserved") and not seat.get("user_id"):
+            raise ValidationError("Needs the `user_id` of the person whose seat it is.", "reserved")
 
 
-class NewGameSchema(RequestSchema):
-    # A new field goes last, since generated models also take their arguments by position.
+class NewGameSchema(PeopleOptionsSchema):
     players = Whole("4 by default, or the length of `seats`.", MIN_PLAYERS, MAX_PLAYERS)
     seats = BoundedList(
         Nested(NewSeatSchema), "By default, all are the creator's.", MIN_PLAYERS, MAX_PLAYERS
@@ -174,7 +209,6 @@ class NewGameSchema(RequestSchema):
     )
     dealer = Whole("The first dealer's seat. Cut for by default.", high=LAST_SEAT, allow_none=True)
     auto_deal = Flag("Deal as soon as no seat is open, and again after each hand.")
-    auto_pass = Flag("Pass for a seat that has nothing to play. Not with `voluntary_passes`.")
     turn_seconds = _turn_seconds()
     metadata = fields.Metadata("Your own ids, shown to the host alone: 2 KiB in all.")
     patience_seconds = _seconds(
@@ -201,17 +235,15 @@ class NewGameSchema(RequestSchema):
             errors["seats"] = [f"Must have an entry for each of the {game['players']} players."]
         if (game.get("dealer") or 0) >= players:
             errors["dealer"] = [f"Must be a seat from 0 to {players - 1}."]
-        if game.get("auto_pass") and game.get("rules", {}).get("voluntary_passes"):
-            errors["auto_pass"] = ["Not with `voluntary_passes`: it would expose every bluff."]
         user_ids = [seat.get("user_id") for seat in game.get("seats", ())]
         for seat, user_id in enumerate(user_ids):
             if user_id and user_id in user_ids[:seat]:
                 errors[f"seats.{seat}.user_id"] = ["Another seat of this game has it."]
         if game.get("setup") is not None:
             for seat, each in enumerate(game.get("seats", ())):
-                if each.get("open"):
-                    errors["setup"] = ["No seat may be open, since it deals."]
-                    errors[f"seats.{seat}.open"] = ["Not with `setup`."]
+                for field in filter(each.get, ("open", "reserved")):
+                    errors["setup"] = [f"No seat may be {field}, since it deals."]
+                    errors[f"seats.{seat}.{field}"] = ["Not with `setup`."]
         if errors:
             raise ValidationError(errors)
 
@@ -237,6 +269,14 @@ class PassRequestSchema(VersionedSchema, FlatSchema):
 
 class PlayRequestSchema(PassRequestSchema):
     card = fields.card("Rank, then suit: `7D`, `10H`. Also `10h`, `TH` and `10♥`.", required=True)
+
+
+class ResignRequestSchema(VersionedSchema):
+    seat = Whole("For the host: the seat that resigns.", high=LAST_SEAT, allow_none=True)
+
+
+class RematchRequestSchema(RequestSchema):
+    decline = Flag("Give up the seat that the rematch has reserved for you.")
 
 
 class BatchMoveSchema(FlatSchema):
@@ -268,14 +308,16 @@ class JoinRequestSchema(VersionedSchema):
     user_id = _user_id()
 
 
-class QuickMatchRequestSchema(RequestSchema):
+class QuickMatchRequestSchema(PeopleOptionsSchema):
     queue = fields.Label("Only callers with the same queue meet. It is the game's `tag`.")
     name = Name("What others see.")
     user_id = fields.Label("For an app: a user who is still waiting gets the same seat again.")
     players = Whole("4 by default.", MIN_PLAYERS, MAX_PLAYERS)
     rules = Nested(HouseRulesSchema)
     turn_seconds = _turn_seconds()
-    patience_seconds = _seconds(f"As on creation, but {QUICK_MATCH_SECONDS} by default.")
+    patience_seconds = _seconds(
+        f"As on creation. By default {QUICK_MATCH_SECONDS}, or `turn_seconds` if that is longer."
+    )
     start_after_seconds = _seconds(f"As on creation, but {QUICK_MATCH_SECONDS} by default.")
     open_seats = _open_seats("What that start does with the seats still open. `drop` by default.")
 

@@ -74,10 +74,13 @@ class OccupantSchema(ResponseSchema):
 
 class RecordSeatSchema(OccupantSchema):
     missed_turns = always(Integer, "Turns played for it, because it was away or out of time.")
+    resigned = always(Boolean, "Whether `heuristic` has the seat for good. Its wins are the bot's.")
 
 
 class SeatSchema(RecordSeatSchema):
     user_id = or_null(String, "The app's own. Shown to the host and the app alone.")
+    reserved = always(Boolean, "Whether it is kept for a person who has not yet agreed to play.")
+    connected = or_null(Boolean, "Null for a bot, an open seat, or without `absence_seconds`.")
     away = always(Boolean, "Whether `heuristic` is playing its turns for now.")
     seat = always(Integer, "From 0, clockwise.")
     card_count = always(Integer, "How many cards it holds.")
@@ -115,6 +118,10 @@ class GameSchema(ResponseSchema):
     auto_pass = always(Boolean, "Whether a seat with nothing to play is passed for.")
     turn_seconds = or_null(Integer, "The turn clock.")
     patience_seconds = or_null(Integer, "How long the seats must wait before they go on alone.")
+    absence_seconds = or_null(Integer, "How long a seat may be disconnected. Null: no presence.")
+    ranked = always(Boolean, "Whether the seats are refused hints and seat changes.")
+    private = always(Boolean, "Whether reading needs a token, or the app's key.")
+    leaderboard = or_null(String, "Where the game counts. Shown to the host and the app.")
     metadata = or_null(Dict, "The creator's own. Shown to the host and the app.", values=String())
     tag = or_null(String, "The creator's own. Shown to the host and the app.")
     hand_number = always(Integer, "0 before the first deal.")
@@ -133,6 +140,7 @@ class GameSchema(ResponseSchema):
     legal_moves = always(Nested, "Your own. The host has the turn's.", LegalMovesSchema)
     last_hand = or_null(Nested, "The latest finished hand.", HandResultSchema)
     winner = or_null(Integer, "The seat that won the game.")
+    ended_by = or_null(String, "`play` or `resignation`, once the game is finished.")
     next_game_id = or_null(String, "The rematch, once one is called.")
     seed = or_null(String, "Shown to the host, and if it is random, to all at the game's end.")
     seed_sha256 = or_null(String, "Shown to the host, and if the seed is random, to all.")
@@ -169,7 +177,7 @@ class SeatingSchema(ResponseSchema):
 
 
 class RematchSchema(ResponseSchema):
-    token = always(String, "Yours for the next game: the host's, or the same seat's.")
+    token = or_null(String, "Yours for the next game. Null if you have declined it.")
     game = always(Nested, "The next game, as you see it.", GameSchema)
 
 
@@ -187,13 +195,14 @@ class EventSchema(ResponseSchema):
     type = always(
         String,
         "`seat_changed`, `dealt`, `played`, `passed`, `hand_ended`, `game_ended`, `rematched`,"
-        " `seats_dropped` or `clock_restarted`. More may be added.",
+        " `seats_dropped`, `clock_restarted` or `resigned`. More may be added.",
     )
     at = always(DateTime, "When it happened. For a turn that ran out, its deadline.")
     hand_number = or_null(Integer, "The hand that it is part of.")
-    seat = or_null(Integer, "Who moved, dealt or won, or the seat that changed.")
+    seat = or_null(Integer, "Who moved, dealt, resigned or won, or the seat that changed.")
     card = or_null(String, "For `played`.")
     timed_out = always(Boolean, "Whether the seat was away or out of time.")
+    resigned = always(Boolean, "Whether `heuristic` has the seat for good. Its wins are the bot's.")
     stacked = always(Boolean, "For `dealt`: whether the host chose the cards.")
     occupant = or_null(Nested, "For `seat_changed`.", OccupantSchema)
     result = or_null(Nested, "For `hand_ended`.", HandResultSchema)
@@ -211,18 +220,21 @@ class HandRecordSchema(ResponseSchema):
     stacked = always(Boolean, "Whether the host chose the cards.")
     cards = always(List, "Each seat's cards, as dealt.", List(String()))
     moves = always(List, "Clockwise from whoever held the opening card.", String())
-    winner = always(Integer, "The seat that went out.")
+    winner = or_null(Integer, "The seat that went out. Null if a resignation ended the hand.")
     points = always(List, "What each seat scored in this hand.", Integer())
 
 
 class RecordSchema(ResponseSchema):
-    format = always(Integer, "1, or 2 if `rules` has any of its optional fields.")
+    format = always(Integer, "1; 2 if `rules` has an optional field; 3 if ended by resignation.")
     id = always(String, "The game's `id`.")
     rules = always(Nested, "The house rules. Later ones only if they are set.", RecordRulesSchema)
     seats = always(List, "Who sits where now.", Nested(RecordSeatSchema))
     seed = or_null(String, "As in your view of the game.")
     winner = or_null(Integer, "The seat that won the game.")
-    hands = always(List, "The finished hands.", Nested(HandRecordSchema))
+    ended_by = or_null(String, "`play` or `resignation`, once the game is finished.")
+    hands = always(
+        List, "The finished hands, and any that was interrupted.", Nested(HandRecordSchema)
+    )
 
 
 class HealthSchema(ResponseSchema):

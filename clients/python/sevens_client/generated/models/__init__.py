@@ -44,6 +44,8 @@ from .record_results import RecordResults
 from .record_rules import RecordRules
 from .record_seat import RecordSeat
 from .rematch import Rematch
+from .rematch_request import RematchRequest
+from .resign_request import ResignRequest
 from .rules import Rules
 from .seat import Seat
 from .seat_change import SeatChange
@@ -104,6 +106,8 @@ __all__ = (
     "RecordRules",
     "RecordSeat",
     "Rematch",
+    "RematchRequest",
+    "ResignRequest",
     "Rules",
     "Seat",
     "SeatChange",

@@ -21,12 +21,13 @@ class Event:
     Attributes:
         seq (int): From 1, with no gaps.
         type_ (str): `seat_changed`, `dealt`, `played`, `passed`, `hand_ended`, `game_ended`, `rematched`,
-            `seats_dropped` or `clock_restarted`. More may be added.
+            `seats_dropped`, `clock_restarted` or `resigned`. More may be added.
         at (datetime.datetime): When it happened. For a turn that ran out, its deadline.
         hand_number (int | None): The hand that it is part of.
-        seat (int | None): Who moved, dealt or won, or the seat that changed.
+        seat (int | None): Who moved, dealt, resigned or won, or the seat that changed.
         card (None | str): For `played`.
         timed_out (bool): Whether the seat was away or out of time.
+        resigned (bool): Whether `heuristic` has the seat for good. Its wins are the bot's.
         stacked (bool): For `dealt`: whether the host chose the cards.
         occupant (None | Occupant): For `seat_changed`.
         result (HandResult | None): For `hand_ended`.
@@ -40,6 +41,7 @@ class Event:
     seat: int | None
     card: None | str
     timed_out: bool
+    resigned: bool
     stacked: bool
     occupant: None | Occupant
     result: HandResult | None
@@ -66,6 +68,8 @@ class Event:
         card = self.card
 
         timed_out = self.timed_out
+
+        resigned = self.resigned
 
         stacked = self.stacked
 
@@ -99,6 +103,7 @@ class Event:
                 "seat": seat,
                 "card": card,
                 "timed_out": timed_out,
+                "resigned": resigned,
                 "stacked": stacked,
                 "occupant": occupant,
                 "result": result,
@@ -142,6 +147,8 @@ class Event:
         card = _parse_card(d.pop("card"))
 
         timed_out = d.pop("timed_out")
+
+        resigned = d.pop("resigned")
 
         stacked = d.pop("stacked")
 
@@ -198,6 +205,7 @@ class Event:
             seat=seat,
             card=card,
             timed_out=timed_out,
+            resigned=resigned,
             stacked=stacked,
             occupant=occupant,
             result=result,

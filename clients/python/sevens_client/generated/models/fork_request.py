@@ -21,10 +21,12 @@ class ForkRequest:
         at_version (int | None | Unset): The version to fork at. The latest by default.
         seats (list[NewOccupant] | None | Unset): Replaces the occupants, one for each seat. None may be open during a
             hand.
+        private (bool | None | Unset): As on creation. True by default if the original is unfinished or private.
     """
 
     at_version: int | None | Unset = UNSET
     seats: list[NewOccupant] | None | Unset = UNSET
+    private: bool | None | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         at_version: int | None | Unset
@@ -45,6 +47,12 @@ class ForkRequest:
         else:
             seats = self.seats
 
+        private: bool | None | Unset
+        if isinstance(self.private, Unset):
+            private = UNSET
+        else:
+            private = self.private
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update({})
@@ -52,6 +60,8 @@ class ForkRequest:
             field_dict["at_version"] = at_version
         if seats is not UNSET:
             field_dict["seats"] = seats
+        if private is not UNSET:
+            field_dict["private"] = private
 
         return field_dict
 
@@ -92,9 +102,19 @@ class ForkRequest:
 
         seats = _parse_seats(d.pop("seats", UNSET))
 
+        def _parse_private(data: object) -> bool | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | None | Unset, data)
+
+        private = _parse_private(d.pop("private", UNSET))
+
         fork_request = cls(
             at_version=at_version,
             seats=seats,
+            private=private,
         )
 
         return fork_request

@@ -34,6 +34,10 @@ class Game:
         auto_pass (bool): Whether a seat with nothing to play is passed for.
         turn_seconds (int | None): The turn clock.
         patience_seconds (int | None): How long the seats must wait before they go on alone.
+        absence_seconds (int | None): How long a seat may be disconnected. Null: no presence.
+        ranked (bool): Whether the seats are refused hints and seat changes.
+        private (bool): Whether reading needs a token, or the app's key.
+        leaderboard (None | str): Where the game counts. Shown to the host and the app.
         metadata (GameMetadataType0 | None): The creator's own. Shown to the host and the app.
         tag (None | str): The creator's own. Shown to the host and the app.
         hand_number (int): 0 before the first deal.
@@ -51,6 +55,7 @@ class Game:
         legal_moves (LegalMoves):
         last_hand (HandResult | None): The latest finished hand.
         winner (int | None): The seat that won the game.
+        ended_by (None | str): `play` or `resignation`, once the game is finished.
         next_game_id (None | str): The rematch, once one is called.
         seed (None | str): Shown to the host, and if it is random, to all at the game's end.
         seed_sha256 (None | str): Shown to the host, and if the seed is random, to all.
@@ -67,6 +72,10 @@ class Game:
     auto_pass: bool
     turn_seconds: int | None
     patience_seconds: int | None
+    absence_seconds: int | None
+    ranked: bool
+    private: bool
+    leaderboard: None | str
     metadata: GameMetadataType0 | None
     tag: None | str
     hand_number: int
@@ -83,6 +92,7 @@ class Game:
     legal_moves: LegalMoves
     last_hand: HandResult | None
     winner: int | None
+    ended_by: None | str
     next_game_id: None | str
     seed: None | str
     seed_sha256: None | str
@@ -114,6 +124,16 @@ class Game:
 
         patience_seconds: int | None
         patience_seconds = self.patience_seconds
+
+        absence_seconds: int | None
+        absence_seconds = self.absence_seconds
+
+        ranked = self.ranked
+
+        private = self.private
+
+        leaderboard: None | str
+        leaderboard = self.leaderboard
 
         metadata: dict[str, Any] | None
         if isinstance(self.metadata, GameMetadataType0):
@@ -174,6 +194,9 @@ class Game:
         winner: int | None
         winner = self.winner
 
+        ended_by: None | str
+        ended_by = self.ended_by
+
         next_game_id: None | str
         next_game_id = self.next_game_id
 
@@ -200,6 +223,10 @@ class Game:
                 "auto_pass": auto_pass,
                 "turn_seconds": turn_seconds,
                 "patience_seconds": patience_seconds,
+                "absence_seconds": absence_seconds,
+                "ranked": ranked,
+                "private": private,
+                "leaderboard": leaderboard,
                 "metadata": metadata,
                 "tag": tag,
                 "hand_number": hand_number,
@@ -216,6 +243,7 @@ class Game:
                 "legal_moves": legal_moves,
                 "last_hand": last_hand,
                 "winner": winner,
+                "ended_by": ended_by,
                 "next_game_id": next_game_id,
                 "seed": seed,
                 "seed_sha256": seed_sha256,
@@ -268,6 +296,24 @@ class Game:
             return cast(int | None, data)
 
         patience_seconds = _parse_patience_seconds(d.pop("patience_seconds"))
+
+        def _parse_absence_seconds(data: object) -> int | None:
+            if data is None:
+                return data
+            return cast(int | None, data)
+
+        absence_seconds = _parse_absence_seconds(d.pop("absence_seconds"))
+
+        ranked = d.pop("ranked")
+
+        private = d.pop("private")
+
+        def _parse_leaderboard(data: object) -> None | str:
+            if data is None:
+                return data
+            return cast(None | str, data)
+
+        leaderboard = _parse_leaderboard(d.pop("leaderboard"))
 
         def _parse_metadata(data: object) -> GameMetadataType0 | None:
             if data is None:
@@ -391,6 +437,13 @@ class Game:
 
         winner = _parse_winner(d.pop("winner"))
 
+        def _parse_ended_by(data: object) -> None | str:
+            if data is None:
+                return data
+            return cast(None | str, data)
+
+        ended_by = _parse_ended_by(d.pop("ended_by"))
+
         def _parse_next_game_id(data: object) -> None | str:
             if data is None:
                 return data
@@ -426,6 +479,10 @@ class Game:
             auto_pass=auto_pass,
             turn_seconds=turn_seconds,
             patience_seconds=patience_seconds,
+            absence_seconds=absence_seconds,
+            ranked=ranked,
+            private=private,
+            leaderboard=leaderboard,
             metadata=metadata,
             tag=tag,
             hand_number=hand_number,
@@ -442,6 +499,7 @@ class Game:
             legal_moves=legal_moves,
             last_hand=last_hand,
             winner=winner,
+            ended_by=ended_by,
             next_game_id=next_game_id,
             seed=seed,
             seed_sha256=seed_sha256,

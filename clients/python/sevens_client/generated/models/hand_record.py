@@ -17,7 +17,7 @@ class HandRecord:
         stacked (bool): Whether the host chose the cards.
         cards (list[list[str]]): Each seat's cards, as dealt.
         moves (list[str]): Clockwise from whoever held the opening card.
-        winner (int): The seat that went out.
+        winner (int | None): The seat that went out. Null if a resignation ended the hand.
         points (list[int]): What each seat scored in this hand.
     """
 
@@ -25,7 +25,7 @@ class HandRecord:
     stacked: bool
     cards: list[list[str]]
     moves: list[str]
-    winner: int
+    winner: int | None
     points: list[int]
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
@@ -42,6 +42,7 @@ class HandRecord:
 
         moves = self.moves
 
+        winner: int | None
         winner = self.winner
 
         points = self.points
@@ -77,7 +78,12 @@ class HandRecord:
 
         moves = cast(list[str], d.pop("moves"))
 
-        winner = d.pop("winner")
+        def _parse_winner(data: object) -> int | None:
+            if data is None:
+                return data
+            return cast(int | None, data)
+
+        winner = _parse_winner(d.pop("winner"))
 
         points = cast(list[int], d.pop("points"))
 

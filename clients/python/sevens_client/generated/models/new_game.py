@@ -22,6 +22,13 @@ T = TypeVar("T", bound="NewGame")
 class NewGame:
     """
     Attributes:
+        auto_pass (bool | None | Unset): Pass for a seat that has nothing to play. Not with `voluntary_passes`.
+        absence_seconds (int | None | Unset): Turns presence on. A seat that is not connected for this long is marked
+            away. In a ranked game it resigns, and in a quick match that has not started it is opened.
+        ranked (bool | None | Unset): Seats get no hints and change no seats, and three time-outs in a row are a
+            resignation. True by default with a `leaderboard`.
+        private (bool | None | Unset): Reading needs a token or the app's key, and joining needs the host's token.
+        leaderboard (None | str | Unset): For an app: the leaderboard in which the game counts.
         players (int | None | Unset): 4 by default, or the length of `seats`.
         seats (list[NewSeat] | None | Unset): By default, all are the creator's.
         rules (HouseRules | None | Unset):
@@ -29,7 +36,6 @@ class NewGame:
             them away.
         dealer (int | None | Unset): The first dealer's seat. Cut for by default.
         auto_deal (bool | None | Unset): Deal as soon as no seat is open, and again after each hand.
-        auto_pass (bool | None | Unset): Pass for a seat that has nothing to play. Not with `voluntary_passes`.
         turn_seconds (int | None | Unset): The turn clock. A turn that runs out is played as `heuristic` would play it.
         metadata (NewGameMetadata | None | Unset): Your own ids, shown to the host alone: 2 KiB in all.
         patience_seconds (int | None | Unset): After waiting this long, any seat may mark the seat on turn away, or deal
@@ -40,13 +46,17 @@ class NewGame:
         setup (None | Setup | Unset): Deal the first hand, and make these moves. No seat may be open.
     """
 
+    auto_pass: bool | None | Unset = UNSET
+    absence_seconds: int | None | Unset = UNSET
+    ranked: bool | None | Unset = UNSET
+    private: bool | None | Unset = UNSET
+    leaderboard: None | str | Unset = UNSET
     players: int | None | Unset = UNSET
     seats: list[NewSeat] | None | Unset = UNSET
     rules: HouseRules | None | Unset = UNSET
     seed: int | None | str | Unset = UNSET
     dealer: int | None | Unset = UNSET
     auto_deal: bool | None | Unset = UNSET
-    auto_pass: bool | None | Unset = UNSET
     turn_seconds: int | None | Unset = UNSET
     metadata: NewGameMetadata | None | Unset = UNSET
     patience_seconds: int | None | Unset = UNSET
@@ -59,6 +69,36 @@ class NewGame:
         from ..models.house_rules import HouseRules  # noqa: PLC0415
         from ..models.new_game_metadata import NewGameMetadata  # noqa: PLC0415
         from ..models.setup import Setup  # noqa: PLC0415
+
+        auto_pass: bool | None | Unset
+        if isinstance(self.auto_pass, Unset):
+            auto_pass = UNSET
+        else:
+            auto_pass = self.auto_pass
+
+        absence_seconds: int | None | Unset
+        if isinstance(self.absence_seconds, Unset):
+            absence_seconds = UNSET
+        else:
+            absence_seconds = self.absence_seconds
+
+        ranked: bool | None | Unset
+        if isinstance(self.ranked, Unset):
+            ranked = UNSET
+        else:
+            ranked = self.ranked
+
+        private: bool | None | Unset
+        if isinstance(self.private, Unset):
+            private = UNSET
+        else:
+            private = self.private
+
+        leaderboard: None | str | Unset
+        if isinstance(self.leaderboard, Unset):
+            leaderboard = UNSET
+        else:
+            leaderboard = self.leaderboard
 
         players: int | None | Unset
         if isinstance(self.players, Unset):
@@ -103,12 +143,6 @@ class NewGame:
             auto_deal = UNSET
         else:
             auto_deal = self.auto_deal
-
-        auto_pass: bool | None | Unset
-        if isinstance(self.auto_pass, Unset):
-            auto_pass = UNSET
-        else:
-            auto_pass = self.auto_pass
 
         turn_seconds: int | None | Unset
         if isinstance(self.turn_seconds, Unset):
@@ -161,6 +195,16 @@ class NewGame:
         field_dict: dict[str, Any] = {}
 
         field_dict.update({})
+        if auto_pass is not UNSET:
+            field_dict["auto_pass"] = auto_pass
+        if absence_seconds is not UNSET:
+            field_dict["absence_seconds"] = absence_seconds
+        if ranked is not UNSET:
+            field_dict["ranked"] = ranked
+        if private is not UNSET:
+            field_dict["private"] = private
+        if leaderboard is not UNSET:
+            field_dict["leaderboard"] = leaderboard
         if players is not UNSET:
             field_dict["players"] = players
         if seats is not UNSET:
@@ -173,8 +217,6 @@ class NewGame:
             field_dict["dealer"] = dealer
         if auto_deal is not UNSET:
             field_dict["auto_deal"] = auto_deal
-        if auto_pass is not UNSET:
-            field_dict["auto_pass"] = auto_pass
         if turn_seconds is not UNSET:
             field_dict["turn_seconds"] = turn_seconds
         if metadata is not UNSET:
@@ -200,6 +242,51 @@ class NewGame:
         from ..models.setup import Setup  # noqa: PLC0415
 
         d = dict(src_dict)
+
+        def _parse_auto_pass(data: object) -> bool | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | None | Unset, data)
+
+        auto_pass = _parse_auto_pass(d.pop("auto_pass", UNSET))
+
+        def _parse_absence_seconds(data: object) -> int | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(int | None | Unset, data)
+
+        absence_seconds = _parse_absence_seconds(d.pop("absence_seconds", UNSET))
+
+        def _parse_ranked(data: object) -> bool | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | None | Unset, data)
+
+        ranked = _parse_ranked(d.pop("ranked", UNSET))
+
+        def _parse_private(data: object) -> bool | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | None | Unset, data)
+
+        private = _parse_private(d.pop("private", UNSET))
+
+        def _parse_leaderboard(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        leaderboard = _parse_leaderboard(d.pop("leaderboard", UNSET))
 
         def _parse_players(data: object) -> int | None | Unset:
             if data is None:
@@ -275,15 +362,6 @@ class NewGame:
             return cast(bool | None | Unset, data)
 
         auto_deal = _parse_auto_deal(d.pop("auto_deal", UNSET))
-
-        def _parse_auto_pass(data: object) -> bool | None | Unset:
-            if data is None:
-                return data
-            if isinstance(data, Unset):
-                return data
-            return cast(bool | None | Unset, data)
-
-        auto_pass = _parse_auto_pass(d.pop("auto_pass", UNSET))
 
         def _parse_turn_seconds(data: object) -> int | None | Unset:
             if data is None:
@@ -373,13 +451,17 @@ class NewGame:
         setup = _parse_setup(d.pop("setup", UNSET))
 
         new_game = cls(
+            auto_pass=auto_pass,
+            absence_seconds=absence_seconds,
+            ranked=ranked,
+            private=private,
+            leaderboard=leaderboard,
             players=players,
             seats=seats,
             rules=rules,
             seed=seed,
             dealer=dealer,
             auto_deal=auto_deal,
-            auto_pass=auto_pass,
             turn_seconds=turn_seconds,
             metadata=metadata,
             patience_seconds=patience_seconds,

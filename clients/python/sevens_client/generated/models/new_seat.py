@@ -19,12 +19,14 @@ class NewSeat:
         bot (BotName | None | Unset): A built-in bot to play this seat.
         open_ (bool | None | Unset): Whether anyone may join in this seat. Not with `bot`.
         user_id (None | str | Unset): Your own id for the person. Set by the host, and shown to it and the app.
+        reserved (bool | None | Unset): Keeps the seat for this `user_id`, until the host joins for that user.
     """
 
     name: None | str | Unset = UNSET
     bot: BotName | None | Unset = UNSET
     open_: bool | None | Unset = UNSET
     user_id: None | str | Unset = UNSET
+    reserved: bool | None | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         name: None | str | Unset
@@ -53,6 +55,12 @@ class NewSeat:
         else:
             user_id = self.user_id
 
+        reserved: bool | None | Unset
+        if isinstance(self.reserved, Unset):
+            reserved = UNSET
+        else:
+            reserved = self.reserved
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update({})
@@ -64,6 +72,8 @@ class NewSeat:
             field_dict["open"] = open_
         if user_id is not UNSET:
             field_dict["user_id"] = user_id
+        if reserved is not UNSET:
+            field_dict["reserved"] = reserved
 
         return field_dict
 
@@ -115,11 +125,21 @@ class NewSeat:
 
         user_id = _parse_user_id(d.pop("user_id", UNSET))
 
+        def _parse_reserved(data: object) -> bool | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | None | Unset, data)
+
+        reserved = _parse_reserved(d.pop("reserved", UNSET))
+
         new_seat = cls(
             name=name,
             bot=bot,
             open_=open_,
             user_id=user_id,
+            reserved=reserved,
         )
 
         return new_seat

@@ -19,17 +19,29 @@ T = TypeVar("T", bound="QuickMatchRequest")
 class QuickMatchRequest:
     """
     Attributes:
+        auto_pass (bool | None | Unset): Pass for a seat that has nothing to play. Not with `voluntary_passes`.
+        absence_seconds (int | None | Unset): Turns presence on. A seat that is not connected for this long is marked
+            away. In a ranked game it resigns, and in a quick match that has not started it is opened.
+        ranked (bool | None | Unset): Seats get no hints and change no seats, and three time-outs in a row are a
+            resignation. True by default with a `leaderboard`.
+        private (bool | None | Unset): Reading needs a token or the app's key, and joining needs the host's token.
+        leaderboard (None | str | Unset): For an app: the leaderboard in which the game counts.
         queue (None | str | Unset): Only callers with the same queue meet. It is the game's `tag`.
         name (None | str | Unset): What others see.
         user_id (None | str | Unset): For an app: a user who is still waiting gets the same seat again.
         players (int | None | Unset): 4 by default.
         rules (HouseRules | None | Unset):
         turn_seconds (int | None | Unset): The turn clock. A turn that runs out is played as `heuristic` would play it.
-        patience_seconds (int | None | Unset): As on creation, but 60 by default.
+        patience_seconds (int | None | Unset): As on creation. By default 60, or `turn_seconds` if that is longer.
         start_after_seconds (int | None | Unset): As on creation, but 60 by default.
         open_seats (None | OpenSeats | Unset): What that start does with the seats still open. `drop` by default.
     """
 
+    auto_pass: bool | None | Unset = UNSET
+    absence_seconds: int | None | Unset = UNSET
+    ranked: bool | None | Unset = UNSET
+    private: bool | None | Unset = UNSET
+    leaderboard: None | str | Unset = UNSET
     queue: None | str | Unset = UNSET
     name: None | str | Unset = UNSET
     user_id: None | str | Unset = UNSET
@@ -42,6 +54,36 @@ class QuickMatchRequest:
 
     def to_dict(self) -> dict[str, Any]:
         from ..models.house_rules import HouseRules  # noqa: PLC0415
+
+        auto_pass: bool | None | Unset
+        if isinstance(self.auto_pass, Unset):
+            auto_pass = UNSET
+        else:
+            auto_pass = self.auto_pass
+
+        absence_seconds: int | None | Unset
+        if isinstance(self.absence_seconds, Unset):
+            absence_seconds = UNSET
+        else:
+            absence_seconds = self.absence_seconds
+
+        ranked: bool | None | Unset
+        if isinstance(self.ranked, Unset):
+            ranked = UNSET
+        else:
+            ranked = self.ranked
+
+        private: bool | None | Unset
+        if isinstance(self.private, Unset):
+            private = UNSET
+        else:
+            private = self.private
+
+        leaderboard: None | str | Unset
+        if isinstance(self.leaderboard, Unset):
+            leaderboard = UNSET
+        else:
+            leaderboard = self.leaderboard
 
         queue: None | str | Unset
         if isinstance(self.queue, Unset):
@@ -104,6 +146,16 @@ class QuickMatchRequest:
         field_dict: dict[str, Any] = {}
 
         field_dict.update({})
+        if auto_pass is not UNSET:
+            field_dict["auto_pass"] = auto_pass
+        if absence_seconds is not UNSET:
+            field_dict["absence_seconds"] = absence_seconds
+        if ranked is not UNSET:
+            field_dict["ranked"] = ranked
+        if private is not UNSET:
+            field_dict["private"] = private
+        if leaderboard is not UNSET:
+            field_dict["leaderboard"] = leaderboard
         if queue is not UNSET:
             field_dict["queue"] = queue
         if name is not UNSET:
@@ -130,6 +182,51 @@ class QuickMatchRequest:
         from ..models.house_rules import HouseRules  # noqa: PLC0415
 
         d = dict(src_dict)
+
+        def _parse_auto_pass(data: object) -> bool | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | None | Unset, data)
+
+        auto_pass = _parse_auto_pass(d.pop("auto_pass", UNSET))
+
+        def _parse_absence_seconds(data: object) -> int | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(int | None | Unset, data)
+
+        absence_seconds = _parse_absence_seconds(d.pop("absence_seconds", UNSET))
+
+        def _parse_ranked(data: object) -> bool | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | None | Unset, data)
+
+        ranked = _parse_ranked(d.pop("ranked", UNSET))
+
+        def _parse_private(data: object) -> bool | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(bool | None | Unset, data)
+
+        private = _parse_private(d.pop("private", UNSET))
+
+        def _parse_leaderboard(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        leaderboard = _parse_leaderboard(d.pop("leaderboard", UNSET))
 
         def _parse_queue(data: object) -> None | str | Unset:
             if data is None:
@@ -229,6 +326,11 @@ class QuickMatchRequest:
         open_seats = _parse_open_seats(d.pop("open_seats", UNSET))
 
         quick_match_request = cls(
+            auto_pass=auto_pass,
+            absence_seconds=absence_seconds,
+            ranked=ranked,
+            private=private,
+            leaderboard=leaderboard,
             queue=queue,
             name=name,
             user_id=user_id,

@@ -19,13 +19,14 @@ T = TypeVar("T", bound="Record")
 class Record:
     """
     Attributes:
-        format_ (int): 1, or 2 if `rules` has any of its optional fields.
+        format_ (int): 1; 2 if `rules` has an optional field; 3 if ended by resignation.
         id (str): The game's `id`.
         rules (RecordRules):
         seats (list[RecordSeat]): Who sits where now.
         seed (None | str): As in your view of the game.
         winner (int | None): The seat that won the game.
-        hands (list[HandRecord]): The finished hands.
+        ended_by (None | str): `play` or `resignation`, once the game is finished.
+        hands (list[HandRecord]): The finished hands, and any that was interrupted.
     """
 
     format_: int
@@ -34,6 +35,7 @@ class Record:
     seats: list[RecordSeat]
     seed: None | str
     winner: int | None
+    ended_by: None | str
     hands: list[HandRecord]
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
@@ -55,6 +57,9 @@ class Record:
         winner: int | None
         winner = self.winner
 
+        ended_by: None | str
+        ended_by = self.ended_by
+
         hands = []
         for hands_item_data in self.hands:
             hands_item = hands_item_data.to_dict()
@@ -70,6 +75,7 @@ class Record:
                 "seats": seats,
                 "seed": seed,
                 "winner": winner,
+                "ended_by": ended_by,
                 "hands": hands,
             }
         )
@@ -110,6 +116,13 @@ class Record:
 
         winner = _parse_winner(d.pop("winner"))
 
+        def _parse_ended_by(data: object) -> None | str:
+            if data is None:
+                return data
+            return cast(None | str, data)
+
+        ended_by = _parse_ended_by(d.pop("ended_by"))
+
         hands = []
         _hands = d.pop("hands")
         for hands_item_data in _hands:
@@ -124,6 +137,7 @@ class Record:
             seats=seats,
             seed=seed,
             winner=winner,
+            ended_by=ended_by,
             hands=hands,
         )
 

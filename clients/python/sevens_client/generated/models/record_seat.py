@@ -17,12 +17,14 @@ class RecordSeat:
         bot (None | str): The built-in bot in this seat. More may be added.
         open_ (bool): Whether anyone may join in this seat.
         missed_turns (int): Turns played for it, because it was away or out of time.
+        resigned (bool): Whether `heuristic` has the seat for good. Its wins are the bot's.
     """
 
     name: None | str
     bot: None | str
     open_: bool
     missed_turns: int
+    resigned: bool
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -36,6 +38,8 @@ class RecordSeat:
 
         missed_turns = self.missed_turns
 
+        resigned = self.resigned
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -44,6 +48,7 @@ class RecordSeat:
                 "bot": bot,
                 "open": open_,
                 "missed_turns": missed_turns,
+                "resigned": resigned,
             }
         )
 
@@ -71,11 +76,14 @@ class RecordSeat:
 
         missed_turns = d.pop("missed_turns")
 
+        resigned = d.pop("resigned")
+
         record_seat = cls(
             name=name,
             bot=bot,
             open_=open_,
             missed_turns=missed_turns,
+            resigned=resigned,
         )
 
         record_seat.additional_properties = d

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
@@ -17,15 +17,16 @@ T = TypeVar("T", bound="Rematch")
 class Rematch:
     """
     Attributes:
-        token (str): Yours for the next game: the host's, or the same seat's.
+        token (None | str): Yours for the next game. Null if you have declined it.
         game (Game):
     """
 
-    token: str
+    token: None | str
     game: Game
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
+        token: None | str
         token = self.token
 
         game = self.game.to_dict()
@@ -46,7 +47,13 @@ class Rematch:
         from ..models.game import Game  # noqa: PLC0415
 
         d = dict(src_dict)
-        token = d.pop("token")
+
+        def _parse_token(data: object) -> None | str:
+            if data is None:
+                return data
+            return cast(None | str, data)
+
+        token = _parse_token(d.pop("token"))
 
         game = Game.from_dict(d.pop("game"))
 

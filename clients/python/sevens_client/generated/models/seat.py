@@ -17,7 +17,10 @@ class Seat:
         bot (None | str): The built-in bot in this seat. More may be added.
         open_ (bool): Whether anyone may join in this seat.
         missed_turns (int): Turns played for it, because it was away or out of time.
+        resigned (bool): Whether `heuristic` has the seat for good. Its wins are the bot's.
         user_id (None | str): The app's own. Shown to the host and the app alone.
+        reserved (bool): Whether it is kept for a person who has not yet agreed to play.
+        connected (bool | None): Null for a bot, an open seat, or without `absence_seconds`.
         away (bool): Whether `heuristic` is playing its turns for now.
         seat (int): From 0, clockwise.
         card_count (int): How many cards it holds.
@@ -31,7 +34,10 @@ class Seat:
     bot: None | str
     open_: bool
     missed_turns: int
+    resigned: bool
     user_id: None | str
+    reserved: bool
+    connected: bool | None
     away: bool
     seat: int
     card_count: int
@@ -52,8 +58,15 @@ class Seat:
 
         missed_turns = self.missed_turns
 
+        resigned = self.resigned
+
         user_id: None | str
         user_id = self.user_id
+
+        reserved = self.reserved
+
+        connected: bool | None
+        connected = self.connected
 
         away = self.away
 
@@ -83,7 +96,10 @@ class Seat:
                 "bot": bot,
                 "open": open_,
                 "missed_turns": missed_turns,
+                "resigned": resigned,
                 "user_id": user_id,
+                "reserved": reserved,
+                "connected": connected,
                 "away": away,
                 "seat": seat,
                 "card_count": card_count,
@@ -118,12 +134,23 @@ class Seat:
 
         missed_turns = d.pop("missed_turns")
 
+        resigned = d.pop("resigned")
+
         def _parse_user_id(data: object) -> None | str:
             if data is None:
                 return data
             return cast(None | str, data)
 
         user_id = _parse_user_id(d.pop("user_id"))
+
+        reserved = d.pop("reserved")
+
+        def _parse_connected(data: object) -> bool | None:
+            if data is None:
+                return data
+            return cast(bool | None, data)
+
+        connected = _parse_connected(d.pop("connected"))
 
         away = d.pop("away")
 
@@ -162,7 +189,10 @@ class Seat:
             bot=bot,
             open_=open_,
             missed_turns=missed_turns,
+            resigned=resigned,
             user_id=user_id,
+            reserved=reserved,
+            connected=connected,
             away=away,
             seat=seat,
             card_count=card_count,

@@ -100,8 +100,8 @@ def sync_detailed(
 ) -> Response[EventPage | Problem]:
     """List a game's events.
 
-     Events hold nothing secret, so they need no token. With `wait`, the answer is held until
-    there is one past `after`.
+     Events hold nothing secret, so only a private game needs a token. With `wait`, the answer is
+    held until there is one past `after`.
 
     Args:
         game_id (str):
@@ -141,8 +141,8 @@ def sync(
 ) -> EventPage | Problem | None:
     """List a game's events.
 
-     Events hold nothing secret, so they need no token. With `wait`, the answer is held until
-    there is one past `after`.
+     Events hold nothing secret, so only a private game needs a token. With `wait`, the answer is
+    held until there is one past `after`.
 
     Args:
         game_id (str):
@@ -177,8 +177,8 @@ async def asyncio_detailed(
 ) -> Response[EventPage | Problem]:
     """List a game's events.
 
-     Events hold nothing secret, so they need no token. With `wait`, the answer is held until
-    there is one past `after`.
+     Events hold nothing secret, so only a private game needs a token. With `wait`, the answer is
+    held until there is one past `after`.
 
     Args:
         game_id (str):
@@ -216,8 +216,8 @@ async def asyncio(
 ) -> EventPage | Problem | None:
     """List a game's events.
 
-     Events hold nothing secret, so they need no token. With `wait`, the answer is held until
-    there is one past `after`.
+     Events hold nothing secret, so only a private game needs a token. With `wait`, the answer is
+    held until there is one past `after`.
 
     Args:
         game_id (str):

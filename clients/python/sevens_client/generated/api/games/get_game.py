@@ -107,6 +107,7 @@ def sync_detailed(
 
      With `wait`, the answer is held until you can move or deal, or the game is finished.
     With `wait` and `after`, it is held until the game's version is past `after`.
+    With no token, the key of the game's app gets the app's view.
 
     Args:
         game_id (str):
@@ -148,6 +149,7 @@ def sync(
 
      With `wait`, the answer is held until you can move or deal, or the game is finished.
     With `wait` and `after`, it is held until the game's version is past `after`.
+    With no token, the key of the game's app gets the app's view.
 
     Args:
         game_id (str):
@@ -184,6 +186,7 @@ async def asyncio_detailed(
 
      With `wait`, the answer is held until you can move or deal, or the game is finished.
     With `wait` and `after`, it is held until the game's version is past `after`.
+    With no token, the key of the game's app gets the app's view.
 
     Args:
         game_id (str):
@@ -223,6 +226,7 @@ async def asyncio(
 
      With `wait`, the answer is held until you can move or deal, or the game is finished.
     With `wait` and `after`, it is held until the game's version is past `after`.
+    With no token, the key of the game's app gets the app's view.
 
     Args:
         game_id (str):

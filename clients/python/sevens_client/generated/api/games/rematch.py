@@ -8,12 +8,16 @@ from ... import errors
 from ...client import AuthenticatedClient, Client
 from ...models.problem import Problem
 from ...models.rematch import Rematch
-from ...types import Response
+from ...models.rematch_request import RematchRequest
+from ...types import UNSET, Response, Unset
 
 
 def _get_kwargs(
     game_id: str,
+    *,
+    body: RematchRequest | Unset = UNSET,
 ) -> dict[str, Any]:
+    headers: dict[str, Any] = {}
 
     _kwargs: dict[str, Any] = {
         "method": "post",
@@ -22,6 +26,12 @@ def _get_kwargs(
         ),
     }
 
+    if not isinstance(body, Unset):
+        _kwargs["json"] = body.to_dict()
+
+    headers["Content-Type"] = "application/json"
+
+    _kwargs["headers"] = headers
     return _kwargs
 
 
@@ -42,6 +52,11 @@ def _parse_response(
         response_401 = Problem.from_dict(response.json())
 
         return response_401
+
+    if response.status_code == 403:
+        response_403 = Problem.from_dict(response.json())
+
+        return response_403
 
     if response.status_code == 404:
         response_404 = Problem.from_dict(response.json())
@@ -104,14 +119,17 @@ def sync_detailed(
     game_id: str,
     *,
     client: AuthenticatedClient,
+    body: RematchRequest | Unset = UNSET,
 ) -> Response[Problem | Rematch]:
-    """Call a rematch.
+    """Call a rematch, or decline one.
 
      Makes one new game with the same seats and options, a new random seed and the next dealer.
     The host and each seat, calling first or later, get their own token for that same game.
+    If a seat calls first, each other person's seat is reserved until they call it too.
 
     Args:
         game_id (str):
+        body (RematchRequest | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -123,6 +141,7 @@ def sync_detailed(
 
     kwargs = _get_kwargs(
         game_id=game_id,
+        body=body,
     )
 
     response = client.get_httpx_client().request(
@@ -136,14 +155,17 @@ def sync(
     game_id: str,
     *,
     client: AuthenticatedClient,
+    body: RematchRequest | Unset = UNSET,
 ) -> Problem | Rematch | None:
-    """Call a rematch.
+    """Call a rematch, or decline one.
 
      Makes one new game with the same seats and options, a new random seed and the next dealer.
     The host and each seat, calling first or later, get their own token for that same game.
+    If a seat calls first, each other person's seat is reserved until they call it too.
 
     Args:
         game_id (str):
+        body (RematchRequest | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -156,6 +178,7 @@ def sync(
     return sync_detailed(
         game_id=game_id,
         client=client,
+        body=body,
     ).parsed
 
 
@@ -163,14 +186,17 @@ async def asyncio_detailed(
     game_id: str,
     *,
     client: AuthenticatedClient,
+    body: RematchRequest | Unset = UNSET,
 ) -> Response[Problem | Rematch]:
-    """Call a rematch.
+    """Call a rematch, or decline one.
 
      Makes one new game with the same seats and options, a new random seed and the next dealer.
     The host and each seat, calling first or later, get their own token for that same game.
+    If a seat calls first, each other person's seat is reserved until they call it too.
 
     Args:
         game_id (str):
+        body (RematchRequest | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -182,6 +208,7 @@ async def asyncio_detailed(
 
     kwargs = _get_kwargs(
         game_id=game_id,
+        body=body,
     )
 
     response = await client.get_async_httpx_client().request(**kwargs)
@@ -193,14 +220,17 @@ async def asyncio(
     game_id: str,
     *,
     client: AuthenticatedClient,
+    body: RematchRequest | Unset = UNSET,
 ) -> Problem | Rematch | None:
-    """Call a rematch.
+    """Call a rematch, or decline one.
 
      Makes one new game with the same seats and options, a new random seed and the next dealer.
     The host and each seat, calling first or later, get their own token for that same game.
+    If a seat calls first, each other person's seat is reserved until they call it too.
 
     Args:
         game_id (str):
+        body (RematchRequest | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -214,5 +244,6 @@ async def asyncio(
         await asyncio_detailed(
             game_id=game_id,
             client=client,
+            body=body,
         )
     ).parsed

@@ -128,7 +128,7 @@ def sync_detailed(
     """Fork a game.
 
      For the host. Makes a new game as this one was at a version, with a new seed and new tokens.
-    Once its hand is over, anyone with the fork's id can see the cards of the original's hand.
+    It holds the original's cards, so a fork of an unfinished game is private by default.
 
     Args:
         game_id (str):
@@ -166,7 +166,7 @@ def sync(
     """Fork a game.
 
      For the host. Makes a new game as this one was at a version, with a new seed and new tokens.
-    Once its hand is over, anyone with the fork's id can see the cards of the original's hand.
+    It holds the original's cards, so a fork of an unfinished game is private by default.
 
     Args:
         game_id (str):
@@ -199,7 +199,7 @@ async def asyncio_detailed(
     """Fork a game.
 
      For the host. Makes a new game as this one was at a version, with a new seed and new tokens.
-    Once its hand is over, anyone with the fork's id can see the cards of the original's hand.
+    It holds the original's cards, so a fork of an unfinished game is private by default.
 
     Args:
         game_id (str):
@@ -235,7 +235,7 @@ async def asyncio(
     """Fork a game.
 
      For the host. Makes a new game as this one was at a version, with a new seed and new tokens.
-    Once its hand is over, anyone with the fork's id can see the cards of the original's hand.
+    It holds the original's cards, so a fork of an unfinished game is private by default.
 
     Args:
         game_id (str):

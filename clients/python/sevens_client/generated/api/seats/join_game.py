@@ -122,8 +122,9 @@ def sync_detailed(
 ) -> Response[Problem | Seating]:
     """Take an open seat.
 
-     Anyone who knows the game's id may. Keep the token: it is your only way back to the seat.
-    The host may join for a `user_id`, which gets the same seat however often it is sent.
+     Anyone who knows the game's id may, unless it is ranked, private, or a quick match that needed
+    a key. Keep the token: it is your only way back to the seat. The host may join for a `user_id`,
+    which accepts a seat reserved for it, and gets the same seat however often it is sent.
 
     Args:
         game_id (str):
@@ -160,8 +161,9 @@ def sync(
 ) -> Problem | Seating | None:
     """Take an open seat.
 
-     Anyone who knows the game's id may. Keep the token: it is your only way back to the seat.
-    The host may join for a `user_id`, which gets the same seat however often it is sent.
+     Anyone who knows the game's id may, unless it is ranked, private, or a quick match that needed
+    a key. Keep the token: it is your only way back to the seat. The host may join for a `user_id`,
+    which accepts a seat reserved for it, and gets the same seat however often it is sent.
 
     Args:
         game_id (str):
@@ -193,8 +195,9 @@ async def asyncio_detailed(
 ) -> Response[Problem | Seating]:
     """Take an open seat.
 
-     Anyone who knows the game's id may. Keep the token: it is your only way back to the seat.
-    The host may join for a `user_id`, which gets the same seat however often it is sent.
+     Anyone who knows the game's id may, unless it is ranked, private, or a quick match that needed
+    a key. Keep the token: it is your only way back to the seat. The host may join for a `user_id`,
+    which accepts a seat reserved for it, and gets the same seat however often it is sent.
 
     Args:
         game_id (str):
@@ -229,8 +232,9 @@ async def asyncio(
 ) -> Problem | Seating | None:
     """Take an open seat.
 
-     Anyone who knows the game's id may. Keep the token: it is your only way back to the seat.
-    The host may join for a `user_id`, which gets the same seat however often it is sent.
+     Anyone who knows the game's id may, unless it is ranked, private, or a quick match that needed
+    a key. Keep the token: it is your only way back to the seat. The host may join for a `user_id`,
+    which accepts a seat reserved for it, and gets the same seat however often it is sent.
 
     Args:
         game_id (str):
