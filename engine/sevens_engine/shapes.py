@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from sevens_engine.match import EndedBy, Status
+from sevens_engine.match import Status
 from sevens_engine.rules import RecordRules, RulesView
 
 
@@ -76,7 +76,7 @@ class GameView(TypedDict):
     legal_moves: LegalMovesView
     last_hand: HandResultView | None
     winner: int | None
-    ended_by: EndedBy | None
+    ended_by: str | None
     next_game_id: str | None
     seed: str | None
     seed_sha256: str | None
@@ -113,5 +113,5 @@ class Record(TypedDict):
     seats: list[RecordSeat]
     seed: str | None
     winner: int | None
-    ended_by: EndedBy | None
+    ended_by: str | None
     hands: list[HandRecord]

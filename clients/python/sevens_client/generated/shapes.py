@@ -670,10 +670,6 @@ class Event(TypedDict):
     """
     Whether the seat was away or out of time.
     """
-    resigned: bool
-    """
-    Whether `heuristic` has the seat for good. Its wins are the bot's.
-    """
     stacked: bool
     """
     For `dealt`: whether the host chose the cards.

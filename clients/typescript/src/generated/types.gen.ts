@@ -651,10 +651,6 @@ export type Event = {
      */
     timed_out: boolean;
     /**
-     * Whether `heuristic` has the seat for good. Its wins are the bot's.
-     */
-    resigned: boolean;
-    /**
      * For `dealt`: whether the host chose the cards.
      */
     stacked: boolean;

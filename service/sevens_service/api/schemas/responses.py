@@ -202,7 +202,6 @@ class EventSchema(ResponseSchema):
     seat = or_null(Integer, "Who moved, dealt, resigned or won, or the seat that changed.")
     card = or_null(String, "For `played`.")
     timed_out = always(Boolean, "Whether the seat was away or out of time.")
-    resigned = always(Boolean, "Whether `heuristic` has the seat for good. Its wins are the bot's.")
     stacked = always(Boolean, "For `dealt`: whether the host chose the cards.")
     occupant = or_null(Nested, "For `seat_changed`.", OccupantSchema)
     result = or_null(Nested, "For `hand_ended`.", HandResultSchema)

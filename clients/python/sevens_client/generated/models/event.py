@@ -27,7 +27,6 @@ class Event:
         seat (int | None): Who moved, dealt, resigned or won, or the seat that changed.
         card (None | str): For `played`.
         timed_out (bool): Whether the seat was away or out of time.
-        resigned (bool): Whether `heuristic` has the seat for good. Its wins are the bot's.
         stacked (bool): For `dealt`: whether the host chose the cards.
         occupant (None | Occupant): For `seat_changed`.
         result (HandResult | None): For `hand_ended`.
@@ -41,7 +40,6 @@ class Event:
     seat: int | None
     card: None | str
     timed_out: bool
-    resigned: bool
     stacked: bool
     occupant: None | Occupant
     result: HandResult | None
@@ -68,8 +66,6 @@ class Event:
         card = self.card
 
         timed_out = self.timed_out
-
-        resigned = self.resigned
 
         stacked = self.stacked
 
@@ -103,7 +99,6 @@ class Event:
                 "seat": seat,
                 "card": card,
                 "timed_out": timed_out,
-                "resigned": resigned,
                 "stacked": stacked,
                 "occupant": occupant,
                 "result": result,
@@ -147,8 +142,6 @@ class Event:
         card = _parse_card(d.pop("card"))
 
         timed_out = d.pop("timed_out")
-
-        resigned = d.pop("resigned")
 
         stacked = d.pop("stacked")
 
@@ -205,7 +198,6 @@ class Event:
             seat=seat,
             card=card,
             timed_out=timed_out,
-            resigned=resigned,
             stacked=stacked,
             occupant=occupant,
             result=result,
