@@ -14,7 +14,7 @@ from collections.abc import Callable, Container, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from dataclasses import dataclass
-from time import thread_time
+from time import perf_counter, thread_time
 from typing import TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -39,6 +39,8 @@ class Job:
     """Whose share it uses, unless a loop names another owner."""
     disconnected: Disconnected = None
     cpu_seconds: float = 0
+    resumed_at: float = 0
+    """The thread's CPU time when the job was last given a turn."""
 
 
 current_job: ContextVar[Job] = ContextVar("job")
@@ -60,8 +62,10 @@ class Scheduler:
         job = current_job.get(None) or Job("the service")
         owner = owner or job.owner
         if (used := self._used_by(owner)) > SLICE_SECONDS:
-            job.cpu_seconds += used
+            # The first overstates it on a busy machine, and the second after any I/O.
+            job.cpu_seconds += min(used, thread_time() - job.resumed_at)
             await self.wait_turn(owner, job.cpu_seconds)
+            job.resumed_at = thread_time()
             check_connected()
 
     async def admit(self, caller: Hashable) -> None:
@@ -99,9 +103,10 @@ class Scheduler:
                 self._hand_out_threads()
 
     def _used_by(self, owner: Hashable) -> float:
-        """The CPU seconds since the owner's slice began in this turn. The first call begins it."""
-        self._end_turn_soon()
-        now = thread_time()
+        """The seconds since the owner's slice began in this turn. The first call begins it."""
+        if not self._is_turn_ending:
+            self._end_turn_soon()
+        now = perf_counter()
         return now - self._slice_starts.setdefault(owner, now)
 
     def _end_turn_soon(self) -> None:

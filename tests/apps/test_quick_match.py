@@ -80,7 +80,7 @@ def test_a_user_who_is_still_waiting_gets_its_seat_again(deployment, queue):
     assert seat_of(ask(chat, queue=queue, user_id=user, players=3)) == first
     ok(ask(chat, queue=queue, user_id="another", players=2))
     assert seat_of(ask(chat, key, queue=queue, user_id=user, players=2)) == first
-    assert seat_of(ask(chat, queue=queue, user_id=user, players=2))[0] != first[0]
+    assert seat_of(ask(chat, queue=queue, user_id=user, players=2)) == first  # A double tap.
 
 
 def test_opening_your_seat_leaves_the_queue_and_a_deleted_game_is_passed_over(deployment, queue):
