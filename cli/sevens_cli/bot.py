@@ -9,7 +9,7 @@ from sevens_cli.bot_runs import move_ms_option, notice
 from sevens_cli.flags import flag, int_option
 from sevens_cli.own_bot import OwnBot
 from sevens_cli.play.console import say
-from sevens_cli.play.drawing import seat_names
+from sevens_cli.play.drawing import player_names
 from sevens_cli.play.options import check_name
 from sevens_cli.rule_options import rule_options
 from sevens_engine.rules import MAX_PLAYERS, MIN_PLAYERS, HouseRules
@@ -41,7 +41,7 @@ def bot(
 
     BOT is named as for `sevens arena`. With no --join, it asks for a quick match, and is seated
     with whoever gives the same queue, players and house rules. If it fails or is stopped, it gives
-    up the seat, so that nobody is kept waiting.
+    up the seat, or resigns a ranked game, so that nobody is kept waiting.
 
     \b
     Examples:
@@ -74,5 +74,5 @@ def bot(
             leave(sevens.url, game)
             raise
     assert view["winner"] is not None
-    won = view["winner"] == view["you"]
-    say(f"{'Your bot' if won else seat_names(view['seats'])[view['winner']]} wins the game.")
+    won = view["winner"] == view["you"] and not view["seats"][view["winner"]]["resigned"]
+    say(f"{'Your bot' if won else player_names(view)[view['winner']]} wins the game.")

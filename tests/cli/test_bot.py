@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from sevens_cli.play.drawing import player_names
 from sevens_client import Sevens
 from sevens_engine import replay
 from tests.harness.processes import SEVENS, clean_environment
@@ -96,6 +97,11 @@ def test_a_bot_that_fails_gives_up_its_seat(client):
     done = sevens("bot", "mine.py:leaves", "--url", client.url, "--join", game.id)
     assert (done.returncode, game.view()["seats"][0]["bot"]) == (1, "heuristic")
     assert "mine.py:leaves failed at move" in done.stderr
+
+
+def test_a_win_by_the_stand_in_for_a_seat_that_resigned_is_the_stand_ins(client):
+    view = client.create_game(seats=[{"name": "Ada"}, {}, {}], auto_deal=True).resign(seat=0)
+    assert player_names(view) == ["The bot in seat 0", "Seat 1", "Seat 2"]
 
 
 def test_a_full_table_is_a_failure(client):

@@ -15,12 +15,13 @@ import pytest
 from click.testing import CliRunner
 
 from sevens_cli import main
-from sevens_client import retries
+from sevens_cli.play.remote import leave
+from sevens_client import Sevens, retries
 from sevens_engine import replay
 from tests.clients.installs import code_blocks
 from tests.clients.proxy import Proxy
 from tests.harness.api import ok
-from tests.harness.processes import SEVENS, Server, clean_environment, free_port
+from tests.harness.processes import SEVENS, Server, clean_environment, eventually, free_port
 
 PROMPT = r"(Your move \(.*\): |to pass: |next hand\. |\[y/N\] )$"
 
@@ -249,10 +250,44 @@ def test_two_terminals_play_one_game(start, server):
     winners = [re.search(r"(.*) wins? the game", said)[1] for said in endings]
     assert winners in (["You", "North"], ["East", "You"], ["Seat 2", "Seat 2"])
 
-    # The guest's place in the rematch goes to a bot, so the host is not left waiting.
+    # The guest declines the rematch, so the host is offered a bot and is not left waiting.
+    os.write(host.terminal, b"y\n")
+    host.read(until="Waiting for East to accept")
     guest.type("n")
     assert guest.exit_code() == 0
+    assert "Start with bots in the empty seats?" in host.read()
     assert "Your hand" in host.type("y")
+
+
+def test_resigning_ends_a_game_of_two_and_leaves_a_larger_one_to_a_bot(start, where, tmp_path):
+    file = tmp_path / "game.json"
+    two, four = start(*where, "--players", 2, "--record", file), start(*where)
+    two.read(), four.read()
+    assert "You resign.\n\nSeat 1 wins the game." in two.type("resign")
+    # A server's bots finish the game at once.
+    ending = "The bot in seat 0 p.* wins the game" if where else "A bot plays your seat"
+    assert re.search(f"You resign.*{ending}", four.type("resign"), re.S)
+    assert two.exit_code() == 0
+    assert replay(json.loads(file.read_text())).ended_by == "resignation"
+
+
+def test_seats_show_who_has_resigned_and_a_thinking_player_stays_connected(start, api, server):
+    game = api.create(seats=[{}, {}, {"open": True}, {}], seed=42, absence_seconds=3600)
+    with Proxy(server) as proxy:
+        player = start("--url", proxy.url, "--join", game.id)
+        player.read()
+        with Sevens(server.url) as sevens:
+            sevens.handle(game.id, game.token).resign(seat=0)
+        eventually(lambda: proxy.sent("/legal-moves"))
+        assert "Seat 0 resigns." in player.type("")
+        assert re.search(r"The bot in seat 0 +resigned", player.screen)
+
+
+def test_leaving_a_ranked_game_resigns_it(api, server):
+    game = api.create(seats=[{}, {}, {}, {}], seed=42, ranked=True, auto_deal=True)
+    with Sevens(server.url) as sevens:
+        leave(server.url, sevens.game(game.id, game.seat(1).token))
+    assert [seat["resigned"] for seat in game.view()["seats"]] == [False, True, False, False]
 
 
 @pytest.mark.parametrize("leaving", [signal.SIGINT, signal.SIGHUP])

@@ -1,9 +1,9 @@
 """The async client behind blocking calls, so that one test serves for both clients."""
 
 import inspect
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 
-from sevens_client import AsyncGame, AsyncGameSocket
+from sevens_client import AsyncGame
 
 
 class Blocking:
@@ -36,7 +36,7 @@ class Blocking:
             return self._settled(self._portal.call(_await, result))
         if inspect.isasyncgen(result):
             return self._each(result)
-        is_async = isinstance(result, AsyncGame | AsyncGameSocket)
+        is_async = isinstance(result, AsyncGame | AbstractAsyncContextManager)
         return Blocking(result, self._portal) if is_async else result
 
     def _each(self, generator):

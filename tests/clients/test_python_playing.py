@@ -179,8 +179,8 @@ def test_a_seat_renames_itself_leaves_and_is_handed_back(game):
 def test_a_rematch_gives_everyone_their_own_place(sevens):
     game = sevens.create_game(seats=[{}, {}, {"open": True}], seed=1)
     guest = sevens.join(game.id, name="Guest", seat=2)
-    game.run(first_legal)
     game.seat(1).update_seat(1, bot="random")
+    game.run(first_legal)
 
     again = game.rematch()
     assert again.id == guest.rematch().id == game.view()["next_game_id"]
@@ -210,9 +210,10 @@ def test_the_client_reaches_every_route_of_the_api(sevens, game, proxy, app, app
     game.run(first_legal)
     list(game.events()), list(game.stream()), game.record()
     game.fork(at_version=1).hint(), sevens.create_games([{}]), sevens.get_records([game.id])
-    game.update_seat(0, open=True)
+    game.text(), sevens.create_game(auto_deal=True).resign(seat=0)
     again = game.rematch()
-    sevens.join(again.id)
+    again.update_seat(0, name="North")
+    sevens.join(sevens.create_game(seats=[{}, {"open": True}]).id)
     sevens.create_game().deal()
     again.delete()
 

@@ -69,8 +69,8 @@ def play(record: Path | None, **flags: Any) -> None:
       sevens play --url http://127.0.0.1:8000 --invite 1
       sevens play --url http://127.0.0.1:8000 --join GAME --name East
 
-    Type a card, such as 7d or 10h, or pass, help or quit. NO_COLOR turns colour off. If the
-    server wants an API key, put it in SEVENS_API_KEY.
+    Type a card, such as 7d or 10h, or pass, resign, help or quit. NO_COLOR turns colour off.
+    If the server wants an API key, put it in SEVENS_API_KEY.
     """
     _check_combination(click.get_current_context())
     if record and not os.access(record.parent, os.W_OK):

@@ -25,6 +25,7 @@ _GAME = re.compile(r"((?P<url>https?://[^?#]+?)(/v1/games/|/?[?#](\w+=|/)?))?(?P
 _FRIENDLY_MESSAGES = {
     "invalid_api_key": "The server wants a valid API key. Put it in SEVENS_API_KEY.",
     "invalid_token": "Your seat has changed hands.",
+    "token_required": "That game is private. Only its host can seat a player.",
     "table_full": "No seat is open at that game.",
 }
 """By error code, to replace the API's messages, which are written for programmers."""

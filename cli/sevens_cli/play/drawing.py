@@ -30,6 +30,14 @@ def seat_names(seats: Sequence[Mapping[str, object]]) -> list[str]:
     ]
 
 
+def player_names(view: GameView) -> list[str]:
+    """Who is playing each seat. What a bot does for someone who resigned is the bot's."""
+    return [
+        f"The bot in seat {seat['seat']}" if seat["resigned"] else name
+        for name, seat in zip(seat_names(view["seats"]), view["seats"], strict=True)
+    ]
+
+
 def columns(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     """Rows of cells, indented and aligned."""
     return (f"  {line}" for line in align(rows))
@@ -95,12 +103,15 @@ def scores(view: GameView, names: Sequence[str]) -> Iterator[str]:
 def _occupant_label(seat: SeatView, view: GameView) -> str:
     if seat["bot"]:
         return f"{seat['bot']} bot"
-    return "you" if seat["seat"] == view["you"] else "player"
+    if seat["resigned"]:
+        return "resigned"
+    if seat["seat"] == view["you"]:
+        return "you"
+    return "away" if seat["away"] else "not connected" if seat["connected"] is False else "player"
 
 
 def _match_length(view: GameView) -> str:
     """How far a match on points has come, and what ends it."""
-    # An older server's views have neither rule.
     hands, limit = view["rules"].get("hands_to_play"), view["rules"].get("points_limit")
     if not (hands or limit):
         return ""

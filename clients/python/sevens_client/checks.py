@@ -6,6 +6,8 @@ from uuid import uuid4
 
 import httpx
 
+from sevens_client.generated.shapes import Seat
+
 _FITS_A_HEADER = re.compile(r"[!-~]([ -~]*[!-~])?")
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
@@ -45,3 +47,8 @@ def key_for_part(key: str, part: int) -> str:
 def is_pass(move: str) -> bool:
     """Whether a move, as a bot or a person gives it, is a pass."""
     return move.strip().lower() == "pass"
+
+
+def is_empty(seat: Seat) -> bool:
+    """Whether a seat holds up the deal: it is open, or reserved for someone who has not come."""
+    return seat["open"] or seat.get("reserved", False)

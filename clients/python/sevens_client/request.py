@@ -22,6 +22,7 @@ class Request:
     """The seconds for which the server may hold its answer."""
     idempotency_key: str | None = None
     needs_api_key: bool = False
+    gives_text: bool = False
 
 
 def game_path(game_id: str, route: str = "") -> str:

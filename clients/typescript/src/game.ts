@@ -17,6 +17,8 @@ import { now, sleep } from "./time.js";
 
 /** The seconds for which a long poll is held. Many load balancers end a request at 30. */
 const LONGEST_WAIT = 20;
+/** Between the requests that keep a seat connected. Each counts for 5 s. */
+const PRESENCE_SECONDS = 2;
 
 /** From a seat's view of its turn to a card, or `"pass"`. */
 export type Bot = (view: api.Game) => string | Promise<string>;
@@ -109,6 +111,12 @@ export class Game {
     const view = await this.#send(this.#getGame({ as_seat: asSeat }), signal);
     await this.#followSeats(view, signal);
     return this.#noteVersion(view);
+  }
+
+  /** This caller's view as a few lines, for a chat message or a language model's prompt. */
+  async text({ signal }: Cancellable = {}): Promise<string> {
+    const sending = { auth: this.ownToken(), signal, givesText: true };
+    return this.#sender.send((via) => api.getText({ ...via, path: this.#path }), sending);
   }
 
   /** What this caller may do now, as `cards` and `can_pass`. */
@@ -211,11 +219,35 @@ export class Game {
     return isPass(move) ? this.pass(options) : this.play(move, options);
   }
 
+  /** Resign this seat, or as the host, `seat`. If play goes on, a bot plays it. */
+  async resign(options: Omit<MoveOptions, "wait"> = {}): Promise<api.Game> {
+    await this.#checkSeat(options.signal);
+    const body = { seat: this.guards(options).seat, expected_version: options.expectedVersion };
+    const request = { path: this.#path, headers: keyHeader(options), body };
+    return this.#write((via) => api.resign({ ...via, ...request }), options);
+  }
+
+  /** Keep this seat connected while `work` runs, in a game with `absence_seconds`. */
+  async stayConnected<T>(work: () => T | Promise<T>): Promise<T> {
+    const view = this.lastView ?? (await this.view());
+    if (!this.token || this.you === null || !view.absence_seconds) return work();
+    const operation: Operation<api.Turn> = (via) => api.getLegalMoves({ ...via, path: this.#path });
+    // The caller's next request meets any failure too.
+    const ask = () => this.#sender.sendOnce(operation, { auth: this.token }).catch(() => {});
+    const timer = setInterval(ask, 1000 * PRESENCE_SECONDS);
+    try {
+      return await work();
+    } finally {
+      clearInterval(timer);
+    }
+  }
+
   /**
    * Let a bot play this seat to the end of the game, and return the last view.
    *
    * It waits for the other players, and deals when a deal is due. On the host's handle it plays
-   * every seat that has no built-in bot, and sees one seat's view at a time.
+   * every seat that has no built-in bot, and sees one seat's view at a time. A seat that has
+   * resigned only waits for the end.
    */
   async run(bot: Bot, { signal }: Cancellable = {}): Promise<api.Game> {
     if (!this.#canPlay()) {
@@ -228,8 +260,10 @@ export class Game {
         view = await game.#advance(view, bot, signal);
       } catch (error) {
         // Another seat dealt first, or the clock ran out while the bot was thinking.
-        if (!hasCode(error, "stale_version")) throw error;
+        const isForbidden = hasCode(error, "forbidden");
+        if (!isForbidden && !hasCode(error, "stale_version")) throw error;
         view = await game.view({ signal });
+        if (isForbidden && !hasResigned(view)) throw error;
       }
     }
     return view;
@@ -250,10 +284,9 @@ export class Game {
   async fork(options: api.ForkRequest & Writing = {}): Promise<Game> {
     const { signal, idempotencyKey, ...body } = options;
     const request = { path: this.#path, headers: keyHeader({ idempotencyKey }), body };
-    this.ownToken();
-    const { game, host_token, seat_tokens } = await this.#send(
+    const { game, host_token, seat_tokens } = await this.#sender.send(
       (via) => api.forkGame({ ...via, ...request }),
-      signal,
+      { auth: this.ownToken(), needsApiKey: true, signal },
     );
     return Game.from(this.#sender, game, host_token, seat_tokens);
   }
@@ -293,7 +326,10 @@ export class Game {
     return view;
   }
 
-  /** This caller's handle on the one game that follows a finished one. */
+  /**
+   * This caller's handle on the one game that follows a finished one. If a seat calls first, each
+   * other person's seat is reserved until that seat calls too.
+   */
   async rematch({ signal }: Cancellable = {}): Promise<Game> {
     this.ownToken();
     const operation: Operation<api.Rematch> = (via) => api.rematch({ ...via, path: this.#path });
@@ -302,7 +338,8 @@ export class Game {
     game.#state.wasGivenTokens = this.#state.wasGivenTokens;
     const { seatTokens } = game.#state.shared;
     for (const [seat, auth] of this.seatTokens.entries()) {
-      if (!auth) continue;
+      // Calling for a reserved seat would accept for its player.
+      if (!auth || called.game.seats[seat]?.reserved) continue;
       try {
         seatTokens[seat] = (await this.#sender.send(operation, { auth, signal })).token;
       } catch (error) {
@@ -311,6 +348,13 @@ export class Game {
       }
     }
     return game;
+  }
+
+  /** Open the seat that a rematch has reserved for this one, and return that game. */
+  async declineRematch({ signal }: Cancellable = {}): Promise<api.Game> {
+    this.ownToken();
+    const request = { path: this.#path, body: { decline: true } };
+    return (await this.#send((via) => api.rematch({ ...via, ...request }), signal)).game;
   }
 
   /** Delete the game, as its host. One that is already gone is no error. */
@@ -352,13 +396,16 @@ export class Game {
       view = await this.view({ asSeat: view.turn, signal });
       if (view.version !== expectedVersion) return this.view({ signal });
     }
-    return this.move(await bot(view), { wait: LONGEST_WAIT, expectedVersion, signal });
+    const move = await this.stayConnected(() => bot(view));
+    return this.move(move, { wait: LONGEST_WAIT, expectedVersion, signal });
   }
 
   /** Whether this caller has nothing to wait for. */
-  #isReady({ status, legal_moves, seats }: api.Game): boolean {
+  #isReady(view: api.Game): boolean {
+    const { status, legal_moves, seats } = view;
     if (status === "playing") return legal_moves.can_pass || legal_moves.cards.length > 0;
-    return status === "finished" || (this.#canPlay() && !seats.some((seat) => seat.open));
+    const mayDeal = this.#canPlay() && !hasResigned(view);
+    return status === "finished" || (mayDeal && !seats.some((seat) => seat.open || seat.reserved));
   }
 
   #canPlay(): boolean {
@@ -453,4 +500,8 @@ export class Game {
   #send<T>(operation: Operation<T>, signal?: AbortSignal, wait?: number): Promise<T> {
     return this.#sender.send(operation, { auth: this.token, signal, wait });
   }
+}
+
+function hasResigned({ you, seats }: api.Game): boolean {
+  return you !== null && Boolean(seats[you]?.resigned);
 }

@@ -21,8 +21,11 @@ export interface Writing extends Cancellable {
 }
 
 export interface Sending extends Cancellable {
-  /** The token. The API key goes by itself to the routes that take one. */
+  /** The token. With none, the API key goes by itself to the routes that take one. */
   auth?: string | null;
+  /** Whether the API key goes beside the token. */
+  needsApiKey?: boolean;
+  givesText?: boolean;
   /** The seconds for which the server is asked to hold its answer. */
   wait?: number;
 }
@@ -106,10 +109,11 @@ export class Sender {
   }
 
   /** The response's body, with no retry. */
-  async sendOnce<T>(operation: Operation<T>, { auth, wait = 0, signal }: Sending): Promise<T> {
+  async sendOnce<T>(operation: Operation<T>, sending: Sending): Promise<T> {
+    const { wait = 0, signal, givesText } = sending;
     const watchdog = new Watchdog(this.timeout + Math.max(wait, 0), signal);
     try {
-      const config = this.#config(auth, watchdog, "application/json");
+      const config = this.#config(sending, watchdog, givesText ? "text/plain" : "application/json");
       return (await operation(config, wait || undefined)).data;
     } catch (failure) {
       signal?.throwIfAborted();
@@ -128,7 +132,12 @@ export class Sender {
       try {
         // The generated stream would retry a 404 for ever, and not resume after a shutdown.
         const { stream } = await streamEvents({
-          ...this.#config(auth, watchdog, "text/event-stream", (answered) => (status = answered)),
+          ...this.#config(
+            { auth },
+            watchdog,
+            "text/event-stream",
+            (answered) => (status = answered),
+          ),
           path: { game_id: gameId },
           query: { after },
           sseMaxRetryAttempts: 1,
@@ -173,7 +182,7 @@ export class Sender {
   }
 
   #config(
-    auth: Sending["auth"],
+    { auth, needsApiKey }: Sending,
     { signal }: Watchdog,
     mediaType: string,
     onSuccess?: (status: number) => void,
@@ -182,7 +191,7 @@ export class Sender {
     const tokenHeader = this.#login ? "X-Sevens-Token" : "Authorization";
     const secrets: Record<string, Sending["auth"]> = {
       [tokenHeader]: auth,
-      "X-API-Key": this.#settings.apiKey,
+      "X-API-Key": auth && !needsApiKey ? null : this.#settings.apiKey,
     };
     const checkedFetch: typeof fetch = async (request) => {
       // Following a redirect would take the API key and any tokens in the body to another host.

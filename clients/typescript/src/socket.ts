@@ -9,7 +9,7 @@ import type { Backoff } from "./retries.js";
 import { Watchdog, sleep } from "./time.js";
 
 /** The refusals of a request after which the server closes the socket. */
-const FATAL_CODES = ["invalid_token", "game_not_found"];
+const FATAL_CODES = ["invalid_token", "token_required", "game_not_found"];
 /** A script cannot see pings, so a socket that is silent for this many seconds is replaced. */
 const LONGEST_SILENCE = 60;
 

@@ -91,6 +91,9 @@ export class HandleState {
   #canActFor(seat: number): boolean {
     if (!this.token || this.you !== null || this.wasGivenTokens) return false;
     const seats = this.lastView?.seats;
-    return !seats || seats.some((each) => each.seat === seat && !each.bot && !each.open);
+    return (
+      !seats ||
+      seats.some((each) => each.seat === seat && !each.bot && !each.open && !each.reserved)
+    );
   }
 }

@@ -113,8 +113,8 @@ test("a seat renames itself, leaves and is handed back", async () => {
 test("a rematch gives everyone their own place", async () => {
   const game = await sevens.createGame({ seats: [{}, {}, { open: true }], seed: 1 });
   const guest = await sevens.join(game.id, { name: "Guest", seat: 2 });
-  await game.run(firstLegal);
   await game.seat(1).updateSeat(1, { bot: "random" });
+  await game.run(firstLegal);
 
   const [again, guestAgain] = [await game.rematch(), await guest.rematch()];
   assert.deepEqual([guestAgain.id, guestAgain.you], [again.id, 2]);

@@ -1,7 +1,7 @@
 """A handle on one game, for its host, a seat or a spectator."""
 
 from collections.abc import AsyncIterator, Sequence
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from math import inf
@@ -11,9 +11,16 @@ from typing import Any, Unpack, cast
 
 from sevens_client.aio.handle import AsyncHandle
 from sevens_client.aio.socket import AsyncGameSocket
-from sevens_client.checks import is_pass, key_or_new
-from sevens_client.concurrency import async_call_bot, async_sleep
-from sevens_client.errors import Conflict, NotFound, Unauthorized, Unavailable
+from sevens_client.checks import is_empty, is_pass, key_or_new
+from sevens_client.concurrency import AsyncBackground, async_call_bot, async_sleep
+from sevens_client.errors import (
+    Conflict,
+    Forbidden,
+    NotFound,
+    SevensError,
+    Unauthorized,
+    Unavailable,
+)
 from sevens_client.generated.shapes import (
     BotName,
     Hint,
@@ -27,6 +34,9 @@ from sevens_client.generated.shapes import (
 from sevens_client.request import LONGEST_WAIT, Request, game_path
 from sevens_client.retries import PAUSE, is_waiter_limit
 from sevens_client.shapes import AsyncBot, GameEvent, GameRecord, GameView
+
+PRESENCE_SECONDS = 2
+"""Between the requests that keep a seat connected. Each counts for 5 s."""
 
 
 class AsyncGame(AsyncHandle):
@@ -45,6 +55,11 @@ class AsyncGame(AsyncHandle):
         self._note_version(view["version"])
         await self._follow_seats(view)
         return view
+
+    async def text(self) -> str:
+        """This caller's view as a few lines, for a chat message or a language model's prompt."""
+        request = replace(self._get("/text"), gives_text=True)
+        return cast(str, await self._sender.send(request, self._own_token()))
 
     async def legal_moves(self) -> Turn:
         """What this caller may do now, as `cards` and `can_pass`."""
@@ -165,11 +180,47 @@ class AsyncGame(AsyncHandle):
             wait=wait, seat=seat, expected_version=expected_version, idempotency_key=idempotency_key
         )
 
+    async def resign(
+        self,
+        *,
+        seat: int | None = None,
+        expected_version: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> GameView:
+        """Resign this seat, or as the host, `seat`. If play goes on, a bot plays it."""
+        body = {
+            "seat": self.you if self._host_token else seat,
+            "expected_version": expected_version,
+        }
+        return await self._view_from(self._post("/resign", idempotency_key, **body))
+
+    @asynccontextmanager
+    async def stay_connected(self) -> AsyncIterator[None]:
+        """Keep this seat connected during the block, in a game with `absence_seconds`."""
+        view = self.last_view or await self.view()
+        if not (self.token and self.you is not None and view.get("absence_seconds")):
+            yield
+            return
+        background, has_ended = AsyncBackground(), False
+
+        async def keep_asking() -> None:
+            while not await background.wait_for(lambda: has_ended, PRESENCE_SECONDS):
+                with suppress(SevensError, RuntimeError):  # The caller's next request meets it too.
+                    await self._sender.send_once(self._get("/legal-moves"), self.token)
+
+        background.start(keep_asking)
+        try:
+            yield
+        finally:
+            has_ended = True
+            await background.stop()
+
     async def run(self, bot: AsyncBot) -> GameView:
         """Let a bot play this seat to the end of the game, and return the last view.
 
         It waits for the other players, and deals when a deal is due. On the host's handle it
-        plays every seat that has no built-in bot, and sees one seat's view at a time.
+        plays every seat that has no built-in bot, and sees one seat's view at a time. A seat that
+        has resigned only waits for the end.
         """
         if not self._can_play():
             raise Unauthorized("token_required", "A spectator cannot play. Join, or use a token.")
@@ -178,11 +229,13 @@ class AsyncGame(AsyncHandle):
         while view["status"] != "finished":
             try:
                 view = await game._advance(view, bot)
-            except Conflict as conflict:
+            except (Conflict, Forbidden) as refusal:
                 # Another seat dealt first, or the clock ran out while the bot was thinking.
-                if conflict.code != "stale_version":
+                if isinstance(refusal, Conflict) and refusal.code != "stale_version":
                     raise
                 view = await game.view()
+                if isinstance(refusal, Forbidden) and not _has_resigned(view):
+                    raise
         return view
 
     # Positions
@@ -199,11 +252,14 @@ class AsyncGame(AsyncHandle):
         *,
         at_version: int | None = None,
         seats: Sequence[NewOccupant] | None = None,
+        private: bool | None = None,
         idempotency_key: str | None = None,
     ) -> "AsyncGame":
         """A new game as this one was at a version, or is now, as its host. For the host."""
         occupants = None if seats is None else [*seats]
-        request = self._post("/fork", idempotency_key, at_version=at_version, seats=occupants)
+        request = self._post(
+            "/fork", idempotency_key, at_version=at_version, seats=occupants, private=private
+        )
         created = await self._sender.send(replace(request, needs_api_key=True), self._own_token())
         return self._of_creator(self._sender, created)
 
@@ -247,17 +303,28 @@ class AsyncGame(AsyncHandle):
         return view
 
     async def rematch(self) -> "AsyncGame":
-        """This caller's handle on the one game that follows a finished one."""
+        """This caller's handle on the one game that follows a finished one.
+
+        If a seat calls first, each other person's seat is reserved until that seat calls too.
+        """
         request = Request("POST", game_path(self.id, "/rematch"))
         called: Rematch = await self._sender.send(request, self._own_token())
         game = AsyncGame(self._sender, called["game"], called["token"])
         game._was_given_tokens = self._was_given_tokens
+        reserved = [each["seat"] for each in called["game"]["seats"] if each.get("reserved")]
         for seat, token in enumerate(self.seat_tokens):
-            # A seat that has changed hands is no longer the host's to play.
+            # A seat that has changed hands is no longer the host's to play, and calling for a
+            # reserved one would accept for its player.
             with suppress(Unauthorized, Conflict):
-                if token:
+                if token and seat not in reserved:
                     game.seat_tokens[seat] = (await self._sender.send(request, token))["token"]
         return game
+
+    async def decline_rematch(self) -> GameView:
+        """Open the seat that a rematch has reserved for this one, and return that game."""
+        request = Request("POST", game_path(self.id, "/rematch"), {"decline": True})
+        declined: Rematch = await self._sender.send(request, self._own_token())
+        return declined["game"]
 
     async def delete(self) -> None:
         """Delete the game, as its host. One that is already gone is no error."""
@@ -277,7 +344,8 @@ class AsyncGame(AsyncHandle):
             view = await self.view(as_seat=view["turn"])
             if view["version"] != version:
                 return await self.view()
-        move = await async_call_bot(bot, view)
+        async with self.stay_connected():
+            move = await async_call_bot(bot, view)
         return await self.move(move, wait=LONGEST_WAIT, expected_version=version)
 
     async def _move_and_wait(self, request: Request, wait: float) -> GameView:
@@ -293,8 +361,12 @@ class AsyncGame(AsyncHandle):
         """Whether this caller has nothing to wait for."""
         if view["status"] == "playing":
             return view["legal_moves"]["can_pass"] or bool(view["legal_moves"]["cards"])
-        seated = not any(seat["open"] for seat in view["seats"])
-        return view["status"] == "finished" or (seated and self._can_play())
+        may_deal = self._can_play() and not _has_resigned(view)
+        return view["status"] == "finished" or (may_deal and not any(map(is_empty, view["seats"])))
 
     def _can_play(self) -> bool:
         return bool(self.token or self._host_token)
+
+
+def _has_resigned(view: GameView) -> bool:
+    return view["you"] is not None and view["seats"][view["you"]].get("resigned", False)

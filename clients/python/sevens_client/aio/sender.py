@@ -67,7 +67,10 @@ class AsyncSender:
             raise errors.no_answer(failure.request.url, failure) from None
         if response.status_code == httpx.codes.NO_CONTENT:
             return None
-        if response.is_success:
+        if response.is_success and request.gives_text:
+            if response.headers.get("Content-Type", "").startswith("text/plain"):
+                return response.text
+        elif response.is_success:
             with suppress(ValueError):
                 return response.json()
         raise errors.from_response(response)
@@ -112,7 +115,8 @@ class AsyncSender:
             headers["X-Sevens-Token"] = token  # A proxy's password takes `Authorization`.
         elif token:
             headers["Authorization"] = f"Bearer {token}"
-        if request.needs_api_key and self.api_key:
+        # With no token, an app's key is what lets it read its own private games.
+        if self.api_key and (request.needs_api_key or (request.method == "GET" and not token)):
             headers["X-API-Key"] = self.api_key
         if request.idempotency_key:
             headers["Idempotency-Key"] = request.idempotency_key

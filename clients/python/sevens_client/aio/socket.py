@@ -17,7 +17,7 @@ from sevens_client.shapes import GameEvent, GameView
 if TYPE_CHECKING:
     from sevens_client.aio.game import AsyncGame
 
-_FATAL_CODES = ("invalid_token", "game_not_found")
+_FATAL_CODES = ("invalid_token", "token_required", "game_not_found")
 """The refusals of a request after which the server closes the socket."""
 
 
@@ -50,6 +50,8 @@ class AsyncGameSocket:
         self._sender = sender = game._sender
         self._url = sender.url_of(game_path(game.id, "/socket"))
         self._arguments = websocket.arguments(self._url, sender.timeout, sender.proxy)
+        if sender.api_key and not game.token:
+            self._arguments["additional_headers"]["X-API-Key"] = sender.api_key
         self._arguments |= options
         self._reader = AsyncBackground()
         self._lock = AsyncLock()

@@ -2,7 +2,7 @@
 """A handle on one game, for its host, a seat or a spectator."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from math import inf
@@ -10,9 +10,16 @@ from operator import index
 from time import monotonic
 from typing import Any, Unpack, cast
 
-from sevens_client.checks import is_pass, key_or_new
-from sevens_client.concurrency import call_bot, sleep
-from sevens_client.errors import Conflict, NotFound, Unauthorized, Unavailable
+from sevens_client.checks import is_empty, is_pass, key_or_new
+from sevens_client.concurrency import Background, call_bot, sleep
+from sevens_client.errors import (
+    Conflict,
+    Forbidden,
+    NotFound,
+    SevensError,
+    Unauthorized,
+    Unavailable,
+)
 from sevens_client.generated.shapes import (
     BotName,
     Hint,
@@ -28,6 +35,9 @@ from sevens_client.generated.sync.socket import GameSocket
 from sevens_client.request import LONGEST_WAIT, Request, game_path
 from sevens_client.retries import PAUSE, is_waiter_limit
 from sevens_client.shapes import AsyncBot, GameEvent, GameRecord, GameView
+
+PRESENCE_SECONDS = 2
+"""Between the requests that keep a seat connected. Each counts for 5 s."""
 
 
 class Game(Handle):
@@ -46,6 +56,11 @@ class Game(Handle):
         self._note_version(view["version"])
         self._follow_seats(view)
         return view
+
+    def text(self) -> str:
+        """This caller's view as a few lines, for a chat message or a language model's prompt."""
+        request = replace(self._get("/text"), gives_text=True)
+        return cast(str, self._sender.send(request, self._own_token()))
 
     def legal_moves(self) -> Turn:
         """What this caller may do now, as `cards` and `can_pass`."""
@@ -166,11 +181,47 @@ class Game(Handle):
             wait=wait, seat=seat, expected_version=expected_version, idempotency_key=idempotency_key
         )
 
+    def resign(
+        self,
+        *,
+        seat: int | None = None,
+        expected_version: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> GameView:
+        """Resign this seat, or as the host, `seat`. If play goes on, a bot plays it."""
+        body = {
+            "seat": self.you if self._host_token else seat,
+            "expected_version": expected_version,
+        }
+        return self._view_from(self._post("/resign", idempotency_key, **body))
+
+    @contextmanager
+    def stay_connected(self) -> Iterator[None]:
+        """Keep this seat connected during the block, in a game with `absence_seconds`."""
+        view = self.last_view or self.view()
+        if not (self.token and self.you is not None and view.get("absence_seconds")):
+            yield
+            return
+        background, has_ended = Background(), False
+
+        def keep_asking() -> None:
+            while not background.wait_for(lambda: has_ended, PRESENCE_SECONDS):
+                with suppress(SevensError, RuntimeError):  # The caller's next request meets it too.
+                    self._sender.send_once(self._get("/legal-moves"), self.token)
+
+        background.start(keep_asking)
+        try:
+            yield
+        finally:
+            has_ended = True
+            background.stop()
+
     def run(self, bot: AsyncBot) -> GameView:
         """Let a bot play this seat to the end of the game, and return the last view.
 
         It waits for the other players, and deals when a deal is due. On the host's handle it
-        plays every seat that has no built-in bot, and sees one seat's view at a time.
+        plays every seat that has no built-in bot, and sees one seat's view at a time. A seat that
+        has resigned only waits for the end.
         """
         if not self._can_play():
             raise Unauthorized("token_required", "A spectator cannot play. Join, or use a token.")
@@ -179,11 +230,13 @@ class Game(Handle):
         while view["status"] != "finished":
             try:
                 view = game._advance(view, bot)
-            except Conflict as conflict:
+            except (Conflict, Forbidden) as refusal:
                 # Another seat dealt first, or the clock ran out while the bot was thinking.
-                if conflict.code != "stale_version":
+                if isinstance(refusal, Conflict) and refusal.code != "stale_version":
                     raise
                 view = game.view()
+                if isinstance(refusal, Forbidden) and not _has_resigned(view):
+                    raise
         return view
 
     # Positions
@@ -200,11 +253,14 @@ class Game(Handle):
         *,
         at_version: int | None = None,
         seats: Sequence[NewOccupant] | None = None,
+        private: bool | None = None,
         idempotency_key: str | None = None,
     ) -> "Game":
         """A new game as this one was at a version, or is now, as its host. For the host."""
         occupants = None if seats is None else [*seats]
-        request = self._post("/fork", idempotency_key, at_version=at_version, seats=occupants)
+        request = self._post(
+            "/fork", idempotency_key, at_version=at_version, seats=occupants, private=private
+        )
         created = self._sender.send(replace(request, needs_api_key=True), self._own_token())
         return self._of_creator(self._sender, created)
 
@@ -248,17 +304,28 @@ class Game(Handle):
         return view
 
     def rematch(self) -> "Game":
-        """This caller's handle on the one game that follows a finished one."""
+        """This caller's handle on the one game that follows a finished one.
+
+        If a seat calls first, each other person's seat is reserved until that seat calls too.
+        """
         request = Request("POST", game_path(self.id, "/rematch"))
         called: Rematch = self._sender.send(request, self._own_token())
         game = Game(self._sender, called["game"], called["token"])
         game._was_given_tokens = self._was_given_tokens
+        reserved = [each["seat"] for each in called["game"]["seats"] if each.get("reserved")]
         for seat, token in enumerate(self.seat_tokens):
-            # A seat that has changed hands is no longer the host's to play.
+            # A seat that has changed hands is no longer the host's to play, and calling for a
+            # reserved one would accept for its player.
             with suppress(Unauthorized, Conflict):
-                if token:
+                if token and seat not in reserved:
                     game.seat_tokens[seat] = (self._sender.send(request, token))["token"]
         return game
+
+    def decline_rematch(self) -> GameView:
+        """Open the seat that a rematch has reserved for this one, and return that game."""
+        request = Request("POST", game_path(self.id, "/rematch"), {"decline": True})
+        declined: Rematch = self._sender.send(request, self._own_token())
+        return declined["game"]
 
     def delete(self) -> None:
         """Delete the game, as its host. One that is already gone is no error."""
@@ -278,7 +345,8 @@ class Game(Handle):
             view = self.view(as_seat=view["turn"])
             if view["version"] != version:
                 return self.view()
-        move = call_bot(bot, view)
+        with self.stay_connected():
+            move = call_bot(bot, view)
         return self.move(move, wait=LONGEST_WAIT, expected_version=version)
 
     def _move_and_wait(self, request: Request, wait: float) -> GameView:
@@ -294,8 +362,12 @@ class Game(Handle):
         """Whether this caller has nothing to wait for."""
         if view["status"] == "playing":
             return view["legal_moves"]["can_pass"] or bool(view["legal_moves"]["cards"])
-        seated = not any(seat["open"] for seat in view["seats"])
-        return view["status"] == "finished" or (seated and self._can_play())
+        may_deal = self._can_play() and not _has_resigned(view)
+        return view["status"] == "finished" or (may_deal and not any(map(is_empty, view["seats"])))
 
     def _can_play(self) -> bool:
         return bool(self.token or self._host_token)
+
+
+def _has_resigned(view: GameView) -> bool:
+    return view["you"] is not None and view["seats"][view["you"]].get("resigned", False)

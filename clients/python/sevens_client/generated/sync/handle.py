@@ -6,7 +6,7 @@ from copy import copy
 from dataclasses import replace
 from typing import Any, Self
 
-from sevens_client.checks import key_or_new
+from sevens_client.checks import is_empty, key_or_new
 from sevens_client.generated.shapes import CreatedGame, EventPage
 from sevens_client.generated.sync.sender import Sender
 from sevens_client.request import Request, game_path, given
@@ -87,7 +87,7 @@ class Handle:
         if not self.token or self.you is not None or self._was_given_tokens:
             return False
         seats = self.last_view["seats"] if self.last_view else None
-        return not seats or any(s["seat"] == seat and not (s["bot"] or s["open"]) for s in seats)
+        return not seats or any(s["seat"] == seat and not (s["bot"] or is_empty(s)) for s in seats)
 
     def _own_token(self) -> str | None:
         """The token, for a request that the host cannot make in a seat's place."""

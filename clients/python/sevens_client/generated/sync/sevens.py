@@ -108,7 +108,9 @@ class Sevens:
         results = send_bulk(
             self._sender,
             [*game_ids],
-            lambda entries, _: Request("POST", "/v1/bulk/records", {"game_ids": entries}),
+            lambda entries, _: Request(
+                "POST", "/v1/bulk/records", {"game_ids": entries}, needs_api_key=True
+            ),
         )
         return [RecordResult(fields.get("record"), error) for fields, error, _ in results]
 
