@@ -215,13 +215,18 @@ def test_a_stored_key_is_refused_with_another_request(upgraded):
         assert code(refused) == "idempotency_key_reused"
 
 
-def test_a_stored_clock_runs_on_from_its_deadline(upgraded):
-    view, earlier = upgraded.timed_view, upgraded.timed_events
-    upgraded.timed.view(wait=30, after=view["version"])
-    events = upgraded.timed.events()
+def test_a_stored_clock_runs_on(upgraded):
+    """Its turn ends at the deadline, or starts again if that came while no server was up."""
+    timed, view, earlier = upgraded.timed, upgraded.timed_view, upgraded.timed_events
+    version = timed.view()["version"]
+    eventually(lambda: any(event["timed_out"] for event in timed.events()[version:]))
+    events = timed.events()
     assert like(earlier, events[: len(earlier)]) == earlier
     following = events[view["version"]]
-    assert (following["timed_out"], following["at"]) == (True, view["turn_deadline"])
+    if following["type"] == "clock_restarted":
+        assert following["at"] >= view["turn_deadline"]
+    else:
+        assert (following["timed_out"], following["at"]) == (True, view["turn_deadline"])
 
 
 def test_a_table_near_its_limit_of_seat_changes_keeps_what_it_had_left(upgraded):
