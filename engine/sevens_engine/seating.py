@@ -93,7 +93,8 @@ class Seating:
         for seat in empty:
             # A bot must not play under the name of the person who did not come.
             name = None if self.people[seat].reserved else self.occupants[seat].name
-            self.change_seat(seat, Occupant(name, open_seats), now, DEFAULT_PERSON)
+            nobody = Person(missed_turns=self.people[seat].missed_turns)
+            self.change_seat(seat, Occupant(name, open_seats), now, nobody)
 
     def keep_seats(self, kept: list[int]) -> None:
         """Before the first deal, close the table up to these seats. A dropped dealer is cut for."""
