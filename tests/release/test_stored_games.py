@@ -158,7 +158,10 @@ def test_a_stored_game_opens_whole_and_plays_to_its_end(upgraded, make):
     if before["next_game_id"]:
         written = Caller(api, before["next_game_id"], ok(host.rematch())["token"])
     view = stored.reads[written.id, written.token, ""]
-    ok(written.change_seat(0, name=view["seats"][0]["name"]))
+    if view["status"] == "finished":  # It takes no other change. The last seat is a bot's.
+        ok(written.change_seat(len(view["seats"]) - 1, new_token=True))
+    else:
+        ok(written.change_seat(0, name=view["seats"][0]["name"]))
     after = written.view()
     assert like(view, after) == view | {
         "version": view["version"] + 1,
