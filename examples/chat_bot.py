@@ -12,6 +12,7 @@ from uuid import uuid4
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from sevens_client import GameView, Sevens, SevensError
+from sevens_engine import describe
 
 sevens = Sevens()  # It reads SEVENS_URL and SEVENS_API_KEY.
 webhook = Webhook(os.environ["WEBHOOK_SECRET"])
@@ -50,12 +51,12 @@ def on_message(message_id: str, room: str, user: str, text: str) -> None:
 def on_change(game: GameView) -> None:
     """A webhook has no hand in it, so the player's cards are read with the seat's token."""
     if game["winner"] is not None:
-        say(game["tag"], f"{game['seats'][game['winner']]['name']} wins.")
+        say(game["tag"], describe(game).rstrip())
     elif (turn := game["turn"]) is not None:
         view = sevens.host(game["id"]).seat(turn).view()
         if view["version"] == game["version"]:  # Or else a later webhook is on its way.
             moves = [f"/play {card}" for card in view["legal_moves"]["cards"]] or ["/pass"]
-            say(game["seats"][turn]["user_id"], f"Your turn: {', '.join(moves)}")
+            say(game["seats"][turn]["user_id"], f"{describe(view)}Your turn: {', '.join(moves)}")
 
 
 class Receiver(BaseHTTPRequestHandler):

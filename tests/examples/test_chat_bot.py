@@ -69,13 +69,16 @@ def test_people_join_and_play_to_a_winner_though_the_bot_is_killed(variables):
             [game] = sevens.list_games(tag="lounge")
             assert game["start_deadline"]
             sevens.host(game["id"]).deal(open_seats="drop")
-        told = set()
-        while not (line := lines.get(timeout=60)).endswith(" wins.\n"):
-            if turn := re.match(r"To (\w+): Your turn: ([^,\n]+)", line):
+        told, said = set(), ""
+        while "Game over" not in (line := lines.get(timeout=60)):
+            said = line if line.startswith("To ") else said + line
+            if turn := re.match(r"To (\w+): .*^Your turn: ([^,\n]+)", said, re.M | re.S):
+                assert f"{turn[1]} (you) to play" in said
+                assert "\nYour cards: " in said
                 told.add(turn[1])
                 type_line(f"lounge {turn[1]} {turn[2]}")
         assert told == {"north", "south"}
-        assert re.fullmatch(r"To lounge: (north|south) wins.\n", line)
+        assert re.fullmatch(r"To lounge: Game over: (north|south) won.\n", line)
 
         forged = {"webhook-id": "1", "webhook-timestamp": "1", "webhook-signature": "v1,AAAA"}
         receiver = f"http://127.0.0.1:{variables['PORT']}"
