@@ -41,7 +41,10 @@ EXCEPTIONS = [
     ("createGame", RejectedPositiveData, "makes a match on points, so"),
     ("quickMatch", RejectedPositiveData, "makes a match on points, so"),
     ("createGame", RejectedPositiveData, "user_id: Only for a person's seat"),
-    ("createGame", RejectedPositiveData, "setup: No seat may be open"),
+    ("createGame", RejectedPositiveData, "setup: No seat may be (open|reserved)"),
+    ("createGame", RejectedPositiveData, "reserved: Needs the `user_id`"),
+    ("createGame", RejectedPositiveData, "Only for a ranked game"),
+    ("quickMatch", RejectedPositiveData, "Only for a ranked game|every bluff"),
     # Only the rules of the game can say whether a deal or a move is possible.
     ("createGame", RejectedPositiveData, r'"field":"setup\.(hands|moves\.\d+)"'),
     # A schema cannot limit a whole number's digits, nor refuse 1e300, which has lost them.
@@ -52,6 +55,10 @@ EXCEPTIONS = [
     # Who is in each seat depends on the game.
     ("updateSeat", RejectedPositiveData, "(away|user_id): Only for a person's seat"),
     ("updateSeat", RejectedPositiveData, "user_id: Another seat of this game has it"),
+    ("updateSeat", RejectedPositiveData, "away: Not for a seat that is reserved"),
+    ("resign", RejectedPositiveData, "seat: Only a person can resign"),
+    # The host must name a seat of this game, but a seat need not.
+    ("resign", RejectedPositiveData, "seat: The host must name the seat"),
     # So do its versions, its number of seats, and whether a hand is in play.
     ("forkGame", RejectedPositiveData, "at_version: This game has versions"),
     ("forkGame", RejectedPositiveData, "seats: Must have an entry for each"),

@@ -140,6 +140,7 @@ class Table(RuleBasedStateMachine):
             lambda key: caller.change_seat(target, key=key, **body),
             turned_away,
             seat is not None and (seat != target or change == "new_token") and "forbidden",
+            change != "new_token" and self.referee.status == "finished" and "game_finished",
             change == "open" and self.referee.status == "playing" and "hand_in_play",
         ):
             old = self.tokens[target]
