@@ -4,7 +4,7 @@ FROM ${BASE_IMAGE} AS build
 WORKDIR /src
 COPY . .
 RUN python3 -m venv /opt/sevens \
-    && /opt/sevens/bin/pip install --no-cache-dir --constraint constraints.txt .
+    && /opt/sevens/bin/pip install --no-cache-dir --constraint constraints.txt ".[postgres]"
 
 FROM ${BASE_IMAGE}
 RUN useradd --uid 10007 --no-create-home --shell /usr/sbin/nologin sevens \

@@ -10,6 +10,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 
 from sevens_service.api import build_api
 from sevens_service.api.framework.middleware import Middleware
+from sevens_service.history.opening import check_archive
 from sevens_service.settings import Settings
 from sevens_service.storage import check_store
 from sevens_service.wiring import Service
@@ -25,7 +26,7 @@ def create_app(service: Service | None = None) -> Flask:
     """
     if service is None:
         checked = check_store(Settings.load({}))
-        for warning in checked.warnings:
+        for warning in (*checked.warnings, *check_archive(checked.settings)):
             logging.getLogger(__name__).warning(warning)
         service = Service(checked.settings)
     app = build_api()

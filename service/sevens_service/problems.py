@@ -28,6 +28,7 @@ CODES: dict[str, tuple[int, str]] = {
     "too_many_changes": (409, "Too many seat changes"),
     "game_not_finished": (409, "The game is not finished"),
     "no_rematch": (409, "There is no rematch to decline"),
+    "no_archive": (409, "The server keeps no results"),
     "idempotency_key_reused": (409, "The idempotency key was used for another request"),
     "body_too_large": (413, "The body is too large"),
     "invalid_request": (422, "The request is not valid"),

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Self
+from urllib.parse import quote
 
 from platformdirs import user_data_path
 
@@ -51,6 +52,7 @@ class Settings:
     max_waiters: int = 15_000
     log_level: str = "info"
     apps: tuple[App, ...] = ()
+    archive_url: str | None = field(default=None, repr=False)
     timeouts: limits.Timeouts = field(default_factory=limits.Timeouts)
     frame_ancestors: tuple[str, ...] = ("'none'",)
 
@@ -91,6 +93,13 @@ class Settings:
     def needs_api_key(self) -> bool:
         """Whether creating a game needs a key: a plain one, or an app's."""
         return bool(self.api_keys or self.apps)
+
+    @property
+    def chosen_archive_url(self) -> str | None:
+        """As asked, or else a file beside SQLite's games. With Redis there is no default."""
+        if self.archive_url or self.redis_url:
+            return None if self.archive_url == "none" else self.archive_url
+        return f"sqlite:///{quote(str(self.data_dir / 'archive.sqlite3'))}"
 
     @property
     def worker_count(self) -> int:
@@ -196,6 +205,14 @@ def _rate(text: str) -> Rate:
     return Rate(int(found[1]), {"second": 1, "minute": 60, "hour": 3600}[found[2]])
 
 
+def _archive_url(text: str) -> str:
+    if text.lower() == "none":
+        return "none"
+    if not re.fullmatch("postgres(ql)?://.*|sqlite:///(?!:memory:).+", text):
+        raise ValueError("postgresql://..., sqlite:/// and a file's path, or none")
+    return text
+
+
 def _log_level(text: str) -> str:
     if text.lower() not in ("info", "warning", "error"):
         raise ValueError(f"info, warning or error, not {text!r:.40}")
@@ -221,4 +238,5 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "idle_seconds": _whole(1, 86_400),
     "log_level": _log_level,
     "apps": read_apps,
+    "archive_url": _archive_url,
 }

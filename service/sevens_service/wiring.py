@@ -1,6 +1,7 @@
 """The composition root: builds the parts of one worker, and connects them."""
 
-from sevens_service.background import Background
+from sevens_service.background import Background, Outbox
+from sevens_service.background.archiving import Archiving
 from sevens_service.background.departures import Departures
 from sevens_service.background.queue_worker import Queue, QueueWorker
 from sevens_service.background.webhooks import Webhooks
@@ -13,6 +14,8 @@ from sevens_service.games.outages import Outages
 from sevens_service.games.presence import Presence
 from sevens_service.games.records import Records
 from sevens_service.games.repository import Repository
+from sevens_service.history.erasure import Erasure
+from sevens_service.history.opening import open_archive
 from sevens_service.live.feed import FeedSources
 from sevens_service.live.waiters import Waiters
 from sevens_service.lobby.bulk import BulkCreation
@@ -37,11 +40,12 @@ class Service:
         self.metrics = metrics = Metrics()
         self.scheduler = scheduler = Scheduler()
         self.store = store = open_store(settings)
+        self.archive = archive = open_archive(settings)
         indexes, ttl = store.indexes, settings.game_ttl
         app_names = [app.name for app in settings.apps]
 
         self.outages = outages = Outages(store, clock)
-        indexer = Indexer(indexes, settings.apps, clock)
+        indexer = Indexer(indexes, settings.apps, clock, has_archive=bool(archive))
         self.repository = repository = Repository(store, indexer, outages, scheduler, metrics, ttl)
         presence = Presence(indexes, clock)
         self.handler = handler = Handler(repository, outages, presence, scheduler, clock)
@@ -54,6 +58,7 @@ class Service:
         self.forks = Forks(repository, creation, scheduler)
         self.listing = Listing(repository, indexes)
         self.quick_match = QuickMatch(handler, repository, creation, indexes, ttl)
+        self.erasure = Erasure(self.batches, indexes, archive, clock)
 
         sources = FeedSources(handler, repository, scheduler, clock)
         self.waiters = Waiters(store, sources, presence, settings, metrics)
@@ -61,14 +66,18 @@ class Service:
         def new_worker(queue: Queue) -> QueueWorker:
             return QueueWorker(queue, handler, indexes, scheduler, clock, log)
 
-        webhooks = [
-            Webhooks(app, clock, indexes, settings.timeouts.webhook, metrics, log)
+        outboxes: list[Outbox] = [
+            Webhooks(app, settings, repository, indexes, clock, metrics, log)
             for app in settings.apps
             if app.webhook_url
         ]
+        if archive:
+            outboxes.append(
+                Archiving(archive, repository, self.records, indexes, clock, metrics, log)
+            )
         departures = Departures(presence, self.batches, outages, indexes, clock)
         self.background = Background(
-            new_worker, outages, departures, indexes, clock, app_names, webhooks
+            new_worker, outages, departures, indexes, clock, app_names, outboxes
         )
 
     def close(self) -> None:

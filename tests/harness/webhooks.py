@@ -1,7 +1,9 @@
 """A real receiver of webhooks on loopback, which verifies each with the specification's library."""
 
 import threading
+import time
 from base64 import b64encode
+from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
@@ -16,10 +18,17 @@ class Delivery(NamedTuple):
     id: str
     game: dict
     status: int
+    at: float
+    target: str
+    headers: Message
 
 
 class Receiver(ThreadingHTTPServer):
-    """It answers with `status`, once `may_answer` is set. One that does not verify is dropped."""
+    """It answers with `status` and `answer_headers`, once `may_answer` is set.
+
+    `deliveries` has each `game.changed`, and `messages` every body. One that does not verify is
+    dropped.
+    """
 
     request_queue_size = 256
 
@@ -28,7 +37,9 @@ class Receiver(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/sevens"
         self.arrivals = 0
         self.deliveries = []
+        self.messages = []
         self.status = 204
+        self.answer_headers = {"Location": "/elsewhere"}
         self.may_answer = threading.Event()
         self.may_answer.set()
 
@@ -49,6 +60,11 @@ class Receiver(ThreadingHTTPServer):
     def of(self, game_id):
         return [each for each in self.deliveries if each.game["id"] == game_id]
 
+    def results_of(self, game_id):
+        """The `data` of each `game.finished` for a game."""
+        results = [each["data"] for each in self.messages if each["type"] == "game.finished"]
+        return [each for each in results if each["game_id"] == game_id]
+
     def version_of(self, game_id):
         """The highest version of a game that has been acknowledged."""
         return max(
@@ -61,14 +77,19 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         for secret in SECRETS:
             message = Webhook(secret).verify(body, dict(self.headers))
-        validator("#/components/schemas/Webhook").validate(message)
-        assert message["type"] == "game.changed"
+        schema = {"game.changed": "Webhook", "game.finished": "FinishedWebhook"}[message["type"]]
+        validator(f"#/components/schemas/{schema}").validate(message)
         self.server.arrivals += 1
         self.server.may_answer.wait(120)
-        status = self.server.status
-        self.server.deliveries.append(Delivery(self.headers["webhook-id"], message["data"], status))
+        status, headers = self.server.status, self.server.answer_headers
+        self.server.messages.append(message)
+        if schema == "Webhook":
+            request = time.time(), self.path, self.headers
+            delivery = Delivery(self.headers["webhook-id"], message["data"], status, *request)
+            self.server.deliveries.append(delivery)
         self.send_response(status)
-        self.send_header("Location", "/elsewhere")
+        for name, value in headers.items():
+            self.send_header(name, value)
         self.end_headers()
 
     def log_message(self, *_):

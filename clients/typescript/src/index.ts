@@ -22,22 +22,29 @@ export {
 } from "./errors.js";
 export { type Bot, type DealOptions, Game, type MoveOptions } from "./game.js";
 export type {
+  ArchivedGame,
   Event as GameEvent,
+  FinishedWebhook,
   ForkRequest,
   Game as GameView,
   Hint,
+  LeaderboardEntry,
   NewGame,
   QuickMatchRequest,
   Record as GameRecord,
+  Result,
   SeatChange,
+  Stats,
   Tokens,
   Webhook,
 } from "./generated/index.js";
 export {
   type CreationResult,
+  type LeaderboardOptions,
   type ListOptions,
   type MoveResult,
   type RecordResult,
+  type ResultsOptions,
   Sevens,
   type SevensOptions,
 } from "./sevens.js";

@@ -25,6 +25,17 @@ export interface SevensOptions {
   WebSocket?: new (url: string) => WebSocketLike;
 }
 
+export interface LeaderboardOptions extends Cancellable {
+  user_id?: string;
+  pageSize?: number;
+}
+
+export interface ResultsOptions extends LeaderboardOptions {
+  tag?: string;
+  leaderboard?: string;
+  after?: number;
+}
+
 export interface ListOptions extends Cancellable {
   finished?: boolean;
   tag?: string;
@@ -145,15 +156,51 @@ export class Sevens {
 
   /** The app's games, newest first. Each page is fetched when it is reached. */
   async *listGames({ signal, pageSize, ...filter }: ListOptions = {}): AsyncGenerator<api.Game> {
-    const query: api.ListGamesData["query"] = { ...filter, limit: pageSize };
-    while (true) {
-      const page = await this.#sender.send((via) => api.listGames({ ...via, query }), {
-        signal,
-      });
-      yield* page.games;
-      if (page.next_cursor === null) return;
-      query.cursor = page.next_cursor;
-    }
+    const fetchPage = (cursor?: string) => {
+      const query = { ...filter, limit: pageSize, cursor };
+      return this.#sender.send((via) => api.listGames({ ...via, query }), { signal });
+    };
+    for await (const page of pages(fetchPage)) yield* page.games;
+  }
+
+  /** The app's results, newest first. With `after`, those past that `seq`, oldest first. */
+  async *listResults(options: ResultsOptions = {}): AsyncGenerator<api.Result> {
+    const { signal, pageSize, ...filter } = options;
+    const fetchPage = (cursor?: string) => {
+      const query = { ...filter, limit: pageSize, cursor };
+      return this.#sender.send((via) => api.listResults({ ...via, query }), { signal });
+    };
+    for await (const page of pages(fetchPage)) yield* page.results;
+  }
+
+  /** The `result` and the `record` of one of the app's finished games. */
+  getResult(gameId: string, { signal }: Cancellable = {}): Promise<api.ArchivedGame> {
+    const path = { game_id: gameId };
+    return this.#sender.send((via) => api.getResult({ ...via, path }), { signal });
+  }
+
+  /** How many of the app's games a user has played, won and left. */
+  getStats(userId: string, { signal }: Cancellable = {}): Promise<api.Stats> {
+    const query = { user_id: userId };
+    return this.#sender.send((via) => api.getStats({ ...via, query }), { signal });
+  }
+
+  /** A leaderboard's entries, best first. With `user_id`, that user's alone, if any. */
+  async *getLeaderboard(
+    name: string,
+    { signal, pageSize, user_id }: LeaderboardOptions = {},
+  ): AsyncGenerator<api.LeaderboardEntry> {
+    const fetchPage = (cursor?: string) => {
+      const query = { name, user_id, limit: pageSize, cursor };
+      return this.#sender.send((via) => api.getLeaderboard({ ...via, query }), { signal });
+    };
+    for await (const page of pages(fetchPage)) yield* page.entries;
+  }
+
+  /** Take a user's id and names out of all of the app's games and results. */
+  async eraseUser(userId: string, { signal }: Cancellable = {}): Promise<void> {
+    const body = { user_id: userId };
+    await this.#sender.send((via) => api.eraseUser({ ...via, body }), { signal });
   }
 
   /** The `host_token` and `seat_tokens` of one of the app's games, as they are now. */
@@ -226,4 +273,13 @@ export class Sevens {
       throw failure;
     }
   }
+}
+
+/** Each page of a list, which is fetched when it is reached. */
+async function* pages<Page extends { next_cursor: string | null }>(
+  fetchPage: (cursor?: string) => Promise<Page>,
+): AsyncGenerator<Page> {
+  let page = await fetchPage();
+  yield page;
+  while (page.next_cursor !== null) yield (page = await fetchPage(page.next_cursor));
 }

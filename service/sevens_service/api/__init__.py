@@ -11,6 +11,7 @@ from sevens_service.api import (
     moves,
     pages,
     positions,
+    results,
     seats,
     socket,
 )
@@ -22,7 +23,7 @@ def build_api() -> Flask:
     """Every route and its OpenAPI document, with no store behind them yet."""
     app = SevensFlask()
     api = SevensApi(app)
-    for resource in (games, moves, events, seats, positions, bulk, apps, health):
+    for resource in (games, moves, events, seats, positions, bulk, apps, results, health):
         api.register_blueprint(resource.blp)
     app.register_blueprint(socket.blp)
     app.register_blueprint(pages.blp)

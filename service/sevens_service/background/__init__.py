@@ -1,4 +1,4 @@
-"""Work that no request asks for: timers, webhooks, and clearing expired games out of lists.
+"""Work that no request asks for: timers, webhooks, archiving, and clearing out lists.
 
 Every worker takes due tasks from the store's queues, under a lease. If it dies, another takes them.
 """
@@ -7,13 +7,12 @@ import asyncio
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
 from contextvars import Context
-from typing import Any
+from typing import Any, Protocol
 
 from sevens_engine.events import Millis
 from sevens_service.background import upkeep
 from sevens_service.background.departures import Departures
 from sevens_service.background.queue_worker import Queue, QueueWorker
-from sevens_service.background.webhooks import Webhooks
 from sevens_service.clock import Clock
 from sevens_service.games.indexing import timer_queue
 from sevens_service.games.outages import Outages
@@ -23,6 +22,18 @@ POLL_SECONDS = 30
 """How often one of the queues is looked at, in case a notification was lost unnoticed."""
 KNOWN_APPS = "apps"
 """The list of every app that the store has served. The timers of one that is removed still run."""
+
+
+class Outbox(Protocol):
+    """Queues whose tasks send something out of the service: webhooks, or results."""
+
+    queues: list[Queue]
+
+    async def report_backlog(self) -> None:
+        """Bring the metric of what is still to send up to date."""
+
+    async def close(self) -> None:
+        """Close the connections."""
 
 
 class Background:
@@ -36,7 +47,7 @@ class Background:
         indexes: Indexes,
         clock: Clock,
         apps: Sequence[str],
-        webhooks: Sequence[Webhooks],
+        outboxes: Sequence[Outbox],
     ) -> None:
         self.is_started = False
         self._new_worker = new_worker
@@ -45,7 +56,7 @@ class Background:
         self._indexes = indexes
         self._clock = clock
         self._apps = apps
-        self._webhooks = webhooks
+        self._outboxes = outboxes
         self._workers: dict[str, QueueWorker] = {}
         self._tasks: list[asyncio.Task[None]] = []
 
@@ -65,13 +76,14 @@ class Background:
         self._serve(upkeep.list_cleanup(self._indexes, self._clock))
         for app in (None, *self._apps):
             self._serve(upkeep.timers(timer_queue(app), self._clock))
-        for webhooks in self._webhooks:
-            self._serve(webhooks.queue)
+        for outbox in self._outboxes:
+            for queue in outbox.queues:
+                self._serve(queue)
 
     async def report_backlogs(self) -> None:
-        """Bring the metric of each app's undelivered webhooks up to date."""
+        """Bring the metrics of undelivered webhooks and unarchived games up to date."""
         with suppress(StoreError, TimeoutError):
-            reports = asyncio.gather(*(each.report_backlog() for each in self._webhooks))
+            reports = asyncio.gather(*(each.report_backlog() for each in self._outboxes))
             await asyncio.wait_for(reports, 1)
 
     async def close(self) -> None:
@@ -80,8 +92,8 @@ class Background:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
-        for webhooks in self._webhooks:
-            await webhooks.close()
+        for outbox in self._outboxes:
+            await outbox.close()
 
     def _run(self, coroutine: Coroutine[Any, Any, None]) -> None:
         self._tasks.append(asyncio.create_task(coroutine, context=Context()))

@@ -6,7 +6,7 @@ from sevens_engine.events import Millis
 from sevens_service.background.queue_worker import Queue
 from sevens_service.clock import Clock
 from sevens_service.games.game import Game
-from sevens_service.games.indexing import LIST_CLEANUP
+from sevens_service.games.indexing import ARCHIVING, LIST_CLEANUP
 from sevens_service.storage import Indexes, Task
 
 
@@ -27,6 +27,8 @@ def list_cleanup(indexes: Indexes, clock: Clock) -> Queue:
         if game:
             # An operator can keep a game past its time, as with Redis's PERSIST.
             now = clock()
+            if game.pending_result:  # A store that fails over may have lost its task.
+                await indexes.enqueue(ARCHIVING, game.id, now, game.version, now, ())
             return max(game.expires_at, now + 1000 + (now - game.expires_at))
         entries = (note.split(":") for note in task.notes.split())
         await asyncio.gather(*(indexes.remove(name, entry) for name, entry in entries))

@@ -31,7 +31,7 @@ class AttendedTable(Table):
     dealt_at: Millis = 0
     """Of a quick match: when its first hand was dealt."""
     presence_changes: int = 0
-    """Counts the changes to who is connected, which make no event and no version."""
+    """Counts the changes that make no event and no version: who is connected, and erasures."""
 
     # Who is connected
 

@@ -22,6 +22,7 @@ from sevens_engine.views import DEFAULT_PERSON, Options, Person
 from sevens_service.games import format1
 from sevens_service.games.attendance import Countdown
 from sevens_service.games.game import Game
+from sevens_service.games.roster import EMPTY_ROSTER, Roster
 from sevens_service.storage import GameDamaged, GameTooNew
 
 FORMAT = 2
@@ -83,6 +84,8 @@ class StoredGame(_Stored):
     is_keyed: bool = False
     final_holders: list[int] | None = None
     winner_by_resignation: int | None = None
+    roster: Roster = EMPTY_ROSTER
+    pending_result: str | None = None
 
 
 class StoredEvent(_Stored):
@@ -159,6 +162,8 @@ def encode_game(game: Game) -> bytes:
     stored.is_keyed = game.is_keyed
     stored.final_holders = game.final_holders
     stored.winner_by_resignation = match.winner_by_resignation
+    stored.roster = game.roster
+    stored.pending_result = game.pending_result
     if game.people.count(DEFAULT_PERSON) < len(game.people):
         stored.people = [*map(changed_fields, game.people)]
     if hand:
@@ -219,6 +224,9 @@ def decode_event(game: Game, seq: int, entry: bytes) -> Event:
                 event = _event_from(msgspec.convert(fields, StoredEvent))
             except (TypeError, ValueError) as error:
                 raise GameTooNew("has an event that this server does not know") from error
+    if game.roster.erased_names:
+        event.occupant = event.occupant and game.as_shown(event.occupant, seq)
+        event.replaced = event.replaced and [game.as_shown(each, seq) for each in event.replaced]
     event.at += game.created_at
     event.seq = seq
     return event
@@ -264,6 +272,8 @@ def _game_from(game_id: str, stored: StoredGame) -> Game:
         is_keyed=stored.is_keyed,
         final_holders=stored.final_holders,
         log_checksum=int.from_bytes(stored.nonce[8:]),
+        roster=stored.roster,
+        pending_result=stored.pending_result,
     )
 
 

@@ -15,6 +15,8 @@ from sevens_service.storage import Indexes, StoreError
 
 LIST_CLEANUP = "lists"
 """The queue of listed games, each due when it expires. Its notes are its list entries."""
+ARCHIVING = "archive"
+"""The queue of finished games whose results are not yet in the archive."""
 COMMIT_GRACE_MILLIS = 10_000
 """How long after its index entries a commit may still arrive."""
 
@@ -24,9 +26,9 @@ def timer_queue(app: str | None) -> str:
     return f"timers:{app}" if app else "timers"
 
 
-def webhook_queue(app: str) -> str:
-    """The queue of an app's games that have changes to report."""
-    return f"webhooks:{app}"
+def webhook_queue(app: str, kind: str) -> str:
+    """The queue of an app's games that have a webhook of this type to send."""
+    return f"webhooks:{app}" if kind == "game.changed" else f"{kind}:{app}"
 
 
 @lru_cache(maxsize=4096)
@@ -36,6 +38,16 @@ def list_name(
     """The list of an app's finished or unfinished games: of one user, of one tag, or else all."""
     selector = f"user {user_id}" if user_id else f"tag {tag}" if tag else "all"
     return tokens.derive(b"", f"{app} {finished} {selector}", 10).hex()
+
+
+def alias_list(app: str, user_id: str) -> str:
+    """The list of the games that mention a user other than in a seat, for an erasure to find."""
+    return tokens.user_key(app, user_id)
+
+
+def alias_lists_of(game: Game) -> frozenset[str]:
+    """Those that a game belongs in."""
+    return frozenset(alias_list(game.app or "", user_id) for user_id, _ in game.roster.aliases)
 
 
 def list_entry(game: Game) -> str:
@@ -54,6 +66,11 @@ def lists_of(game: Game) -> frozenset[str]:
     )
 
 
+def has_just_finished(game: Game, before: Game | None) -> bool:
+    """Whether the commit that replaces that version with this one ends the game."""
+    return game.match.status == "finished" and not (before and before.match.status == "finished")
+
+
 class IndexUpdate(NamedTuple):
     """What one commit needs of the indexes."""
 
@@ -67,11 +84,13 @@ class IndexUpdate(NamedTuple):
 class Indexer:
     """Writes the index entries of each commit."""
 
-    def __init__(self, indexes: Indexes, apps: Sequence[App], clock: Clock) -> None:
+    def __init__(
+        self, indexes: Indexes, apps: Sequence[App], clock: Clock, *, has_archive: bool
+    ) -> None:
+        self.has_archive = has_archive
         self._indexes = indexes
         self._clock = clock
-        self._apps = {app.name for app in apps}
-        self._apps_with_webhooks = {app.name for app in apps if app.webhook_url}
+        self._webhook_types = {app.name: app.webhook_types for app in apps}
 
     def update_for(self, game: Game, before: Game | None) -> IndexUpdate | None:
         """What must be written before this game replaces that version of it, if anything."""
@@ -79,12 +98,19 @@ class Indexer:
             return None
         tasks, timer, lists = {}, game.next_timer(), lists_of(game)
         old_lists = lists_of(before) if before else frozenset()
+        if game.roster.aliases and (not before or game.roster != before.roster):
+            lists |= alias_lists_of(game) - (alias_lists_of(before) if before else frozenset())
         old_timer = before.next_timer() if before and before.restarts_late_turns else None
         # A timer that moves later needs no write: its task is moved when it fires early.
         if timer and (old_timer is None or timer < old_timer):
-            tasks[timer_queue(game.app if game.app in self._apps else None)] = timer
-        if game.app in self._apps_with_webhooks and (game.new_events or not before):
-            tasks[webhook_queue(game.app)] = game.changed_at
+            tasks[timer_queue(game.app if game.app in self._webhook_types else None)] = timer
+        if game.app and (game.new_events or not before):
+            is_end = has_just_finished(game, before)
+            for kind in self._webhook_types.get(game.app, ()):
+                if is_end or kind == "game.changed":
+                    tasks[webhook_queue(game.app, kind)] = game.changed_at
+            if is_end and game.pending_result:
+                tasks[ARCHIVING] = game.changed_at
         if lists - old_lists:
             tasks[LIST_CLEANUP] = game.expires_at
         # Only a finished game can never return to a list. Any other removal could race a commit.

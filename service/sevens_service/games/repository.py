@@ -3,12 +3,13 @@
 import asyncio
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from sevens_engine.events import Event, Millis
 from sevens_service.games import codec, tokens
 from sevens_service.games.game import Game
-from sevens_service.games.indexing import Indexer, IndexUpdate
+from sevens_service.games.indexing import ARCHIVING, Indexer, IndexUpdate, has_just_finished
 from sevens_service.games.outages import Outages
 from sevens_service.problems import Problem, game_not_found
 from sevens_service.scheduling import Scheduler
@@ -28,6 +29,8 @@ EVENTS_PER_STEP = 100
 COST_PER_GROUP = 2500
 """How much is committed with no turn for other work. An event costs 1."""
 COST_OF_STATE, COST_OF_INDEXES = 20, 100
+
+KEPT_FOR_ARCHIVE_SECONDS = 10 * 365 * 86_400
 
 
 class Snapshot(NamedTuple):
@@ -144,11 +147,14 @@ class Repository:
         game.log_checksum = codec.extend_checksum(game.log_checksum, entries)
         if entries or not before:  # Who is connected is no change to the game.
             game.renew(now, self._ttl)
-        state, ttl = codec.encode_game(game), max(math.ceil((game.expires_at - now) / 1000), 1)
+        earlier = before.game if before else None
+        if game.app and self._indexer.has_archive and has_just_finished(game, earlier):
+            game.pending_result = game.id
+        state, ttl = codec.encode_game(game), _seconds_to_keep(game, now)
         # Cached already, since the store's notification of it may outrun the store's reply.
         self._remember(game, state)
         commit = Commit(game.id, before.state if before else None, state, entries, receipt, ttl)
-        return Write(game, commit, self._indexer.update_for(game, before.game if before else None))
+        return Write(game, commit, self._indexer.update_for(game, earlier))
 
     async def commit(self, write: Write) -> None:
         """A compare-and-set. Raises `Conflict` if another write came first."""
@@ -166,10 +172,48 @@ class Repository:
         return [error for errors in await asyncio.gather(*committing) for error in errors]
 
     async def delete(self, game: Game) -> None:
-        """Remove a game, with its events and its receipts."""
-        await self._store.delete(game.id)
+        """Remove a game, with its events and its receipts. Its result is still archived."""
+        if not (game.app and self._indexer.has_archive):
+            await self._store.delete(game.id)
+        else:
+            # It may finish at any moment, so only the version that was looked at is deleted.
+            while latest := await self.find(game.id):
+                if (game := latest.game).pending_result:
+                    await self._copy_for_archive(game)
+                with suppress(Conflict):
+                    await self._store.delete(game.id, latest.state)
+                    break
         self._cache.pop(game.id, None)
         await self._indexer.after_delete(game)
+
+    async def release(self, archived: Game, now: Millis) -> None:
+        """Let a game expire, now that its result is in the archive."""
+        if archived.pending_result != archived.id:
+            await self._store.delete(archived.id)
+            return
+        while (latest := await self.find(archived.id)) and latest.game.secret == archived.secret:
+            game = latest.game.copy()
+            game.pending_result = None
+            state, ttl = codec.encode_game(game), _seconds_to_keep(game, now)
+            [error] = await self._store.commit(
+                [Commit(game.id, latest.state, state, (), None, ttl)]
+            )
+            if not error:
+                return
+            if not isinstance(error, Conflict):
+                raise error
+
+    async def _copy_for_archive(self, game: Game) -> None:
+        """Store a game again, in no list, under an id that no caller can know."""
+        copy = game.copy()
+        copy.id = tokens.game_id(tokens.derive(game.secret, "deleted"))
+        entries = await self.read_entries(game.id, 0, game.version)
+        state = codec.encode_game(copy)
+        commit = Commit(copy.id, None, state, entries, None, KEPT_FOR_ARCHIVE_SECONDS)
+        indexes = IndexUpdate(copy, {ARCHIVING: copy.changed_at}, frozenset(), frozenset())
+        error = await self._commit_with_indexes(Write(copy, commit, indexes))
+        if error and not isinstance(error, Conflict):
+            raise error
 
     async def _commit_group(self, writes: Sequence[Write]) -> Sequence[StoreError | None]:
         errors: Sequence[StoreError | None]
@@ -220,6 +264,12 @@ class Repository:
         if len(self._cache) >= CACHED_GAMES:
             self._cache.clear()
         self._cache[game.id] = Snapshot(game, state, None, True)
+
+
+def _seconds_to_keep(game: Game, now: Millis) -> int:
+    if game.pending_result:
+        return KEPT_FOR_ARCHIVE_SECONDS
+    return max(math.ceil((game.expires_at - now) / 1000), 1)
 
 
 def _groups(writes: Sequence[Write]) -> Iterator[Sequence[Write]]:

@@ -7,6 +7,7 @@ so giving the seat a new holder revokes it. Stored games depend on these derivat
 import re
 import secrets
 import string
+from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -81,3 +82,9 @@ _SEATS_BY_PREFIX = {f"seat{seat}_": seat for seat in range(10)}
 def key_digest(owner: str, key: str, size: int = 8) -> bytes:
     """The stored digest of an idempotency key. Its owner is a token or an API key, or is empty."""
     return derive(b"", f"{owner}\n{key}", size)
+
+
+@lru_cache(maxsize=4096)
+def user_key(app: str, user_id: str) -> str:
+    """What the archive knows one app's user by, and all that an erasure keeps of them."""
+    return derive(b"", f"user {app} {user_id}").hex()

@@ -81,6 +81,7 @@ class Forks:
             await self._scheduler.give_way()
             _play_again(event, original.match.seed, fork)
         fork.occupants = [*(wanted.occupants or occupants)]
+        fork.inherit_aliases(original)
         if fork.match.status == "playing" and (open_seats := fork.open_seats()):
             raise invalid(f"seats.{open_seats[0]}.open", "No seat may be open during a hand.")
         fork.start_clocks(fork.created_at)

@@ -142,6 +142,7 @@ class Rematches:
             app=game.app,
             tag=game.tag,
         )
+        rematch.inherit_aliases(game)
         rematch.start_clocks(rematch.created_at)
         return rematch
 

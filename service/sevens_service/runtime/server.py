@@ -13,6 +13,7 @@ from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from typing import NamedTuple
 
+from sevens_service.history.opening import check_archive
 from sevens_service.runtime.listener import allow_connections, listen
 from sevens_service.runtime.worker import STOP_SIGNALS, run_worker
 from sevens_service.settings import Settings
@@ -38,6 +39,7 @@ def serve(settings: Settings, on_listening: Callable[[Listening], None]) -> None
     """Serve until Ctrl-C, SIGTERM or SIGHUP. Raises `StartupError` if it cannot begin."""
     connections = allow_connections()
     settings, location, warnings = check_store(settings)
+    warnings += check_archive(settings)
     # A waiter holds a connection, and some are kept for requests that do not wait.
     if settings.max_waiters > (room := connections - min(connections // 4, 500)):
         warnings.append(f"The limit on open files allows {room} waiters a worker. Raise ulimit -n.")

@@ -72,6 +72,9 @@ class Indexes(Protocol):
     async def page(self, list_name: str, before: str | None, count: int) -> list[str]:
         """The `count` highest entries of a list that are below `before`, highest first."""
 
+    async def read(self, register: str) -> str:
+        """A register's value."""
+
     async def swap(self, register: str, old: str, new: str, seconds: int) -> str:
         """Compare-and-set a register, which is "" until it is set. Returns its value afterwards.
 

@@ -84,8 +84,11 @@ class Store(Protocol):
     async def read_log(self, game_id: str, start: int, count: int) -> list[bytes]:
         """Up to `count` entries of a game's log, from number `start`, counting from 0."""
 
-    async def delete(self, game_id: str) -> None:
-        """Remove all of a game, and notify its subscribers."""
+    async def delete(self, game_id: str, state: bytes = b"") -> None:
+        """Remove all of a game, and notify its subscribers.
+
+        If a state is given and the game has another, this raises `Conflict`.
+        """
 
     def subscribe(self, game_id: str, subscriber: Subscriber) -> None:
         """Set a game's one subscriber in this process.

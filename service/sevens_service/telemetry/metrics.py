@@ -36,6 +36,11 @@ class Metrics:
             ["app"],
             registry=self._of_store,
         )
+        self.archive_backlog = Gauge(
+            "sevens_archive_backlog",
+            "Finished games that are not yet in the archive.",
+            registry=self._of_store,
+        )
         self._webhooks = counter("webhooks", "Webhooks sent.", "app", "outcome")
         self._games_finished = counter("games_finished", "Games played to their end.")
         self._moves = counter("moves", "Moves stored, passes and bots' moves included.")
@@ -58,12 +63,12 @@ class Metrics:
     def add_app(self, app: str) -> None:
         """Report an app's webhooks from now on, starting at zero."""
         self.webhook_backlog.labels(app)
-        for outcome in ("delivered", "failed"):
+        for outcome in ("delivered", "failed", "dropped"):
             self._webhooks.labels(app, outcome)
 
-    def count_webhook(self, app: str, *, delivered: bool) -> None:
-        """Count one attempt at a webhook."""
-        self._webhooks.labels(app, "delivered" if delivered else "failed").inc()
+    def count_webhook(self, app: str, outcome: str) -> None:
+        """Count an attempt at a webhook, or one that is given up."""
+        self._webhooks.labels(app, outcome).inc()
 
     def set_waiters(self, count: int) -> None:
         """Report how many waiters this worker holds."""

@@ -3,7 +3,8 @@
 import os
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import suppress
-from typing import Self, Unpack, cast
+from typing import Any, Self, Unpack, cast
+from urllib.parse import quote
 
 import httpx
 
@@ -14,13 +15,16 @@ from sevens_client.aio.pool import AsyncCallersClient, AsyncPool
 from sevens_client.aio.sender import AsyncSender
 from sevens_client.errors import NotFound, SevensError, Unauthorized
 from sevens_client.generated.shapes import (
+    ArchivedGame,
     BatchMove,
     CreatedGame,
     EventPage,
-    GamePage,
+    LeaderboardEntry,
     NewGame,
     QuickMatchRequest,
+    Result,
     Seating,
+    Stats,
     Tokens,
 )
 from sevens_client.proxies import proxy_for
@@ -153,14 +157,58 @@ class AsyncSevens:
     ) -> AsyncIterator[GameView]:
         """The app's games, newest first. Each page is fetched when it is reached."""
         query = {"finished": finished, "tag": tag, "user_id": user_id, "limit": page_size}
+        async for view in self._each("/v1/games", "games", query):
+            yield view
+
+    async def list_results(
+        self,
+        *,
+        user_id: str | None = None,
+        tag: str | None = None,
+        leaderboard: str | None = None,
+        after: int | None = None,
+        page_size: int | None = None,
+    ) -> AsyncIterator[Result]:
+        """The app's results, newest first. With `after`, those past that `seq`, oldest first."""
+        labels = {"user_id": user_id, "tag": tag, "leaderboard": leaderboard}
+        query = labels | {"after": after, "limit": page_size}
+        async for result in self._each("/v1/results", "results", query):
+            yield result
+
+    async def get_result(self, game_id: str) -> ArchivedGame:
+        """The `result` and the `record` of one of the app's finished games."""
+        request = Request("GET", f"/v1/results/{quote(game_id, safe='')}", needs_api_key=True)
+        archived: ArchivedGame = await self._sender.send(request)
+        return archived
+
+    async def get_stats(self, user_id: str) -> Stats:
+        """How many of the app's games a user has played, won and left."""
+        request = Request("GET", "/v1/stats", query={"user_id": user_id}, needs_api_key=True)
+        stats: Stats = await self._sender.send(request)
+        return stats
+
+    async def get_leaderboard(
+        self, name: str, *, user_id: str | None = None, page_size: int | None = None
+    ) -> AsyncIterator[LeaderboardEntry]:
+        """A leaderboard's entries, best first. With `user_id`, that user's alone, if any."""
+        query = {"name": name, "user_id": user_id, "limit": page_size}
+        async for entry in self._each("/v1/leaderboard", "entries", query):
+            yield entry
+
+    async def erase_user(self, user_id: str) -> None:
+        """Take a user's id and names out of all of the app's games and results."""
+        request = Request("POST", "/v1/erasures", {"user_id": user_id}, needs_api_key=True)
+        await self._sender.send(request)
+
+    async def _each(self, path: str, field: str, query: Mapping[str, Any]) -> AsyncIterator[Any]:
+        """Each item of a list. A page is fetched when it is reached."""
         while True:
-            request = Request("GET", "/v1/games", query=query, needs_api_key=True)
-            page: GamePage = await self._sender.send(request)
-            for view in page["games"]:
-                yield view
+            page = await self._sender.send(Request("GET", path, query=query, needs_api_key=True))
+            for item in page[field]:
+                yield item
             if page["next_cursor"] is None:
                 return
-            query["cursor"] = page["next_cursor"]
+            query = {**query, "cursor": page["next_cursor"]}
 
     async def get_tokens(self, game_id: str) -> Tokens:
         """The `host_token` and `seat_tokens` of one of the app's games, as they are now."""

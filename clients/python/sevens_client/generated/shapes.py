@@ -1068,6 +1068,178 @@ class QuickMatchRequest(TypedDict):
     """
 
 
+class ResultPlayer(TypedDict):
+    seat: int
+    """
+    From 0, clockwise.
+    """
+    user_id: str | None
+    """
+    The app's own. Null for a bot, and once the user is erased.
+    """
+    name: str | None
+    """
+    The last that the player had in this seat. Show it as text.
+    """
+    bot: str | None
+    """
+    The built-in bot. More may be added.
+    """
+    won: bool
+    """
+    Whether this player held the winning seat at the end.
+    """
+    left: bool
+    """
+    Whether the player resigned, or gave up or lost the seat.
+    """
+    hands_won: int
+    """
+    While this player held the seat.
+    """
+    points: int
+    """
+    Leftover points, while this player held the seat.
+    """
+    missed_turns: int
+    """
+    Turns played for this player, who was away or out of time.
+    """
+
+
+class Result(TypedDict):
+    seq: int | None
+    """
+    Counts the app's results from 1, with no gaps. Null in a webhook.
+    """
+    game_id: str
+    """
+    The game's `id`.
+    """
+    tag: str | None
+    """
+    The app's own.
+    """
+    leaderboard: str | None
+    """
+    Where the game counts.
+    """
+    metadata: dict[str, str]
+    """
+    The app's own.
+    """
+    rules: Rules
+    """
+    The house rules.
+    """
+    created_at: str
+    """
+    When the game was created.
+    """
+    finished_at: str
+    """
+    When it ended.
+    """
+    winner: int
+    """
+    The seat that won.
+    """
+    ended_by: str
+    """
+    `play` or `resignation`.
+    """
+    players: list[ResultPlayer]
+    """
+    All who held a seat from the first deal on, by seat.
+    """
+
+
+class ResultPage(TypedDict):
+    results: list[Result]
+    """
+    Newest first, or with `after`, oldest first.
+    """
+    next_cursor: str | None
+    """
+    The `cursor` of the next page. Null on the last.
+    """
+
+
+class ArchivedGame(TypedDict):
+    result: Result
+    """
+    Who played, and who won.
+    """
+    record: Record
+    """
+    As the host sees it.
+    """
+
+
+class Stats(TypedDict):
+    user_id: str
+    """
+    As you gave it.
+    """
+    games: int
+    """
+    Finished games in which the user held a seat.
+    """
+    wins: int
+    """
+    Of those, how many the user won.
+    """
+    left: int
+    """
+    Of those, how many the user left.
+    """
+
+
+class LeaderboardEntry(TypedDict):
+    rank: int
+    """
+    From 1. Equal ratings share a rank.
+    """
+    user_id: str
+    """
+    The app's own.
+    """
+    name: str | None
+    """
+    The latest that the user played under. Show it as text.
+    """
+    rating: float
+    """
+    A cautious estimate of skill. It starts at 0, and can be negative.
+    """
+    games: int
+    """
+    In this leaderboard.
+    """
+    wins: int
+    """
+    In this leaderboard.
+    """
+
+
+class LeaderboardPage(TypedDict):
+    entries: list[LeaderboardEntry]
+    """
+    Best first.
+    """
+    next_cursor: str | None
+    """
+    The `cursor` of the next page. Null on the last.
+    """
+
+
+class ErasureRequest(TypedDict):
+    user_id: str
+    """
+    Your own id for the user.
+    """
+
+
 class Health(TypedDict):
     status: str
     """
@@ -1189,4 +1361,19 @@ class Webhook(TypedDict):
     data: Game
     """
     As the app sees it: with no hand and no token.
+    """
+
+
+class FinishedWebhook(TypedDict):
+    type: str
+    """
+    `game.finished`.
+    """
+    timestamp: str
+    """
+    When the game ended.
+    """
+    data: Result
+    """
+    With a null `seq`.
     """

@@ -2,7 +2,7 @@
 
 import { client } from './client.gen.js';
 import type { Client, Options as Options2, TDataShape } from './client/index.js';
-import type { CreateGameData, CreateGameErrors, CreateGameResponses, CreateGamesData, CreateGamesErrors, CreateGamesResponses, DealData, DealErrors, DealResponses, DeleteGameData, DeleteGameErrors, DeleteGameResponses, ForkGameData, ForkGameErrors, ForkGameResponses, GetGameData, GetGameErrors, GetGameResponses, GetHealthData, GetHealthErrors, GetHealthResponses, GetHintData, GetHintErrors, GetHintResponses, GetLegalMovesData, GetLegalMovesErrors, GetLegalMovesResponses, GetMetricsData, GetMetricsErrors, GetMetricsResponses, GetReadinessData, GetReadinessErrors, GetReadinessResponses, GetRecordData, GetRecordErrors, GetRecordResponses, GetRecordsData, GetRecordsErrors, GetRecordsResponses, GetTextData, GetTextErrors, GetTextResponses, GetTokensData, GetTokensErrors, GetTokensResponses, JoinGameData, JoinGameErrors, JoinGameResponses, ListEventsData, ListEventsErrors, ListEventsResponses, ListGamesData, ListGamesErrors, ListGamesResponses, MakeMovesData, MakeMovesErrors, MakeMovesResponses, PassTurnData, PassTurnErrors, PassTurnResponses, PlayCardData, PlayCardErrors, PlayCardResponses, QuickMatchData, QuickMatchErrors, QuickMatchResponses, RematchData, RematchErrors, RematchResponses, ResignData, ResignErrors, ResignResponses, StreamEventsData, StreamEventsErrors, StreamEventsResponse, StreamEventsResponses, UpdateSeatData, UpdateSeatErrors, UpdateSeatResponses } from './types.gen.js';
+import type { CreateGameData, CreateGameErrors, CreateGameResponses, CreateGamesData, CreateGamesErrors, CreateGamesResponses, DealData, DealErrors, DealResponses, DeleteGameData, DeleteGameErrors, DeleteGameResponses, EraseUserData, EraseUserErrors, EraseUserResponses, ForkGameData, ForkGameErrors, ForkGameResponses, GetGameData, GetGameErrors, GetGameResponses, GetHealthData, GetHealthErrors, GetHealthResponses, GetHintData, GetHintErrors, GetHintResponses, GetLeaderboardData, GetLeaderboardErrors, GetLeaderboardResponses, GetLegalMovesData, GetLegalMovesErrors, GetLegalMovesResponses, GetMetricsData, GetMetricsErrors, GetMetricsResponses, GetReadinessData, GetReadinessErrors, GetReadinessResponses, GetRecordData, GetRecordErrors, GetRecordResponses, GetRecordsData, GetRecordsErrors, GetRecordsResponses, GetResultData, GetResultErrors, GetResultResponses, GetStatsData, GetStatsErrors, GetStatsResponses, GetTextData, GetTextErrors, GetTextResponses, GetTokensData, GetTokensErrors, GetTokensResponses, JoinGameData, JoinGameErrors, JoinGameResponses, ListEventsData, ListEventsErrors, ListEventsResponses, ListGamesData, ListGamesErrors, ListGamesResponses, ListResultsData, ListResultsErrors, ListResultsResponses, MakeMovesData, MakeMovesErrors, MakeMovesResponses, PassTurnData, PassTurnErrors, PassTurnResponses, PlayCardData, PlayCardErrors, PlayCardResponses, QuickMatchData, QuickMatchErrors, QuickMatchResponses, RematchData, RematchErrors, RematchResponses, ResignData, ResignErrors, ResignResponses, StreamEventsData, StreamEventsErrors, StreamEventsResponse, StreamEventsResponses, UpdateSeatData, UpdateSeatErrors, UpdateSeatResponses } from './types.gen.js';
 
 export type Options<TData extends TDataShape = TDataShape, ThrowOnError extends boolean = boolean, TResponse = unknown> = Options2<TData, ThrowOnError, TResponse> & {
     /**
@@ -364,6 +364,66 @@ export const quickMatch = <ThrowOnError extends boolean = false>(options?: Optio
     headers: {
         'Content-Type': 'application/json',
         ...options?.headers
+    }
+});
+
+/**
+ * List your app's results.
+ *
+ * Follow `next_cursor` until it is null. To catch up with no webhook, send the last `seq` that
+ * you have as `after`.
+ */
+export const listResults = <ThrowOnError extends boolean = false>(options?: Options<ListResultsData, ThrowOnError>) => (options?.client ?? client).get<ListResultsResponses, ListResultsErrors, ThrowOnError>({
+    security: [{ name: 'X-API-Key', type: 'apiKey' }],
+    url: '/v1/results',
+    ...options
+});
+
+/**
+ * Get the result and the record of one of your app's games.
+ *
+ * They are there within 2 seconds of the game's end, and stay when it expires or is deleted.
+ */
+export const getResult = <ThrowOnError extends boolean = false>(options: Options<GetResultData, ThrowOnError>) => (options.client ?? client).get<GetResultResponses, GetResultErrors, ThrowOnError>({
+    security: [{ name: 'X-API-Key', type: 'apiKey' }],
+    url: '/v1/results/{game_id}',
+    ...options
+});
+
+/**
+ * Get a user's totals.
+ *
+ * They count all of your app's results, in any leaderboard or none.
+ */
+export const getStats = <ThrowOnError extends boolean = false>(options: Options<GetStatsData, ThrowOnError>) => (options.client ?? client).get<GetStatsResponses, GetStatsErrors, ThrowOnError>({
+    security: [{ name: 'X-API-Key', type: 'apiKey' }],
+    url: '/v1/stats',
+    ...options
+});
+
+/**
+ * Get one of your app's leaderboards.
+ *
+ * A game counts in the one that its option `leaderboard` names. One with no games is empty.
+ */
+export const getLeaderboard = <ThrowOnError extends boolean = false>(options: Options<GetLeaderboardData, ThrowOnError>) => (options.client ?? client).get<GetLeaderboardResponses, GetLeaderboardErrors, ThrowOnError>({
+    security: [{ name: 'X-API-Key', type: 'apiKey' }],
+    url: '/v1/leaderboard',
+    ...options
+});
+
+/**
+ * Erase one of your app's users.
+ *
+ * Their id and their names leave every game, event, result and leaderboard. It is safe to repeat.
+ */
+export const eraseUser = <ThrowOnError extends boolean = false>(options: Options<EraseUserData, ThrowOnError>) => (options.client ?? client).post<EraseUserResponses, EraseUserErrors, ThrowOnError>({
+    security: [{ name: 'X-API-Key', type: 'apiKey' }],
+    url: '/v1/erasures',
+    ...options,
+    headers: {
+        'Content-Type': 'application/json',
+        ...options.headers
     }
 });
 

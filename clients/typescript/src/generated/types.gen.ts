@@ -1048,6 +1048,180 @@ export type QuickMatchRequest = {
     open_seats?: OpenSeats | null;
 };
 
+export type ResultPlayer = {
+    /**
+     * From 0, clockwise.
+     */
+    seat: number;
+    /**
+     * The app's own. Null for a bot, and once the user is erased.
+     */
+    user_id: string | null;
+    /**
+     * The last that the player had in this seat. Show it as text.
+     */
+    name: string | null;
+    /**
+     * The built-in bot. More may be added.
+     */
+    bot: string | null;
+    /**
+     * Whether this player held the winning seat at the end.
+     */
+    won: boolean;
+    /**
+     * Whether the player resigned, or gave up or lost the seat.
+     */
+    left: boolean;
+    /**
+     * While this player held the seat.
+     */
+    hands_won: number;
+    /**
+     * Leftover points, while this player held the seat.
+     */
+    points: number;
+    /**
+     * Turns played for this player, who was away or out of time.
+     */
+    missed_turns: number;
+};
+
+export type Result = {
+    /**
+     * Counts the app's results from 1, with no gaps. Null in a webhook.
+     */
+    seq: number | null;
+    /**
+     * The game's `id`.
+     */
+    game_id: string;
+    /**
+     * The app's own.
+     */
+    tag: string | null;
+    /**
+     * Where the game counts.
+     */
+    leaderboard: string | null;
+    /**
+     * The app's own.
+     */
+    metadata: {
+        [key: string]: string;
+    };
+    /**
+     * The house rules.
+     */
+    rules: Rules;
+    /**
+     * When the game was created.
+     */
+    created_at: string;
+    /**
+     * When it ended.
+     */
+    finished_at: string;
+    /**
+     * The seat that won.
+     */
+    winner: number;
+    /**
+     * `play` or `resignation`.
+     */
+    ended_by: string;
+    /**
+     * All who held a seat from the first deal on, by seat.
+     */
+    players: Array<ResultPlayer>;
+};
+
+export type ResultPage = {
+    /**
+     * Newest first, or with `after`, oldest first.
+     */
+    results: Array<Result>;
+    /**
+     * The `cursor` of the next page. Null on the last.
+     */
+    next_cursor: string | null;
+};
+
+export type ArchivedGame = {
+    /**
+     * Who played, and who won.
+     */
+    result: Result;
+    /**
+     * As the host sees it.
+     */
+    record: Record;
+};
+
+export type Stats = {
+    /**
+     * As you gave it.
+     */
+    user_id: string;
+    /**
+     * Finished games in which the user held a seat.
+     */
+    games: number;
+    /**
+     * Of those, how many the user won.
+     */
+    wins: number;
+    /**
+     * Of those, how many the user left.
+     */
+    left: number;
+};
+
+export type LeaderboardEntry = {
+    /**
+     * From 1. Equal ratings share a rank.
+     */
+    rank: number;
+    /**
+     * The app's own.
+     */
+    user_id: string;
+    /**
+     * The latest that the user played under. Show it as text.
+     */
+    name: string | null;
+    /**
+     * A cautious estimate of skill. It starts at 0, and can be negative.
+     */
+    rating: number;
+    /**
+     * In this leaderboard.
+     */
+    games: number;
+    /**
+     * In this leaderboard.
+     */
+    wins: number;
+};
+
+export type LeaderboardPage = {
+    /**
+     * Best first.
+     */
+    entries: Array<LeaderboardEntry>;
+    /**
+     * The `cursor` of the next page. Null on the last.
+     */
+    next_cursor: string | null;
+};
+
+export type ErasureRequest = {
+    /**
+     * Your own id for the user.
+     */
+    user_id: string;
+};
+
 export type Health = {
     /**
      * `ok`.
@@ -1164,6 +1338,21 @@ export type Webhook = {
      * As the app sees it: with no hand and no token.
      */
     data: Game;
+};
+
+export type FinishedWebhook = {
+    /**
+     * `game.finished`.
+     */
+    type: string;
+    /**
+     * When the game ended.
+     */
+    timestamp: string;
+    /**
+     * With a null `seq`.
+     */
+    data: Result;
 };
 
 export type ListGamesData = {
@@ -2590,6 +2779,295 @@ export type QuickMatchResponses = {
 };
 
 export type QuickMatchResponse = QuickMatchResponses[keyof QuickMatchResponses];
+
+export type ListResultsData = {
+    body?: never;
+    path?: never;
+    query?: {
+        /**
+         * The most to return. 50 by default.
+         */
+        limit?: number;
+        /**
+         * Only games in which this user held a seat.
+         */
+        user_id?: string;
+        /**
+         * Only games with this `tag`.
+         */
+        tag?: string;
+        /**
+         * Only games that count in this leaderboard.
+         */
+        leaderboard?: string;
+        /**
+         * Only results past this `seq`, and oldest first.
+         */
+        after?: number;
+        /**
+         * The `next_cursor` of the page before.
+         */
+        cursor?: string;
+    };
+    url: '/v1/results';
+};
+
+export type ListResultsErrors = {
+    /**
+     * `invalid_api_key`: The API key is missing or wrong.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: This token may not do that.
+     */
+    403: Problem;
+    /**
+     * `no_archive`: The server keeps no results.
+     */
+    409: Problem;
+    /**
+     * `invalid_request`: The request is not valid.
+     */
+    422: Problem;
+    /**
+     * `internal_error`: Internal error.
+     */
+    500: Problem;
+    /**
+     * `storage_unavailable`: Storage is unavailable.
+     */
+    503: Problem;
+};
+
+export type ListResultsError = ListResultsErrors[keyof ListResultsErrors];
+
+export type ListResultsResponses = {
+    /**
+     * A page of the app's results.
+     */
+    200: ResultPage;
+};
+
+export type ListResultsResponse = ListResultsResponses[keyof ListResultsResponses];
+
+export type GetResultData = {
+    body?: never;
+    path: {
+        /**
+         * The game's `id`.
+         */
+        game_id: string;
+    };
+    query?: never;
+    url: '/v1/results/{game_id}';
+};
+
+export type GetResultErrors = {
+    /**
+     * `invalid_api_key`: The API key is missing or wrong.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: This token may not do that.
+     */
+    403: Problem;
+    /**
+     * `game_not_found`: No such game. `not_found`: Not found.
+     */
+    404: Problem;
+    /**
+     * `no_archive`: The server keeps no results.
+     */
+    409: Problem;
+    /**
+     * `invalid_request`: The request is not valid.
+     */
+    422: Problem;
+    /**
+     * `internal_error`: Internal error.
+     */
+    500: Problem;
+    /**
+     * `storage_unavailable`: Storage is unavailable.
+     */
+    503: Problem;
+};
+
+export type GetResultError = GetResultErrors[keyof GetResultErrors];
+
+export type GetResultResponses = {
+    /**
+     * The game's result and its record.
+     */
+    200: ArchivedGame;
+};
+
+export type GetResultResponse = GetResultResponses[keyof GetResultResponses];
+
+export type GetStatsData = {
+    body?: never;
+    path?: never;
+    query: {
+        /**
+         * Your own id for the user.
+         */
+        user_id: string;
+    };
+    url: '/v1/stats';
+};
+
+export type GetStatsErrors = {
+    /**
+     * `invalid_api_key`: The API key is missing or wrong.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: This token may not do that.
+     */
+    403: Problem;
+    /**
+     * `no_archive`: The server keeps no results.
+     */
+    409: Problem;
+    /**
+     * `invalid_request`: The request is not valid.
+     */
+    422: Problem;
+    /**
+     * `internal_error`: Internal error.
+     */
+    500: Problem;
+    /**
+     * `storage_unavailable`: Storage is unavailable.
+     */
+    503: Problem;
+};
+
+export type GetStatsError = GetStatsErrors[keyof GetStatsErrors];
+
+export type GetStatsResponses = {
+    /**
+     * The totals, or zeros for an unknown user.
+     */
+    200: Stats;
+};
+
+export type GetStatsResponse = GetStatsResponses[keyof GetStatsResponses];
+
+export type GetLeaderboardData = {
+    body?: never;
+    path?: never;
+    query: {
+        /**
+         * The most to return. 50 by default.
+         */
+        limit?: number;
+        /**
+         * As the games' `leaderboard` gives it.
+         */
+        name: string;
+        /**
+         * Only this user's entry.
+         */
+        user_id?: string;
+        /**
+         * The `next_cursor` of the page before.
+         */
+        cursor?: string;
+    };
+    url: '/v1/leaderboard';
+};
+
+export type GetLeaderboardErrors = {
+    /**
+     * `invalid_api_key`: The API key is missing or wrong.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: This token may not do that.
+     */
+    403: Problem;
+    /**
+     * `no_archive`: The server keeps no results.
+     */
+    409: Problem;
+    /**
+     * `invalid_request`: The request is not valid.
+     */
+    422: Problem;
+    /**
+     * `internal_error`: Internal error.
+     */
+    500: Problem;
+    /**
+     * `storage_unavailable`: Storage is unavailable.
+     */
+    503: Problem;
+};
+
+export type GetLeaderboardError = GetLeaderboardErrors[keyof GetLeaderboardErrors];
+
+export type GetLeaderboardResponses = {
+    /**
+     * A page of entries, best first.
+     */
+    200: LeaderboardPage;
+};
+
+export type GetLeaderboardResponse = GetLeaderboardResponses[keyof GetLeaderboardResponses];
+
+export type EraseUserData = {
+    body: ErasureRequest;
+    path?: never;
+    query?: never;
+    url: '/v1/erasures';
+};
+
+export type EraseUserErrors = {
+    /**
+     * `malformed_json`: The body is not JSON.
+     */
+    400: Problem;
+    /**
+     * `invalid_api_key`: The API key is missing or wrong.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: This token may not do that.
+     */
+    403: Problem;
+    /**
+     * `body_too_slow`: The body took too long to arrive.
+     */
+    408: Problem;
+    /**
+     * `body_too_large`: The body is too large.
+     */
+    413: Problem;
+    /**
+     * `invalid_request`: The request is not valid.
+     */
+    422: Problem;
+    /**
+     * `internal_error`: Internal error.
+     */
+    500: Problem;
+    /**
+     * `storage_unavailable`: Storage is unavailable. `storage_full`: Storage is full.
+     */
+    503: Problem;
+};
+
+export type EraseUserError = EraseUserErrors[keyof EraseUserErrors];
+
+export type EraseUserResponses = {
+    /**
+     * The user is erased, or was never known.
+     */
+    204: void;
+};
+
+export type EraseUserResponse = EraseUserResponses[keyof EraseUserResponses];
 
 export type GetHealthData = {
     body?: never;

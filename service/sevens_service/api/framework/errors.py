@@ -7,6 +7,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from sevens_service.api.framework.middleware import note_for_log
 from sevens_service.api.framework.responses import problem_response
+from sevens_service.history.errors import ArchiveUnavailable
 from sevens_service.problems import Problem
 from sevens_service.scheduling import CallerGone
 from sevens_service.storage import GameDamaged, GameTooNew, StoreFull, StoreUnavailable
@@ -45,6 +46,9 @@ def as_problem(error: Exception) -> Problem:
     match error:
         case Problem():
             return error
+        case ArchiveUnavailable():
+            detail = "The archive of results is not answering. Play goes on. Send this again later."
+            return Problem("storage_unavailable", detail)
         case StoreUnavailable():
             return Problem(
                 "storage_unavailable",

@@ -15,6 +15,7 @@ from sevens_service.api.framework.errors import handle_error
 from sevens_service.api.framework.operations import Json, OperationPlugin
 from sevens_service.api.schemas.examples import response_examples
 from sevens_service.api.schemas.fields import ENUMS, StrictField
+from sevens_service.api.schemas.history import FinishedWebhookSchema
 from sevens_service.api.schemas.requests import RequestSchema
 from sevens_service.api.schemas.responses import ProblemSchema, WebhookSchema
 from sevens_service.api.schemas.socket import MESSAGES
@@ -126,7 +127,7 @@ class SevensApi(flask_smorest.Api):  # type: ignore[misc]
 
     def document(self) -> str:
         """The document's text, once every blueprint is registered."""
-        for message in (*MESSAGES, WebhookSchema):
+        for message in (*MESSAGES, WebhookSchema, FinishedWebhookSchema):
             self.spec.components.schema(_component_name(message), schema=message)
         document = self.spec.to_dict()
         del document["components"]["schemas"]["PaginationMetadata"]  # flask-smorest's, unused.

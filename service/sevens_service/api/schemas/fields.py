@@ -18,7 +18,6 @@ from sevens_engine.seating import DROP
 from sevens_engine.shuffle import MAX_SEED_LENGTH
 from sevens_engine.text import CONTROL_CHARACTER, NAME_LENGTH
 from sevens_service import limits
-from sevens_service.lobby.listing import CURSOR
 
 T = TypeVar("T")
 
@@ -219,14 +218,28 @@ class Label(StrictField[str | None]):
         return _text(value, limits.LABEL_LENGTH) or None
 
 
+class RequiredLabel(StrictField[str]):
+    """The same, where it cannot be unset."""
+
+    def __init__(self, description: str) -> None:
+        super().__init__(description, Label("").shape | {"minLength": 1}, required=True)
+
+    def read(self, value: Any) -> str:
+        if not (text := _text(value, limits.LABEL_LENGTH)):
+            raise ValidationError("Must not be empty.")
+        return text
+
+
 class Cursor(StrictField[str | None]):
     """Where a page of a list starts."""
 
-    def __init__(self, description: str) -> None:
-        super().__init__(description, {"type": "string", "pattern": f"^({CURSOR})?$"})
+    def __init__(self, pattern: str) -> None:
+        shape = {"type": "string", "pattern": f"^({pattern})?$"}
+        super().__init__("The `next_cursor` of the page before.", shape)
+        self._pattern = pattern
 
     def read(self, value: Any) -> str | None:
-        if value and not re.fullmatch(CURSOR, value):
+        if value and not re.fullmatch(self._pattern, value):
             raise ValidationError("Must be the `next_cursor` of an earlier page.")
         return value or None
 

@@ -18,6 +18,7 @@ from sevens_service.api.schemas.fields import (
     StrictField,
     Whole,
 )
+from sevens_service.lobby.listing import CURSOR
 
 PAGE = 200
 """Events in a page, unless `limit` says otherwise."""
@@ -353,7 +354,7 @@ class ListQuerySchema(RequestSchema):
     finished = fields.QueryFlag("Only finished games, or only unfinished ones.")
     tag = fields.Label("Only games with this `tag`.", allow_none=False)
     user_id = fields.Label("Only games in which this user has a seat.", allow_none=False)
-    cursor = fields.Cursor("The `next_cursor` of the page before.")
+    cursor = fields.Cursor(CURSOR)
     limit = QueryWhole(
         f"The most games to return. {GAMES_IN_A_PAGE} by default.", 1, limits.GAMES_PER_PAGE
     )

@@ -27,6 +27,7 @@ from sevens_service.storage.redis.topology import Topology
 SHARDS = 8
 """Stored data depends on it."""
 QUEUES_CHANNEL = b"sevens:queues"
+REGISTERS = b"sevens:register:"
 FAILED_SHARD_RETRY_MILLIS = 1000
 
 # What the scripts on one shard of a queue share. The first argument of each is the queue's name.
@@ -160,8 +161,13 @@ class RedisIndexes:
         entries = (entry for shard in await ask(self._topology, *calls) for entry in shard)
         return [entry.decode() for entry in nlargest(count, entries)]
 
+    async def read(self, register: str) -> str:
+        key = REGISTERS + register.encode()
+        [value] = await ask(self._topology, Call(key, ("GET", key)))
+        return str(value.decode()) if value else ""
+
     async def swap(self, register: str, old: str, new: str, seconds: int) -> str:
-        call = script_call(SWAP, [f"sevens:register:{register}".encode()], old, new, seconds)
+        call = script_call(SWAP, [REGISTERS + register.encode()], old, new, seconds)
         [value] = await ask(self._topology, call, writes=True)
         return str(value.decode())
 

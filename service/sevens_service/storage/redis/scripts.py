@@ -103,6 +103,7 @@ return verdicts
 """)
 
 DELETE = script("""
+if ARGV[2] ~= '' and (redis.call('GET', KEYS[1]) or ARGV[2]) ~= ARGV[2] then return 'conflict' end
 for _, suffix in ipairs({'', ':log', ':keys'}) do redis.call('DEL', KEYS[1] .. suffix) end
 return redis.call(ARGV[1], KEYS[1], '')
 """)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from redis import RedisError
 
-from sevens_service.storage.errors import StoreError
+from sevens_service.storage.errors import Conflict, StoreError
 from sevens_service.storage.protocol import Commit, Stored, Subscriber
 from sevens_service.storage.redis import scripts, startup
 from sevens_service.storage.redis.calls import Call, ask, script_call, send, store_error
@@ -77,8 +77,10 @@ class RedisStore:
         [entries] = await ask(self._topology, script_call(scripts.READ_LOG, [log], start, count))
         return list(entries)
 
-    async def delete(self, game_id: str) -> None:
-        await ask(self._topology, call := self._delete(game_id), writes=True)
+    async def delete(self, game_id: str, state: bytes = b"") -> None:
+        [reply] = await ask(self._topology, call := self._delete(game_id, state), writes=True)
+        if reply == b"conflict":
+            raise Conflict
         await announce_migrated(self._topology, [call])
 
     def subscribe(self, game_id: str, subscriber: Subscriber) -> None:
@@ -111,8 +113,8 @@ class RedisStore:
         await self._subscriptions.close()
         await self._topology.close()
 
-    def _delete(self, game_id: str) -> Call:
-        return script_call(scripts.DELETE, scripts.keys_of(game_id), self._topology.publish)
+    def _delete(self, game_id: str, state: bytes = b"") -> Call:
+        return script_call(scripts.DELETE, scripts.keys_of(game_id), self._topology.publish, state)
 
 
 def _load(game_id: str, digest: bytes | None) -> Call:

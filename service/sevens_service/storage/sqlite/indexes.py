@@ -105,6 +105,10 @@ class SqliteIndexes:
         """
         return list(json.loads(await self._db.select(query, list_name, before or "~", count)))
 
+    async def read(self, register: str) -> str:
+        query = "SELECT IFNULL(MAX(value), '') FROM registers WHERE name = ? AND expires > ?"
+        return str(await self._db.select(query, register, time.time()))
+
     async def swap(self, register: str, old: str, new: str, seconds: int) -> str:
         def swap(db: sqlite3.Connection) -> str | StoreError:
             if self._db.space.is_full(db):

@@ -67,9 +67,14 @@ class SqliteStore:
         entries = json.loads(await self._db.select(query, game_id, start, count))
         return [*map(bytes.fromhex, entries)]
 
-    async def delete(self, game_id: str) -> None:
-        query = "DELETE FROM games WHERE id = ?"
-        await self._db.deletes.run(lambda db: db.execute(query, (game_id,)).rowcount)
+    async def delete(self, game_id: str, state: bytes = b"") -> None:
+        def delete(db: sqlite3.Connection) -> StoreError | None:
+            if state and (stored := _load(game_id, None, db)) and stored.state != state:
+                return Conflict()
+            db.execute("DELETE FROM games WHERE id = ?", (game_id,))
+            return None
+
+        await self._db.deletes.run(delete)
         self._notifier.game_changed(game_id, None)
 
     def subscribe(self, game_id: str, subscriber: Subscriber) -> None:

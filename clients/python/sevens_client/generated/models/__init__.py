@@ -1,5 +1,6 @@
 """Contains all the data models used in inputs/outputs"""
 
+from .archived_game import ArchivedGame
 from .batch import Batch
 from .batch_move import BatchMove
 from .batch_results import BatchResults
@@ -11,9 +12,11 @@ from .creation_result import CreationResult
 from .creation_results import CreationResults
 from .current_turn import CurrentTurn
 from .deal_request import DealRequest
+from .erasure_request import ErasureRequest
 from .event import Event
 from .event_page import EventPage
 from .field_error import FieldError
+from .finished_webhook import FinishedWebhook
 from .fork_request import ForkRequest
 from .game import Game
 from .game_metadata_type_0 import GameMetadataType0
@@ -25,6 +28,8 @@ from .hint import Hint
 from .house_rules import HouseRules
 from .join_request import JoinRequest
 from .layout import Layout
+from .leaderboard_entry import LeaderboardEntry
+from .leaderboard_page import LeaderboardPage
 from .leftover_points import LeftoverPoints
 from .legal_moves import LegalMoves
 from .move_result import MoveResult
@@ -46,6 +51,10 @@ from .record_seat import RecordSeat
 from .rematch import Rematch
 from .rematch_request import RematchRequest
 from .resign_request import ResignRequest
+from .result import Result
+from .result_metadata import ResultMetadata
+from .result_page import ResultPage
+from .result_player import ResultPlayer
 from .rules import Rules
 from .seat import Seat
 from .seat_change import SeatChange
@@ -57,11 +66,13 @@ from .socket_game import SocketGame
 from .socket_hello import SocketHello
 from .socket_pass import SocketPass
 from .socket_play import SocketPlay
+from .stats import Stats
 from .status import Status
 from .tokens import Tokens
 from .webhook import Webhook
 
 __all__ = (
+    "ArchivedGame",
     "Batch",
     "BatchMove",
     "BatchResults",
@@ -73,9 +84,11 @@ __all__ = (
     "CreationResults",
     "CurrentTurn",
     "DealRequest",
+    "ErasureRequest",
     "Event",
     "EventPage",
     "FieldError",
+    "FinishedWebhook",
     "ForkRequest",
     "Game",
     "GameMetadataType0",
@@ -87,6 +100,8 @@ __all__ = (
     "HouseRules",
     "JoinRequest",
     "Layout",
+    "LeaderboardEntry",
+    "LeaderboardPage",
     "LeftoverPoints",
     "LegalMoves",
     "MoveResult",
@@ -108,6 +123,10 @@ __all__ = (
     "Rematch",
     "RematchRequest",
     "ResignRequest",
+    "Result",
+    "ResultMetadata",
+    "ResultPage",
+    "ResultPlayer",
     "Rules",
     "Seat",
     "SeatChange",
@@ -119,6 +138,7 @@ __all__ = (
     "SocketHello",
     "SocketPass",
     "SocketPlay",
+    "Stats",
     "Status",
     "Tokens",
     "Webhook",

@@ -4,20 +4,24 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from typing import Self, Unpack, cast
+from typing import Any, Self, Unpack, cast
+from urllib.parse import quote
 
 import httpx
 
 from sevens_client import checks
 from sevens_client.errors import NotFound, SevensError, Unauthorized
 from sevens_client.generated.shapes import (
+    ArchivedGame,
     BatchMove,
     CreatedGame,
     EventPage,
-    GamePage,
+    LeaderboardEntry,
     NewGame,
     QuickMatchRequest,
+    Result,
     Seating,
+    Stats,
     Tokens,
 )
 from sevens_client.generated.sync.bulk import send_bulk
@@ -154,14 +158,58 @@ class Sevens:
     ) -> Iterator[GameView]:
         """The app's games, newest first. Each page is fetched when it is reached."""
         query = {"finished": finished, "tag": tag, "user_id": user_id, "limit": page_size}
+        for view in self._each("/v1/games", "games", query):
+            yield view
+
+    def list_results(
+        self,
+        *,
+        user_id: str | None = None,
+        tag: str | None = None,
+        leaderboard: str | None = None,
+        after: int | None = None,
+        page_size: int | None = None,
+    ) -> Iterator[Result]:
+        """The app's results, newest first. With `after`, those past that `seq`, oldest first."""
+        labels = {"user_id": user_id, "tag": tag, "leaderboard": leaderboard}
+        query = labels | {"after": after, "limit": page_size}
+        for result in self._each("/v1/results", "results", query):
+            yield result
+
+    def get_result(self, game_id: str) -> ArchivedGame:
+        """The `result` and the `record` of one of the app's finished games."""
+        request = Request("GET", f"/v1/results/{quote(game_id, safe='')}", needs_api_key=True)
+        archived: ArchivedGame = self._sender.send(request)
+        return archived
+
+    def get_stats(self, user_id: str) -> Stats:
+        """How many of the app's games a user has played, won and left."""
+        request = Request("GET", "/v1/stats", query={"user_id": user_id}, needs_api_key=True)
+        stats: Stats = self._sender.send(request)
+        return stats
+
+    def get_leaderboard(
+        self, name: str, *, user_id: str | None = None, page_size: int | None = None
+    ) -> Iterator[LeaderboardEntry]:
+        """A leaderboard's entries, best first. With `user_id`, that user's alone, if any."""
+        query = {"name": name, "user_id": user_id, "limit": page_size}
+        for entry in self._each("/v1/leaderboard", "entries", query):
+            yield entry
+
+    def erase_user(self, user_id: str) -> None:
+        """Take a user's id and names out of all of the app's games and results."""
+        request = Request("POST", "/v1/erasures", {"user_id": user_id}, needs_api_key=True)
+        self._sender.send(request)
+
+    def _each(self, path: str, field: str, query: Mapping[str, Any]) -> Iterator[Any]:
+        """Each item of a list. A page is fetched when it is reached."""
         while True:
-            request = Request("GET", "/v1/games", query=query, needs_api_key=True)
-            page: GamePage = self._sender.send(request)
-            for view in page["games"]:
-                yield view
+            page = self._sender.send(Request("GET", path, query=query, needs_api_key=True))
+            for item in page[field]:
+                yield item
             if page["next_cursor"] is None:
                 return
-            query["cursor"] = page["next_cursor"]
+            query = {**query, "cursor": page["next_cursor"]}
 
     def get_tokens(self, game_id: str) -> Tokens:
         """The `host_token` and `seat_tokens` of one of the app's games, as they are now."""

@@ -1,0 +1,1 @@
+"""What outlasts a game: results, totals and leaderboards, and the erasure of a user."""
