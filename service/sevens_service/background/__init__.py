@@ -1,4 +1,4 @@
-"""Work that no request asks for: timers, webhooks, and clearing expired games out of lists.
+"""Work that no request asks for: timers, webhooks, archiving, and clearing out lists.
 
 Every worker takes due tasks from the store's queues, under a lease. If it dies, another takes them.
 """
@@ -7,12 +7,12 @@ import asyncio
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
 from contextvars import Context
-from typing import Any
+from typing import Any, Protocol
 
 from sevens_engine.events import Millis
 from sevens_service.background import upkeep
+from sevens_service.background.departures import Departures
 from sevens_service.background.queue_worker import Queue, QueueWorker
-from sevens_service.background.webhooks import Webhooks
 from sevens_service.clock import Clock
 from sevens_service.games.indexing import timer_queue
 from sevens_service.games.outages import Outages
@@ -24,6 +24,18 @@ KNOWN_APPS = "apps"
 """The list of every app that the store has served. The timers of one that is removed still run."""
 
 
+class Outbox(Protocol):
+    """Queues whose tasks send something out of the service: webhooks, or results."""
+
+    queues: list[Queue]
+
+    async def report_backlog(self) -> None:
+        """Bring the metric of what is still to send up to date."""
+
+    async def close(self) -> None:
+        """Close the connections."""
+
+
 class Background:
     """A worker for each queue. Each app has its own timers and webhooks, so none delays another."""
 
@@ -31,18 +43,20 @@ class Background:
         self,
         new_worker: Callable[[Queue], QueueWorker],
         outages: Outages,
+        departures: Departures,
         indexes: Indexes,
         clock: Clock,
         apps: Sequence[str],
-        webhooks: Sequence[Webhooks],
+        outboxes: Sequence[Outbox],
     ) -> None:
         self.is_started = False
         self._new_worker = new_worker
         self._outages = outages
+        self._departures = departures
         self._indexes = indexes
         self._clock = clock
         self._apps = apps
-        self._webhooks = webhooks
+        self._outboxes = outboxes
         self._workers: dict[str, QueueWorker] = {}
         self._tasks: list[asyncio.Task[None]] = []
 
@@ -53,19 +67,23 @@ class Background:
         self.is_started = True
         await self._outages.beat()
         self._run(self._outages.keep_beating())
+        self._run(self._departures.keep_renewing())
+        self._run(self._departures.keep_disconnecting())
         self._run(self._poll())
         self._run(self._serve_removed_apps())
         self._indexes.watch(self._on_due)
+        self._serve(self._departures.queue)
         self._serve(upkeep.list_cleanup(self._indexes, self._clock))
         for app in (None, *self._apps):
             self._serve(upkeep.timers(timer_queue(app), self._clock))
-        for webhooks in self._webhooks:
-            self._serve(webhooks.queue)
+        for outbox in self._outboxes:
+            for queue in outbox.queues:
+                self._serve(queue)
 
     async def report_backlogs(self) -> None:
-        """Bring the metric of each app's undelivered webhooks up to date."""
+        """Bring the metrics of undelivered webhooks and unarchived games up to date."""
         with suppress(StoreError, TimeoutError):
-            reports = asyncio.gather(*(each.report_backlog() for each in self._webhooks))
+            reports = asyncio.gather(*(each.report_backlog() for each in self._outboxes))
             await asyncio.wait_for(reports, 1)
 
     async def close(self) -> None:
@@ -74,8 +92,8 @@ class Background:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
-        for webhooks in self._webhooks:
-            await webhooks.close()
+        for outbox in self._outboxes:
+            await outbox.close()
 
     def _run(self, coroutine: Coroutine[Any, Any, None]) -> None:
         self._tasks.append(asyncio.create_task(coroutine, context=Context()))

@@ -69,6 +69,10 @@ class NewSeat(TypedDict):
     """
     Your own id for the person. Set by the host, and shown to it and the app.
     """
+    reserved: NotRequired[bool | None]
+    """
+    Keeps the seat for this `user_id`, until the host joins for that user.
+    """
 
 
 class HouseRules(TypedDict):
@@ -122,6 +126,26 @@ class Setup(TypedDict):
 
 
 class NewGame(TypedDict):
+    auto_pass: NotRequired[bool | None]
+    """
+    Pass for a seat that has nothing to play. Not with `voluntary_passes`.
+    """
+    absence_seconds: NotRequired[int | None]
+    """
+    Turns presence on. A seat that is not connected for this long is marked away. In a ranked game it resigns, and in a quick match that has not started it is opened.
+    """
+    ranked: NotRequired[bool | None]
+    """
+    Seats get no hints and change no seats, and three time-outs in a row are a resignation. True by default with a `leaderboard`.
+    """
+    private: NotRequired[bool | None]
+    """
+    Reading needs a token or the app's key, and joining needs the host's token.
+    """
+    leaderboard: NotRequired[str | None]
+    """
+    For an app: the leaderboard in which the game counts.
+    """
     players: NotRequired[int | None]
     """
     4 by default, or the length of `seats`.
@@ -142,10 +166,6 @@ class NewGame(TypedDict):
     auto_deal: NotRequired[bool | None]
     """
     Deal as soon as no seat is open, and again after each hand.
-    """
-    auto_pass: NotRequired[bool | None]
-    """
-    Pass for a seat that has nothing to play. Not with `voluntary_passes`.
     """
     turn_seconds: NotRequired[int | None]
     """
@@ -240,9 +260,21 @@ class Seat(TypedDict):
     """
     Turns played for it, because it was away or out of time.
     """
+    resigned: bool
+    """
+    Whether `heuristic` has the seat for good. Its wins are the bot's.
+    """
     user_id: str | None
     """
     The app's own. Shown to the host and the app alone.
+    """
+    reserved: bool
+    """
+    Whether it is kept for a person who has not yet agreed to play.
+    """
+    connected: bool | None
+    """
+    Null for a bot, an open seat, or without `absence_seconds`.
     """
     away: bool
     """
@@ -345,6 +377,22 @@ class Game(TypedDict):
     """
     How long the seats must wait before they go on alone.
     """
+    absence_seconds: int | None
+    """
+    How long a seat may be disconnected. Null: no presence.
+    """
+    ranked: bool
+    """
+    Whether the seats are refused hints and seat changes.
+    """
+    private: bool
+    """
+    Whether reading needs a token, or the app's key.
+    """
+    leaderboard: str | None
+    """
+    Where the game counts. Shown to the host and the app.
+    """
     metadata: dict[str, Any] | None
     """
     The creator's own. Shown to the host and the app.
@@ -409,6 +457,10 @@ class Game(TypedDict):
     """
     The seat that won the game.
     """
+    ended_by: str | None
+    """
+    `play` or `resignation`, once the game is finished.
+    """
     next_game_id: str | None
     """
     The rematch, once one is called.
@@ -467,10 +519,17 @@ class DealRequest(TypedDict):
     """
 
 
-class Rematch(TypedDict):
-    token: str
+class RematchRequest(TypedDict):
+    decline: NotRequired[bool | None]
     """
-    Yours for the next game: the host's, or the same seat's.
+    Give up the seat that the rematch has reserved for you.
+    """
+
+
+class Rematch(TypedDict):
+    token: str | None
+    """
+    Yours for the next game. Null if you have declined it.
     """
     game: Game
     """
@@ -589,7 +648,7 @@ class Event(TypedDict):
     """
     type: str
     """
-    `seat_changed`, `dealt`, `played`, `passed`, `hand_ended`, `game_ended`, `rematched`, `seats_dropped` or `clock_restarted`. More may be added.
+    `seat_changed`, `dealt`, `played`, `passed`, `hand_ended`, `game_ended`, `rematched`, `seats_dropped`, `clock_restarted` or `resigned`. More may be added.
     """
     at: str
     """
@@ -601,7 +660,7 @@ class Event(TypedDict):
     """
     seat: int | None
     """
-    Who moved, dealt or won, or the seat that changed.
+    Who moved, dealt, resigned or won, or the seat that changed.
     """
     card: str | None
     """
@@ -688,6 +747,10 @@ class RecordSeat(TypedDict):
     """
     Turns played for it, because it was away or out of time.
     """
+    resigned: bool
+    """
+    Whether `heuristic` has the seat for good. Its wins are the bot's.
+    """
 
 
 class HandRecord(TypedDict):
@@ -707,9 +770,9 @@ class HandRecord(TypedDict):
     """
     Clockwise from whoever held the opening card.
     """
-    winner: int
+    winner: int | None
     """
-    The seat that went out.
+    The seat that went out. Null if a resignation ended the hand.
     """
     points: list[int]
     """
@@ -720,7 +783,7 @@ class HandRecord(TypedDict):
 class Record(TypedDict):
     format: int
     """
-    1, or 2 if `rules` has any of its optional fields.
+    1; 2 if `rules` has an optional field; 3 if ended by resignation.
     """
     id: str
     """
@@ -742,9 +805,13 @@ class Record(TypedDict):
     """
     The seat that won the game.
     """
+    ended_by: str | None
+    """
+    `play` or `resignation`, once the game is finished.
+    """
     hands: list[HandRecord]
     """
-    The finished hands.
+    The finished hands, and any that was interrupted.
     """
 
 
@@ -813,6 +880,17 @@ class SeatChange(TypedDict):
     """
 
 
+class ResignRequest(TypedDict):
+    expected_version: NotRequired[int | None]
+    """
+    The game's `version` as you last saw it. If it has moved on: `stale_version`.
+    """
+    seat: NotRequired[int | None]
+    """
+    For the host: the seat that resigns.
+    """
+
+
 class NewOccupant(TypedDict):
     name: NotRequired[str | None]
     """
@@ -836,6 +914,10 @@ class ForkRequest(TypedDict):
     seats: NotRequired[list[NewOccupant] | None]
     """
     Replaces the occupants, one for each seat. None may be open during a hand.
+    """
+    private: NotRequired[bool | None]
+    """
+    As on creation. True by default if the original is unfinished or private.
     """
 
 
@@ -931,6 +1013,26 @@ class Tokens(TypedDict):
 
 
 class QuickMatchRequest(TypedDict):
+    auto_pass: NotRequired[bool | None]
+    """
+    Pass for a seat that has nothing to play. Not with `voluntary_passes`.
+    """
+    absence_seconds: NotRequired[int | None]
+    """
+    Turns presence on. A seat that is not connected for this long is marked away. In a ranked game it resigns, and in a quick match that has not started it is opened.
+    """
+    ranked: NotRequired[bool | None]
+    """
+    Seats get no hints and change no seats, and three time-outs in a row are a resignation. True by default with a `leaderboard`.
+    """
+    private: NotRequired[bool | None]
+    """
+    Reading needs a token or the app's key, and joining needs the host's token.
+    """
+    leaderboard: NotRequired[str | None]
+    """
+    For an app: the leaderboard in which the game counts.
+    """
     queue: NotRequired[str | None]
     """
     Only callers with the same queue meet. It is the game's `tag`.
@@ -954,7 +1056,7 @@ class QuickMatchRequest(TypedDict):
     """
     patience_seconds: NotRequired[int | None]
     """
-    As on creation, but 60 by default.
+    As on creation. By default 60, or `turn_seconds` if that is longer.
     """
     start_after_seconds: NotRequired[int | None]
     """
@@ -963,6 +1065,178 @@ class QuickMatchRequest(TypedDict):
     open_seats: NotRequired[OpenSeats | None]
     """
     What that start does with the seats still open. `drop` by default.
+    """
+
+
+class ResultPlayer(TypedDict):
+    seat: int
+    """
+    From 0, clockwise.
+    """
+    user_id: str | None
+    """
+    The app's own. Null for a bot, and once the user is erased.
+    """
+    name: str | None
+    """
+    The last that the player had in this seat. Show it as text.
+    """
+    bot: str | None
+    """
+    The built-in bot. More may be added.
+    """
+    won: bool
+    """
+    Whether this player held the winning seat at the end.
+    """
+    left: bool
+    """
+    Whether the player resigned, or gave up or lost the seat.
+    """
+    hands_won: int
+    """
+    While this player held the seat.
+    """
+    points: int
+    """
+    Leftover points, while this player held the seat.
+    """
+    missed_turns: int
+    """
+    Turns played for this player, who was away or out of time.
+    """
+
+
+class Result(TypedDict):
+    seq: int | None
+    """
+    Counts the app's results from 1, with no gaps. Null in a webhook.
+    """
+    game_id: str
+    """
+    The game's `id`.
+    """
+    tag: str | None
+    """
+    The app's own.
+    """
+    leaderboard: str | None
+    """
+    Where the game counts.
+    """
+    metadata: dict[str, str]
+    """
+    The app's own.
+    """
+    rules: Rules
+    """
+    The house rules.
+    """
+    created_at: str
+    """
+    When the game was created.
+    """
+    finished_at: str
+    """
+    When it ended.
+    """
+    winner: int
+    """
+    The seat that won.
+    """
+    ended_by: str
+    """
+    `play` or `resignation`.
+    """
+    players: list[ResultPlayer]
+    """
+    All who held a seat from the first deal on, by seat.
+    """
+
+
+class ResultPage(TypedDict):
+    results: list[Result]
+    """
+    Newest first, or with `after`, oldest first.
+    """
+    next_cursor: str | None
+    """
+    The `cursor` of the next page. Null on the last.
+    """
+
+
+class ArchivedGame(TypedDict):
+    result: Result
+    """
+    Who played, and who won.
+    """
+    record: Record
+    """
+    As the host sees it.
+    """
+
+
+class Stats(TypedDict):
+    user_id: str
+    """
+    As you gave it.
+    """
+    games: int
+    """
+    Finished games in which the user held a seat.
+    """
+    wins: int
+    """
+    Of those, how many the user won.
+    """
+    left: int
+    """
+    Of those, how many the user left.
+    """
+
+
+class LeaderboardEntry(TypedDict):
+    rank: int
+    """
+    From 1. Equal ratings share a rank.
+    """
+    user_id: str
+    """
+    The app's own.
+    """
+    name: str | None
+    """
+    The latest that the user played under. Show it as text.
+    """
+    rating: float
+    """
+    A cautious estimate of skill. It starts at 0, and can be negative.
+    """
+    games: int
+    """
+    In this leaderboard.
+    """
+    wins: int
+    """
+    In this leaderboard.
+    """
+
+
+class LeaderboardPage(TypedDict):
+    entries: list[LeaderboardEntry]
+    """
+    Best first.
+    """
+    next_cursor: str | None
+    """
+    The `cursor` of the next page. Null on the last.
+    """
+
+
+class ErasureRequest(TypedDict):
+    user_id: str
+    """
+    Your own id for the user.
     """
 
 
@@ -1087,4 +1361,19 @@ class Webhook(TypedDict):
     data: Game
     """
     As the app sees it: with no hand and no token.
+    """
+
+
+class FinishedWebhook(TypedDict):
+    type: str
+    """
+    `game.finished`.
+    """
+    timestamp: str
+    """
+    When the game ended.
+    """
+    data: Result
+    """
+    With a null `seq`.
     """

@@ -21,10 +21,10 @@ class Event:
     Attributes:
         seq (int): From 1, with no gaps.
         type_ (str): `seat_changed`, `dealt`, `played`, `passed`, `hand_ended`, `game_ended`, `rematched`,
-            `seats_dropped` or `clock_restarted`. More may be added.
+            `seats_dropped`, `clock_restarted` or `resigned`. More may be added.
         at (datetime.datetime): When it happened. For a turn that ran out, its deadline.
         hand_number (int | None): The hand that it is part of.
-        seat (int | None): Who moved, dealt or won, or the seat that changed.
+        seat (int | None): Who moved, dealt, resigned or won, or the seat that changed.
         card (None | str): For `played`.
         timed_out (bool): Whether the seat was away or out of time.
         stacked (bool): For `dealt`: whether the host chose the cards.
