@@ -13,7 +13,7 @@ from sevens_engine import replay
 from tests.harness.processes import SEVENS, clean_environment
 
 BOTS = """
-import os
+import asyncio, os
 
 class Last:
     def __init__(self):
@@ -26,6 +26,10 @@ class Last:
         return (view["legal_moves"]["cards"] or ["pass"])[-1]
     def close(self):
         open("closed", "a").write("x")
+
+async def waits(view):
+    await asyncio.sleep(0.001)
+    return (view["legal_moves"]["cards"] or ["pass"])[0]
 
 def leaves(view):
     os._exit(0)
@@ -54,7 +58,7 @@ def sevens(*arguments, typed=""):
     return done
 
 
-@pytest.mark.parametrize("bot", ["mine.py:Last", "expert"])
+@pytest.mark.parametrize("bot", ["mine.py:Last", "mine.py:waits", "expert"])
 def test_a_bot_plays_a_match_in_an_open_seat(client, bot):
     game = client.create_game(seats=[{"bot": "random"}, {"open": True}], rules={"hands_to_win": 2})
     done = sevens("bot", bot, "--url", client.url, "--join", game.id, "--name", "Robo")
@@ -111,13 +115,20 @@ def test_a_full_table_is_a_failure(client):
 
 @pytest.mark.parametrize("remote", [False, True])
 def test_a_person_plays_against_their_own_bots(server, folder, remote):
-    play = ["play", "--bot", "mine.py:Last", "--bot", "random", *["--url", server.url] * remote]
+    play = [
+        "play",
+        "--bot",
+        "mine.py:Last",
+        "--bot",
+        "mine.py:waits",
+        *["--url", server.url] * remote,
+    ]
     done = sevens(*play, "--record", "game.json", typed=EVERY_MOVE * 40)
     record = json.loads((folder / "game.json").read_text())
     assert replay(record).status == "finished"
     assert [seat["name"] or seat["bot"] for seat in record["seats"]][1:] == [
         "mine.py:Last",
-        "random",
+        "mine.py:waits",
         "mine.py:Last",
     ]
     assert (folder / "closed").read_text() == "xxxx"  # Each was also made once, to check it.

@@ -31,6 +31,14 @@ class Bot:
         return (view["legal_moves"]["cards"] or ["pass"])[0]
 """
 
+ASYNC_BOT = """
+import asyncio
+
+async def choose(view):
+    await asyncio.sleep(0.001)
+    return (view["legal_moves"]["cards"] or ["pass"])[0]
+"""
+
 PROGRAM = """
 import json, sys
 
@@ -122,10 +130,13 @@ def test_the_wait_for_a_turn_is_not_latency_and_games_left_in_play_are_counted(s
     assert "1 of 1.5 s: " in done.stderr
 
 
-def test_a_class_is_made_for_each_seat_and_game_and_a_program_plays(service, tmp_path):
+def test_a_class_is_made_for_each_seat_and_game_and_an_async_bot_and_a_program_play(
+    service, tmp_path
+):
     (tmp_path / "one.py").write_text(CLASS_BOT)
     (tmp_path / "two.py").write_text(PROGRAM)
-    bots = ["one.py:Bot", "heuristic", "random", f"exec:{sys.executable} two.py"]
+    (tmp_path / "three.py").write_text(ASYNC_BOT)
+    bots = ["one.py:Bot", "three.py:choose", "random", f"exec:{sys.executable} two.py"]
     options = shlex.join(f"--bot={bot}" for bot in bots)
 
     found = report(service.url, f"{options} --workers=2 --timeout=60", cwd=tmp_path)
