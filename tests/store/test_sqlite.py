@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from sevens_service.concurrency import wait_for
+from sevens_service.scheduling import Job, current_job
 from sevens_service.storage import Commit, StoreUnavailable
 from sevens_service.storage.sqlite import SqliteStore
 
@@ -15,15 +16,24 @@ def new_game(game_id, events=0):
     return Commit(game_id, None, b"state", [b"an event of some bytes"] * events, None, 60)
 
 
-@pytest.mark.parametrize("burst", ["one call", "many calls"])
-def test_a_move_does_not_wait_for_the_end_of_a_burst_of_writes(tmp_path, burst):
+@pytest.mark.parametrize(
+    ("games_per_call", "calls_per_job", "owner"),
+    [(1000, 1, "mover"), (1, 1000, "mover"), (1, 1, "another")],
+    ids=["one call", "one request", "another owner's requests"],
+)
+def test_a_move_does_not_wait_for_the_end_of_a_burst_of_writes(
+    tmp_path, games_per_call, calls_per_job, owner
+):
     async def race():
-        store = SqliteStore(tmp_path)
+        store, calls = SqliteStore(tmp_path), []
         games = [new_game(str(number), events=100) for number in range(1000)]
-        calls = [games] if burst == "one call" else [[game] for game in games]
-        writing = asyncio.gather(*map(store.commit, calls))
+        for start in range(0, 1000, games_per_call):
+            if len(calls) % calls_per_job == 0:
+                current_job.set(Job(owner))
+            calls.append(asyncio.create_task(store.commit(games[start : start + games_per_call])))
+        writing = asyncio.gather(*calls)
         await asyncio.sleep(0)
-        await asyncio.sleep(0)
+        current_job.set(Job("mover"))
         assert await store.commit([new_game("late")]) == [None]
         [stored] = await store.load([("500", None)])
         errors = [error for errors in await writing for error in errors]

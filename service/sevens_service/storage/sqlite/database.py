@@ -158,7 +158,9 @@ def _connect(path: Path) -> sqlite3.Connection:
     for each in path.parent.glob(f"{path.name}*"):
         with suppress(FileNotFoundError, PermissionError):
             each.chmod(stat.S_IMODE(each.stat().st_mode) & 0o700)
-    return sqlite3.connect(path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+    return sqlite3.connect(
+        path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+    )
 
 
 def _is_full(error: Exception) -> bool:

@@ -1,11 +1,13 @@
 """Group commit: queries that are waiting share a transaction, and their callers take turns."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from operator import attrgetter
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Hashable, Iterator, Sequence
+from itertools import count
 from sqlite3 import Connection
 from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
+from sevens_service.scheduling import current_job
 from sevens_service.storage.errors import StoreError
 
 T = TypeVar("T")
@@ -13,7 +15,8 @@ Query: TypeAlias = Callable[[Connection], Any]
 
 
 class _Waiting(NamedTuple):
-    rank: int
+    owner: Hashable
+    job: int
     query: Query
     result: asyncio.Future[Any]
 
@@ -21,17 +24,13 @@ class _Waiting(NamedTuple):
 class TransactionQueue:
     """Runs one transaction at a time. `transact` returns results for as many queries as it ran.
 
-    Queries that arrive together are ranked one after another, and a later arrival starts again
-    at the front. So it waits for one query of each earlier burst, and not for the whole of them.
+    Owners take turns, and so do one owner's jobs. So a move never waits for the whole of a bulk
+    request.
     """
 
     def __init__(self, transact: Callable[[list[Query]], Awaitable[list[Any]]]) -> None:
         self._transact = transact
         self._waiting: list[_Waiting] = []
-        self._rank = 0
-        """That of the last query to have run."""
-        self._arrivals = 0
-        """The calls made in this turn of the event loop."""
         self._worker: asyncio.Task[None] | None = None
 
     async def run(self, query: Callable[[Connection], T | StoreError]) -> T:
@@ -44,29 +43,25 @@ class TransactionQueue:
     async def run_many(self, queries: Sequence[Query]) -> list[Any]:
         """Each query's result, or its `StoreError`."""
         loop = asyncio.get_running_loop()
-        if not self._arrivals:
-            loop.call_soon(self._end_turn)
-        self._arrivals += 1
-        ranked = enumerate(queries, start=self._rank + self._arrivals)
-        own = [_Waiting(rank, query, loop.create_future()) for rank, query in ranked]
+        job = current_job.get(None)
+        own = [
+            _Waiting(job and job.owner, id(job), query, loop.create_future()) for query in queries
+        ]
         self._waiting += own
-        return [await each.result for each in own]
-
-    def _end_turn(self) -> None:
-        self._arrivals = 0
         if not self._worker or self._worker.done():
-            self._worker = asyncio.create_task(self._work())
+            self._worker = loop.create_task(self._work())
+        return [await each.result for each in own]
 
     async def _work(self) -> None:
         while self._waiting:
-            self._waiting.sort(key=attrgetter("rank"))
+            by_job = _in_turns(self._waiting, lambda each: each.job)
+            self._waiting = _in_turns(by_job, lambda each: each.owner)
             queries = [each.query for each in self._waiting]
             try:
                 results = await self._transact(queries)
             except Exception as error:
                 results = [error] * len(queries)
             done, self._waiting = self._waiting[: len(results)], self._waiting[len(results) :]
-            self._rank = done[-1].rank
             for each, result in zip(done, results, strict=True):
                 if each.result.done():
                     continue
@@ -74,3 +69,9 @@ class TransactionQueue:
                     each.result.set_exception(result)
                 else:
                     each.result.set_result(result)
+
+
+def _in_turns(waiting: list[_Waiting], key: Callable[[_Waiting], Hashable]) -> list[_Waiting]:
+    """The first query of each key, then the second of each, and so on."""
+    places: defaultdict[Hashable, Iterator[int]] = defaultdict(count)
+    return sorted(waiting, key=lambda each: next(places[key(each)]))
