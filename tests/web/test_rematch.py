@@ -41,7 +41,7 @@ def test_the_first_games_link_leads_on_to_the_latest_rematch(player, api):
     second.play_hand()
     third = rematch_of(second)
 
-    player.sit(first, 1).button("Join the rematch").click()
+    player.sit(first, 1).button("Go to the rematch").click()
 
     expect(player.button("Deal the cards")).to_be_visible()
     assert player.game_id == third.id
@@ -49,10 +49,10 @@ def test_the_first_games_link_leads_on_to_the_latest_rematch(player, api):
 
 def test_a_rematch_is_on_the_front_page_and_only_going_there_ends_being_away(player, api):
     game = finished(api)
-    game.change_seat(1, away=True)
     rematch = rematch_of(game)
+    ok(rematch.change_seat(1, away=True))
 
-    expect(player.sit(game, 1).button("Join the rematch")).to_be_visible()
+    expect(player.sit(game, 1).button("Go to the rematch")).to_be_visible()
     expect(player.open().link("With North")).to_contain_text("You are away")
     assert rematch.view()["seats"][1]["away"]
 
@@ -77,7 +77,8 @@ def test_you_are_taken_to_a_rematch_when_its_clock_starts(player, api, reading):
     expect(player.hand).to_have_count(26)
     assert player.game_id == rematch.id
     player.page.go_back()
-    expect(player.button("Decline")).to_be_visible()
+    expect(player.button("Go to the rematch")).to_be_visible()
+    expect(player.button("Decline")).to_be_hidden()
     assert player.game_id == game.id
 
 
@@ -92,22 +93,40 @@ def test_you_are_told_of_a_rematch_with_no_clock_and_left_to_read(player, api):
     assert player.game_id == game.id
 
 
-def test_a_player_who_declines_leaves_a_bot_and_holds_nobody_up(new_player, api):
-    game = api.create(
-        seats=[{"name": name} for name in ("North", "East", "West")], turn_seconds=600
-    )
+def test_the_room_shows_who_has_come_and_nobody_is_told_of_a_seat_that_has_gone(new_player, api):
+    names = ("North", "East", "South", "West")
+    game = api.create(seats=[{"name": name} for name in names], turn_seconds=600)
     game.play_hand()
-    north, east = new_player().sit(game, 0), new_player().sit(game, 1)
+    north, east = new_player().sit(game, 0, as_creator=True), new_player().sit(game, 1)
     north.button("Rematch").click()
-    expect(north.heading("Ready to deal")).to_be_visible()
+    expect(north.heading("Waiting for 3 players")).to_be_visible()
+    roster = north.page.get_by_role("list", name="Seats").get_by_role("listitem")
+    expect(roster.filter(has_text="Invited")).to_contain_text(["East", "South", "West"])
 
     east.button("Decline").click()
+    ok(game.seat(3).rematch())
 
-    expect(north.notice).to_have_text("East has left, and a bot has taken the seat.")
-    expect(east.link("Watch the rematch")).to_be_visible()
-    north.button("Deal the cards").click()
-    expect(north.seat(1)).to_contain_text("Heuristic bot")
-    expect(east.text("The rematch has begun.")).to_be_visible()
+    expect(roster.nth(1)).to_contain_text("Open seat")
+    expect(roster.filter(has_text="Invited")).to_contain_text(["South"])
+    north.button("Start with 2").click()
+    expect(north.hand).to_have_count(26)
+    expect(east.text("You have no seat in this rematch.")).to_be_visible()
     assert east.game_id == game.id
     east.link("Watch the rematch").click()
     expect(east.text("Watching a full table")).to_be_visible()
+
+    south, west = east.sit(game, 2), north.sit(game, 3)
+    expect(south.text("You have no seat in this rematch.")).to_be_visible()
+    expect(west.button("Go to the rematch")).to_be_visible()
+
+
+def test_a_game_that_ends_by_resignation_says_so_and_has_a_rematch(player, api):
+    game = red_against_black(api)
+    player.sit(game)
+
+    ok(game.seat(1).send("/resign"))
+
+    expect(player.heading("You win the game")).to_be_visible()
+    expect(player.text("The game ended by resignation.")).to_be_visible()
+    player.button("Rematch").click()
+    expect(player.heading("Waiting for 1 player")).to_be_visible()

@@ -171,7 +171,7 @@ def test_results(player, api, check):
 
     game = api.create(players=3, seed=5)
     game.play_hand()
-    game.rematch()
+    ok(game.seat(1).rematch())
     check(player.sit(game), "game-result", player.button("Decline"))
     player.button("See the rows").click()
     check(player, "final-rows", player.button("Show the result"))

@@ -123,11 +123,17 @@ export class Caller {
   }
 
   /**
-   * Needs no key, since a game has only one rematch. It also clears `away` in that rematch.
+   * Needs no key, since a game has only one rematch. It accepts a reserved seat, and clears `away`.
    * @returns {Promise<{token: string, game: Game}>}
    */
   rematch() {
     const options = { headers: this.#headers, signal: this.#signal };
+    return request("POST", `${this.#path}/rematch`, options);
+  }
+
+  /** Gives up the seat that the rematch has reserved. */
+  declineRematch() {
+    const options = { headers: this.#headers, body: { decline: true }, signal: this.#signal };
     return request("POST", `${this.#path}/rematch`, options);
   }
 

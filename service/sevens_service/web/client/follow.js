@@ -32,7 +32,7 @@ export class Follower {
 
   /**
    * @param {Caller} caller
-   * @param {(game: Game, events: GameEvent[]) => void} onNews Gets each newer view, in order,
+   * @param {(game: Game, events: GameEvent[]) => unknown} onNews Gets each newer view, in order,
    *   with the events that led to it, or with none on arrival and after a long absence.
    */
   constructor(caller, onNews) {
@@ -96,7 +96,7 @@ export class Follower {
       else if (events.length < missed)
         events = await this.#caller.listEvents(this.#version, missed);
       this.game = game;
-      this.#onNews(game, events);
+      await this.#onNews(game, events);
       if (game.next_game_id) this.#socket?.close();
     };
     return (this.#reported = this.#reported.then(report));

@@ -13,6 +13,8 @@
  * @property {number} hands_won
  * @property {number} points
  * @property {boolean} away
+ * @property {boolean} reserved
+ * @property {boolean} resigned
  */
 
 /** @typedef {Occupant & Holding} Seat */
@@ -59,6 +61,7 @@
  * @property {{cards: Card[], can_pass: boolean}} legal_moves
  * @property {HandResult | null} last_hand
  * @property {number | null} winner
+ * @property {"play" | "resignation" | null} ended_by
  * @property {string | null} next_game_id
  * @property {string} expires_at
  */
@@ -73,6 +76,7 @@
  * @property {boolean} timed_out
  * @property {Occupant} occupant
  * @property {HandResult} result
+ * @property {number[] | null} dropped
  */
 
 /**

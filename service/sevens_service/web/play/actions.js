@@ -2,9 +2,9 @@
 
 import { Caller } from "../client/api.js";
 import { isProblem } from "../client/http.js";
-import { savedGame, saveGame, saveName } from "../client/storage.js";
+import { savedGame, saveName } from "../client/storage.js";
 import { clearRefusal, notify, refuse, report } from "../ui/notices.js";
-import { seatName } from "../ui/words.js";
+import { NO_SEAT_IN_REMATCH, seatName } from "../ui/words.js";
 import { addressOf } from "./address.js";
 import { takeSeat } from "./joining.js";
 import { chainFrom, claimChain, claimRematch } from "./rematches.js";
@@ -108,7 +108,9 @@ export class Actions {
   async leave(successor) {
     const visit = this.#visit;
     visit.isLeaving = true;
-    const left = await this.#try(() => visit.caller.updateSeat(this.#game.you ?? 0, successor));
+    const left = await this.#try(() =>
+      visit.caller.updateSeat(this.#game.you ?? 0, { ...successor, name: null }),
+    );
     if (left) visit.giveUpToken();
     visit.isLeaving = false;
   }
@@ -147,30 +149,24 @@ export class Actions {
 
   /** Calls the rematch, unless someone has, and goes to the latest one. */
   joinRematch() {
-    return this.#try(async () => location.assign(addressOf(await this.#claimLatestRematch())));
-  }
-
-  /** Gives your seat in the rematch to a bot, so that the others need not wait. */
-  async declineRematch() {
-    const visit = this.#visit;
-    visit.isLeaving = true;
-    await this.#try(async () => {
-      const id = await this.#claimLatestRematch();
-      const caller = new Caller(id, savedGame(id).seat, visit.signal);
-      const { you } = await caller.getGame();
-      if (you !== null) await caller.updateSeat(you, { bot: "heuristic" });
-      saveGame(id, { seat: undefined });
-      notify("You have declined. A bot takes your seat in the rematch.");
-    });
-    visit.isLeaving = false;
-  }
-
-  async #claimLatestRematch() {
     const { id, caller, signal } = this.#visit;
-    await claimRematch(id, signal);
-    const chain = await chainFrom(await caller.getGame(), signal);
-    await claimChain(chain.slice(1), signal);
-    return chain[chain.length - 1].id;
+    return this.#try(async () => {
+      await claimRematch(id, signal);
+      const chain = await chainFrom(await caller.getGame(), signal);
+      if (!(await claimChain(chain.slice(1), signal))) notify(NO_SEAT_IN_REMATCH);
+      location.assign(addressOf(chain[chain.length - 1].id));
+    });
+  }
+
+  /** Opens your reserved seat in the latest rematch, so that the others need not wait. */
+  declineRematch() {
+    const { caller, signal } = this.#visit;
+    return this.#try(async () => {
+      const earlier = (await chainFrom(await caller.getGame(), signal)).slice(0, -1);
+      await claimChain(earlier, signal);
+      const { id } = earlier[earlier.length - 1];
+      await new Caller(id, savedGame(id).seat, signal).declineRematch();
+    });
   }
 
   // Sending

@@ -43,7 +43,13 @@ function after(event, before, latest) {
     case "seat_changed":
       Object.assign(seat, event.occupant);
       // An event does not say who is away, and after a drop its seat has another number.
-      if (latest.seats.length === game.seats.length) seat.away = latest.seats[event.seat].away;
+      if (latest.seats.length === game.seats.length) {
+        const { away, reserved } = latest.seats[event.seat];
+        Object.assign(seat, { away, reserved });
+      }
+      break;
+    case "resigned":
+      Object.assign(seat, { resigned: true, away: false });
       break;
     case "dealt":
       takeBackMoves(game, before);

@@ -1,6 +1,7 @@
 /**
  * Carries a seat through a chain of rematches: each game's token fetches the next one's. That
- * request also clears `away`, so it is made only when the player goes to the rematch.
+ * request also accepts the seat, so it is made only when the player goes to the rematch. Until
+ * then the page watches, and learns from the events whether the seat is still the player's.
  */
 
 import { Caller } from "../client/api.js";
@@ -8,10 +9,40 @@ import { Follower } from "../client/follow.js";
 import { isProblem } from "../client/http.js";
 import { savedGame, saveGame } from "../client/storage.js";
 
-/** @import { Game } from "../client/types.js" */
+/** @import { Game, GameEvent } from "../client/types.js" */
+
+const MAX_EVENTS = 1000;
 
 /**
- * A game, followed by a spectator's view of each of its rematches, oldest first.
+ * Where the holder of a seat sits after these events. Null if the seat has gone.
+ * @param {number | null} seat
+ * @param {GameEvent[]} events
+ */
+function seatAfter(seat, events) {
+  for (const { seat: changed, occupant, dropped } of events) {
+    if (seat === null || dropped?.includes(seat)) return null;
+    if (changed === seat && (occupant?.bot || occupant?.open)) return null;
+    const number = seat;
+    seat -= dropped?.filter((each) => each < number).length ?? 0;
+  }
+  return seat;
+}
+
+/**
+ * A spectator's view of a rematch, with `you` carried over from the game before it.
+ * @param {Game} rematch
+ * @param {number | null} seat
+ * @param {AbortSignal} signal
+ * @returns {Promise<Game>}
+ */
+async function withYourSeat(rematch, seat, signal) {
+  const events = await new Caller(rematch.id, undefined, signal).listEvents(0, MAX_EVENTS);
+  const soFar = events.filter(({ seq }) => seq <= rematch.version);
+  return { ...rematch, you: seatAfter(seat, soFar) };
+}
+
+/**
+ * A game, followed by each of its rematches, oldest first.
  * @param {Game} game
  * @param {AbortSignal} signal
  */
@@ -19,7 +50,8 @@ export async function chainFrom(game, signal) {
   const chain = [game];
   try {
     while (game.next_game_id) {
-      game = await new Caller(game.next_game_id, undefined, signal).getGame();
+      const rematch = await new Caller(game.next_game_id, undefined, signal).getGame();
+      game = await withYourSeat(rematch, game.you, signal);
       chain.push(game);
     }
   } catch (error) {
@@ -32,55 +64,56 @@ export async function chainFrom(game, signal) {
  * Calls a game's rematch, unless someone has, and saves our tokens for it.
  * @param {string} gameId
  * @param {AbortSignal} signal
+ * @returns {Promise<boolean>} Whether we have a seat in it.
  */
 export async function claimRematch(gameId, signal) {
-  // The host's token first: once a seat's is saved, `recoverSeat` would not try this again.
-  for (const kind of /** @type {const} */ (["host", "seat"])) {
+  /** @param {"seat" | "host"} kind */
+  async function claim(kind) {
     const token = savedGame(gameId)[kind];
-    if (!token) continue;
+    if (!token) return null;
     try {
-      const next = await new Caller(gameId, token, signal).rematch();
-      saveGame(next.game.id, { [kind]: next.token });
+      return await new Caller(gameId, token, signal).rematch();
     } catch (error) {
-      if (!isProblem(error, "seat_taken", "invalid_token")) throw error;
+      if (isProblem(error, "seat_taken", "invalid_token")) return null;
+      throw error;
     }
   }
+
+  // The seat calls first, since a rematch that the host creates seats everyone unasked.
+  const seat = await claim("seat");
+  const host = await claim("host");
+  if (host) saveGame(host.game.id, { host: host.token });
+  if (seat) saveGame(seat.game.id, { seat: seat.token });
   saveGame(gameId, { settled: true });
+  return seat !== null;
 }
 
 /**
- * Saves our tokens for each game of a chain.
+ * Saves our tokens for each game of a chain, and says whether we have a seat in the last.
  * @param {Game[]} chain
  * @param {AbortSignal} signal
  */
 export async function claimChain(chain, signal) {
   for (const game of chain.slice(0, -1)) await claimRematch(game.id, signal);
+  return Boolean(savedGame(chain[chain.length - 1].id).seat);
 }
 
 /**
- * A spectator's view of a rematch, with `you` taken from an earlier game. It is null if that
- * seat is no longer a person's.
- * @param {Game} rematch
- * @param {Game} earlier
- * @returns {Game | null}
- */
-export function asSeatedIn(rematch, earlier) {
-  if (earlier.you === null) return null;
-  // Once seats have been dropped, only a token can tell which is yours.
-  if (rematch.seats.length !== earlier.seats.length) return rematch;
-  const { bot, open } = rematch.seats[earlier.you];
-  return bot || open ? null : { ...rematch, you: earlier.you };
-}
-
-/**
- * Follows a rematch as a spectator, and then each one after it.
- * @param {string} gameId
- * @param {(rematch: Game) => void} onNews
+ * Watches the rematch of a finished game, and then each one after it.
+ * @param {Game} game
+ * @param {(rematch: Game) => void} onNews Gets a spectator's view, with `you` carried over.
  * @param {AbortSignal} signal
  */
-export async function followRematches(gameId, onNews, signal) {
-  while (true) {
-    const follower = new Follower(new Caller(gameId, undefined, signal), onNews);
-    gameId = await follower.run(signal);
+export async function followRematches(game, onNews, signal) {
+  while (game.next_game_id) {
+    const seatAtFirst = game.you;
+    const caller = new Caller(game.next_game_id, undefined, signal);
+    const follower = new Follower(caller, async (view, events) => {
+      game = events.length
+        ? { ...view, you: seatAfter(game.you, events) }
+        : await withYourSeat(view, seatAtFirst, signal);
+      onNews(game);
+    });
+    await follower.run(signal);
   }
 }

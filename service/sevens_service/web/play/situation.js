@@ -17,6 +17,18 @@ export const isMatch = (rules) => rules.hands_to_win > 1 || isOnPoints(rules);
 /** @param {Game} game */
 export const openSeats = (game) => game.seats.filter((seat) => seat.open).length;
 
+/**
+ * How many seats hold up a deal: the open ones, and the reserved ones.
+ * @param {Game} game
+ */
+export const emptySeats = (game) => game.seats.filter((seat) => seat.open || seat.reserved).length;
+
+/** @param {Game} game */
+export const areYouInvited = (game) => Boolean(game.seats[game.you ?? -1]?.reserved);
+
+/** @param {Game} game */
+export const haveYouResigned = (game) => Boolean(game.seats[game.you ?? -1]?.resigned);
+
 /** @param {Game} game */
 export const isAgainstBots = (game) =>
   game.you !== null && game.seats.every((seat) => seat.bot || seat.seat === game.you);
@@ -26,16 +38,16 @@ export const areYouAway = (game) => Boolean(game.seats[game.you ?? -1]?.away);
 
 /** @param {Game} game */
 export const isYourTurn = (game) =>
-  game.turn !== null && game.turn === game.you && !areYouAway(game);
+  game.turn !== null && game.turn === game.you && !areYouAway(game) && !haveYouResigned(game);
 
 /** @param {Game} game */
 export function isPaused(game) {
-  const people = game.seats.filter((seat) => !seat.bot && !seat.open);
+  const people = game.seats.filter((seat) => !seat.bot && !seat.open && !seat.resigned);
   return people.length > 0 && people.every((seat) => seat.away);
 }
 
 /**
- * Whether an event gave another person's seat to a bot, as when they decline a rematch.
+ * Whether an event gave another person's seat to a bot.
  * @param {GameEvent} event
  * @param {Game} before
  * @param {Game} after

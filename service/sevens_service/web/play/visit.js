@@ -9,7 +9,7 @@ import { showFailure } from "../ui/screens.js";
 import { Table } from "../ui/table.js";
 import { Actions } from "./actions.js";
 import { Playback } from "./playback.js";
-import { asSeatedIn, followRematches } from "./rematches.js";
+import { followRematches } from "./rematches.js";
 import { areYouAway, isAgainstBots } from "./situation.js";
 import { noteIfSettled, recoverSeat } from "./your-games.js";
 
@@ -33,7 +33,7 @@ export class Visit {
   caller;
   follower;
   signal;
-  /** Set while the player is giving up the seat, here or in the rematch. */
+  /** Set while the player is giving up the seat. */
   isLeaving = false;
   #token;
   #actions;
@@ -86,29 +86,27 @@ export class Visit {
     noteIfSettled(game);
     // With only bots for company, there is nobody to wait for.
     if (game.status === "waiting" && isAgainstBots(game)) this.#actions.deal(game);
-    if (game.next_game_id) this.#watchRematch(game, game.next_game_id, events.length > 0);
+    if (game.next_game_id) this.#watchRematch(game, events.length > 0);
   }
 
   /**
    * Tells the player how the rematch stands, and takes them there when its clock starts.
    * @param {Game} game
-   * @param {string} rematchId
    * @param {boolean} isNew Whether it was called just now. If not, the player stays here.
    */
-  #watchRematch(game, rematchId, isNew) {
+  #watchRematch(game, isNew) {
     /** @param {Game} rematch */
     const onNews = (rematch) => {
-      const yours = asSeatedIn(rematch, game);
-      this.#table.showRematch({ game: yours ?? rematch, isYours: yours !== null });
+      this.#table.showRematch(rematch);
       const clockRuns = rematch.status === "playing" && rematch.turn_seconds !== null;
-      if (isNew && clockRuns && yours && !areYouAway(yours) && !this.isLeaving) {
-        notify("The rematch has begun, with a clock. Press Leave if you would rather not play.");
+      if (isNew && clockRuns && rematch.you !== null && !areYouAway(rematch)) {
+        notify("The rematch has begun, with a clock.");
         this.#actions.joinRematch();
       }
       isNew = rematch.status !== "playing";
     };
     // If the rematch cannot be followed, its button says why when it is pressed.
-    followRematches(rematchId, onNews, this.signal).catch(() => {});
+    followRematches(game, onNews, this.signal).catch(() => {});
   }
 
   /** @param {unknown} error */

@@ -4,7 +4,7 @@ import { Caller } from "../client/api.js";
 import { isNoSuchGame } from "../client/http.js";
 import { forgetGame, savedGame, savedGameIds, saveGame } from "../client/storage.js";
 import { takeSeat } from "./joining.js";
-import { asSeatedIn, chainFrom, claimChain } from "./rematches.js";
+import { chainFrom, claimChain } from "./rematches.js";
 import { isAgainstBots } from "./situation.js";
 
 /** @import { Game } from "../client/types.js" */
@@ -17,10 +17,9 @@ export async function unfinishedGames(signal) {
   /** @type {Map<string, Game>} */
   const games = new Map();
   for (const chain of await readChains(savedGameIds(), signal)) {
-    const [first, last] = [chain[0], chain[chain.length - 1]];
-    if (last.status === "finished" || games.has(last.id)) continue;
-    const yours = savedGame(last.id).joining ? last : asSeatedIn(last, first);
-    if (yours) games.set(last.id, yours);
+    const last = chain[chain.length - 1];
+    const isYours = last.you !== null || savedGame(last.id).joining;
+    if (isYours && last.status !== "finished" && !games.has(last.id)) games.set(last.id, last);
   }
   return [...games.values()];
 }

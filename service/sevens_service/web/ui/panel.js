@@ -1,6 +1,6 @@
 /** Between hands, a sheet lies over the rows: the waiting room or the result. */
 
-import { openSeats } from "../play/situation.js";
+import { emptySeats } from "../play/situation.js";
 import { showReplayOverTable } from "../replay/screens.js";
 import { find, fromTemplate } from "./dom.js";
 import { announce } from "./notices.js";
@@ -58,13 +58,14 @@ export class Panel {
 
   /** @param {Rematch} rematch */
   showRematch(rematch) {
-    const isNews = rematchText(rematch) !== (this.rematch && rematchText(this.rematch));
+    const [game, before] = [this.#game, this.rematch];
     this.rematch = rematch;
-    if (isNews) {
+    if (!game) return;
+    if (rematchText(rematch, game) !== (before && rematchText(before, game))) {
       this.#instead = null;
-      announce(rematchText(rematch));
+      announce(rematchText(rematch, game));
     }
-    if (this.#game) this.show(this.#game);
+    this.show(game);
   }
 
   /** @param {"rows" | "seats" | null} instead */
@@ -80,18 +81,19 @@ export class Panel {
    */
   #sheetFor(game) {
     const { status, last_hand } = game;
-    const needsPlayers = status === "hand_over" && openSeats(game) > 0;
+    const needsPlayers = status === "hand_over" && emptySeats(game) > 0;
     if (status === "waiting" || needsPlayers || this.#instead === "seats") {
       this.#waitingRoom.show(game);
       return this.#waitingRoom.element;
     }
-    if (status === "playing" || !last_hand || this.#instead) return null;
+    if (status === "playing" || this.#instead) return null;
 
-    updateResult(this.#result, game, last_hand, this.rematch, this.#actions);
+    updateResult(this.#result, game, this.rematch, this.#actions);
     const canChangeSeats = status === "hand_over" && this.#actions.isHost && !game.auto_deal;
     find(".change-seats", this.#result).hidden = !canChangeSeats;
+    find(".show-replay", this.#result).hidden = !last_hand;
     find(".show-replay", this.#result).onclick = () =>
-      showReplayOverTable(game, last_hand.hand_number);
+      showReplayOverTable(game, last_hand?.hand_number ?? 1);
     return this.#result;
   }
 }

@@ -5,7 +5,13 @@ import { savedName, savedQuickMatch } from "../client/storage.js";
 import { addressOf } from "../play/address.js";
 import { startGame } from "../play/create.js";
 import { playWithAnyone } from "../play/joining.js";
-import { areYouAway, isAgainstBots, isYourTurn, openSeats } from "../play/situation.js";
+import {
+  areYouAway,
+  areYouInvited,
+  emptySeats,
+  isAgainstBots,
+  isYourTurn,
+} from "../play/situation.js";
 import { unfinishedGames } from "../play/your-games.js";
 import { showRules } from "./dialogs.js";
 import { find, fromTemplate, html, updateChildren, whileBusy } from "./dom.js";
@@ -95,5 +101,6 @@ function state(game) {
   if (isYourTurn(game)) return "Your turn";
   if (areYouAway(game)) return "You are away";
   if (game.status === "playing") return "In play";
-  return openSeats(game) ? `Waiting for ${counted(openSeats(game), "player")}` : "Ready to deal";
+  if (areYouInvited(game)) return "Rematch called";
+  return emptySeats(game) ? `Waiting for ${counted(emptySeats(game), "player")}` : "Ready to deal";
 }

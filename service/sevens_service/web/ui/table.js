@@ -96,8 +96,8 @@ export class Table {
   /** The tab's title is all that a player sees of the game from another tab. */
   #showTitle() {
     const rematch = this.#panel.rematch;
-    const isInvited = rematch?.isYours && rematch.game.status !== "finished";
-    if (this.#yourTurn || (isInvited && isYourTurn(rematch.game))) setTitle("Your turn");
+    const isInvited = rematch && rematch.you !== null && rematch.status !== "finished";
+    if (this.#yourTurn || (isInvited && isYourTurn(rematch))) setTitle("Your turn");
     else setTitle(isInvited ? "Rematch" : "");
   }
 

@@ -3,7 +3,7 @@
 import { secondsUntil } from "../client/server-clock.js";
 import { savedName } from "../client/storage.js";
 import { addressOf } from "../play/address.js";
-import { areYouAway, openSeats } from "../play/situation.js";
+import { areYouAway, emptySeats, openSeats } from "../play/situation.js";
 import { copyableLink } from "./copyable-link.js";
 import { button, find, fromTemplate, html, setText, updateChildren, whileBusy } from "./dom.js";
 import { houseRules } from "./rules.js";
@@ -64,11 +64,11 @@ export class WaitingRoom {
   /** @param {Game} game */
   #showWaysToStart(game) {
     const actions = this.#actions;
-    const open = openSeats(game);
+    const open = emptySeats(game);
     const players = game.seats.length - open;
     const seated = game.you !== null;
     const patience = game.patience_deadline ? secondsUntil(game.patience_deadline) : Infinity;
-    const anyoneHere = game.seats.some((seat) => !seat.open && !seat.bot);
+    const anyoneHere = game.seats.some((seat) => !seat.open && !seat.bot && !seat.reserved);
     const mayStartShort = open > 0 && anyoneHere && (actions.isHost || (seated && patience <= 0));
     const mayDrop = mayStartShort && game.status === "waiting" && players >= 2;
 
@@ -146,7 +146,7 @@ export class WaitingRoom {
 
 /** @param {Game} game */
 function heading(game) {
-  const open = openSeats(game);
-  if (game.you === null) return open ? "There is a seat for you" : "This table is full";
+  const open = emptySeats(game);
+  if (game.you === null) return openSeats(game) ? "There is a seat for you" : "This table is full";
   return open ? `Waiting for ${counted(open, "player")}` : "Ready to deal";
 }

@@ -11,6 +11,8 @@ const RANK_NAMES = { A: "ace", J: "jack", Q: "queen", K: "king" };
 /** The seats' colours, in the order of style/seats.css. */
 const COLOURS = ["Gold", "Teal", "Coral", "Indigo", "Plum", "Lime"];
 
+export const NO_SEAT_IN_REMATCH = "You have no seat in this rematch.";
+
 export const BOTS = ["random", "heuristic", "expert"];
 
 /** @param {string} text */
@@ -58,9 +60,11 @@ export const subject = (game, seat) => (seat === game.you ? "You" : seatName(gam
 /**
  * The label under a seat's name: Away, the kind of bot, or You.
  * @param {Company} game
- * @param {Occupant & {seat: number, away?: boolean}} seat
+ * @param {Occupant & {seat: number, away?: boolean, reserved?: boolean, resigned?: boolean}} seat
  */
 export function seatRole(game, seat) {
+  if (seat.reserved) return "Invited";
+  if (seat.resigned) return "Resigned";
   if (seat.away) return "Away";
   if (seat.bot) return seat.name ? botName(seat.bot) : capitalised(seat.bot);
   return seat.seat === game.you && seat.name ? "You" : "";
@@ -79,8 +83,9 @@ export function eventText(event, before, game) {
     case "played":
     case "passed": {
       const did = moveText(event.card ?? "pass");
-      if (!event.timed_out) return `${subject(game, seat)} ${did}.`;
-      if (!game.seats[seat].away) return `${subject(game, seat)} ran out of time and ${did}.`;
+      const { away, resigned } = game.seats[seat];
+      if (!event.timed_out && !resigned) return `${subject(game, seat)} ${did}.`;
+      if (!away && !resigned) return `${subject(game, seat)} ran out of time and ${did}.`;
       return `A bot ${did} for ${seat === game.you ? "you" : seatName(game, seat)}.`;
     }
     case "seat_changed":
@@ -88,6 +93,8 @@ export function eventText(event, before, game) {
         return `${seatName(before, seat)} has left, and a bot has taken the seat.`;
       }
       return seatChangeText(game, game.seats[seat], before.seats[seat]);
+    case "resigned":
+      return `${subject(game, seat)} resigned.`;
     case "clock_restarted":
       return "The server was away, so this turn’s clock has started again.";
     default:
@@ -108,7 +115,7 @@ function seatChangeText(game, now, before) {
   const is = now.seat === game.you ? "are" : "is";
   if (now.open) return `Seat ${now.seat + 1} is open.`;
   if (now.bot) return `A bot took seat ${now.seat + 1}.`;
-  if (before.open || before.bot) return `${who} took seat ${now.seat + 1}.`;
+  if (before.open || before.bot || before.reserved) return `${who} took seat ${now.seat + 1}.`;
   if (now.away !== before.away) return `${who} ${is} ${now.away ? "away" : "back"}.`;
   return "";
 }
