@@ -1,11 +1,13 @@
 """The replay viewer: from a result, from a link and from files."""
 
 import json
+import re
 import subprocess
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.cli.test_replay import played
 from tests.harness.processes import ROOT, SEVENS
 from tests.web.player import red_against_black, suits
 
@@ -163,13 +165,79 @@ def test_a_tournaments_games_are_listed_by_bot_with_their_faults(player, tmp_pat
 
     expect(games.get_by_role("option")).to_have_count(len(records) + 1)
     games.select_option(index=len(records))
-    expect(player.text(f"Line {len(records) + 1} cannot be shown. It is not JSON")).to_be_visible()
+    expect(
+        player.text(f"Record {len(records) + 1} cannot be shown. It is not JSON")
+    ).to_be_visible()
     player.page.get_by_label("Player").select_option("broken.py:choose")
     expect(games.get_by_role("option")).to_have_count(len(faulty))
     move = faulty[0]["faults"][0]["move"]
     player.page.get_by_role("slider", name="Move").fill(str(move))
     expect_position(player, faulty[0]["hands"][0], move)
     expect(player.page.locator(".caption")).to_contain_text("broken.py:choose forfeited here")
+
+
+def test_a_match_on_points_shows_each_seats_score_as_it_stands(player, match):
+    hands = match.record()["hands"]
+    notes = player.open(f"#replay={match.id}&hand=2").page.locator(".holdings .notes")
+    for played in (hands[:1], hands[:2]):
+        scores = [
+            (sum(h["winner"] == seat for h in played), sum(h["points"][seat] for h in played))
+            for seat in range(3)
+        ]
+        expect(notes).to_have_text(
+            [re.compile(f"^{won} won · {sum_} point") for won, sum_ in scores]
+        )
+        player.button("Go to the end").click()
+
+
+def test_records_open_however_they_were_joined(player, match, api):
+    record = match.record()
+    bulk = api.post("/v1/bulk/records", json={"game_ids": [match.id, match.id, "A" * 22]})
+    games = player.open("#replay").page.get_by_label("Game")
+    for content, count in (
+        (json.dumps(record | {"id": '}"{'}) * 2, 2),
+        (json.dumps([record] * 3, indent=2), 3),
+        (json.dumps(record, indent=2) * 3 + '{"format', 4),
+        (f'{{"format": [\n{json.dumps(record)}\n', 2),
+        (bulk.text, 3),
+    ):
+        open_file(player, content.encode())
+        expect(games.get_by_role("option")).to_have_count(count)
+        games.select_option(index=1)
+        expect_position(player, record["hands"][0], 0)
+    games.select_option(index=2)
+    expect(player.text("Record 3 cannot be shown. The server said:")).to_be_visible()
+
+
+def test_a_stand_ins_win_and_a_resignation_are_shown_as_what_they_are(player):
+    record = played() | {"seats": [{"name": name} for name in ("Ann", "Ben", "Cam", "Dee")]}
+    [hand], won = record["hands"], record["winner"]
+    name, fault = record["seats"][won]["name"], {"seat": won, "hand": 1, "move": 9}
+
+    def resigned(*seats):
+        return {"seats": [s | {"resigned": n in seats} for n, s in enumerate(record["seats"])]}
+
+    cut_short = {"format": 3, "hands": [hand | {"moves": hand["moves"][:5], "winner": None}]}
+    caption = player.open("#replay").page.locator(".caption")
+    for changes, ending in (
+        ({"faults": [fault]}, f"The stand-in for {name} played .* nobody won the game.$"),
+        (resigned(won), "A bot won the game, in a seat that had resigned.$"),
+        ({"faults": [fault], "winner": None}, "nobody won the game.$"),
+        (cut_short | resigned(0, 1, 3) | {"winner": 2}, "Cam won the game by resignation.$"),
+    ):
+        open_file(player, json.dumps(record | changes).encode())
+        expect(caption).to_contain_text("The deal.")
+        player.button("Go to the end").click()
+        expect(caption).to_have_text(re.compile(ending))
+
+
+def test_under_a_house_rule_that_it_does_not_know_no_card_is_shown_as_fitting(player):
+    record = played()
+    record["rules"]["jokers"] = 2
+    open_file(player.open("#replay"), json.dumps(record).encode())
+    player.button("Next move").click()
+    expect_position(player, record["hands"][0], 1)
+    expect(player.page.locator(".holdings .fits")).to_have_count(0)
 
 
 def test_a_file_that_cannot_be_shown_says_why(player, api):
@@ -185,7 +253,7 @@ def test_a_file_that_cannot_be_shown_says_why(player, api):
         " \n": "It is empty.",
         "rank,bot\n1,expert\n": "It is not JSON",
         json.dumps(game.view()): "It is not a game’s record.",  # noqa: RUF001
-        json.dumps(record | {"format": 3}): "Its format is newer",
+        json.dumps(record | {"format": 4}): "Its format is newer",
         json.dumps(record | {"seats": [{"name": 7}, {}]}): "name or bot is not text",
         json.dumps(record | {"hands": [None]}): "a list of cards for each seat",
         changed(cards=[hand["cards"][0]] * 2): "not one pack of 52",
@@ -193,7 +261,12 @@ def test_a_file_that_cannot_be_shown_says_why(player, api):
         changed(moves=["7D", "9C"]): "Move 2, the 9 of clubs, does not fit.",
         changed(moves=hand["moves"][:-1]): "end before anyone has gone out",
         changed(moves=[*hand["moves"], "pass"]): "comes after a seat has gone out",
-        "\n" * 100_001 + "{}{}": "over 100,000 lines",
+        json.dumps(record | {"winner": 1 - record["winner"]}): "Its winner is not the one that",
+        json.dumps(record | {"winner": None}): "Its winner is not the one that",
+        json.dumps(record | {"hands": [hand, hand]}): "It comes after the game was won.",
+        changed(winner=1 - hand["winner"]): "Its winner is not the seat that went out.",
+        changed(points=[0, 9]): "Its points do not fit its cards.",
+        "\n" * 100_001 + "{": "over 100,000 lines",
     }
     for content, cause in causes.items():
         player.open("web/icon.svg").open("#replay")

@@ -94,15 +94,18 @@
  * @property {number} dealer
  * @property {Card[][]} cards As they were dealt.
  * @property {string[]} moves
+ * @property {number | null} winner
+ * @property {number[]} points
  */
 
 /**
  * @typedef {object} GameRecord A game's finished hands. A tournament adds `faults`.
  * @property {number} format
- * @property {Occupant[]} seats
+ * @property {Partial<HouseRules>} rules
+ * @property {(Occupant & {resigned?: boolean})[]} seats
  * @property {HandRecord[]} hands
  * @property {number | null} winner
- * @property {{seat: number, hand: number, move: number, cause: string}[]} [faults]
+ * @property {{seat: number, hand: number, move: number, cause?: string}[]} [faults]
  */
 
 export {};

@@ -38,6 +38,7 @@ export class Holdings {
           drawAvatar({ ...occupant, seat }),
           html("span", { class: "name" }, name),
           html("span", { class: "role" }, role),
+          html("span", { class: "role notes" }),
           html("span", { class: "left" }),
         ),
         html("div", {}, ...places),
@@ -51,8 +52,11 @@ export class Holdings {
     return this.#places.get(card);
   }
 
-  /** @param {Position} position */
-  show({ held, turn, legal_moves }) {
+  /**
+   * @param {Position} position
+   * @param {string[]} notes What to say beside each seat's name.
+   */
+  show({ held, turn, legal_moves }, notes) {
     const unplayed = held.flat();
     for (const [card, place] of this.#places) {
       find(".card", place).hidden = !unplayed.includes(card);
@@ -60,6 +64,7 @@ export class Holdings {
     }
     this.#seats.forEach((element, seat) => {
       element.classList.toggle("on-turn", seat === turn);
+      setText(find(".notes", element), notes[seat]);
       setText(
         find(".left", element),
         held[seat].length ? counted(held[seat].length, "card") : "Out",

@@ -1,6 +1,6 @@
 /**
  * Turns a record into the position after each move. A record may come from any file, so it is
- * checked as far as showing it needs. `sevens replay` checks the rest: passes, scores and the seed.
+ * checked as far as showing it needs. `sevens replay` checks the rest: passes and the seed.
  */
 
 import { cardOf, PACK, RANKS, rankOf, SUITS, suitOf } from "../play/cards.js";
@@ -15,7 +15,7 @@ import { cardName } from "../ui/words.js";
  * @typedef {Holdings & Pick<Game, "layout" | "moves" | "turn" | "legal_moves">} Position
  */
 
-const FORMATS = [1, 2];
+const FORMATS = [1, 2, 3];
 /** Six seats can pass five times for each card, and ten times each by choice. */
 const MOST_MOVES = 1000;
 const MOST_HANDS = 100;
@@ -27,7 +27,7 @@ export class BadRecord extends Error {}
  * @param {string} otherwise
  * @returns {asserts holds}
  */
-function check(holds, otherwise) {
+export function check(holds, otherwise) {
   if (!holds) throw new BadRecord(otherwise);
 }
 
@@ -39,13 +39,14 @@ function check(holds, otherwise) {
 export function checkShape(record) {
   const { format, seats, hands } = record ?? {};
   check(format && Array.isArray(seats) && Array.isArray(hands), "It is not a game’s record.");
-  check(FORMATS.includes(format), "Its format is newer than this page, which reads 1 and 2.");
+  check(FORMATS.includes(format), "Its format is newer than this page, which reads 1 to 3.");
   check(seats.length >= 2 && seats.length <= 6, "It does not have 2 to 6 seats.");
   const isText = (/** @type {unknown} */ value) => typeof (value ?? "") === "string";
   check(
     seats.every((seat) => seat && isText(seat.name) && isText(seat.bot)),
     "A seat’s name or bot is not text.",
   );
+  check(typeof (record.rules ?? 0) === "object", "It has no house rules.");
   check(hands.length > 0, "No hand of this game has been finished yet.");
   check(hands.length <= MOST_HANDS, "It has more hands than any game can.");
 }
@@ -54,31 +55,37 @@ export function checkShape(record) {
  * The deal, and then the position after each move. Throws `BadRecord`.
  * @param {HandRecord} hand
  * @param {number} players
+ * @param {Card} openingCard
+ * @param {boolean} knowsRules Whether this page can tell which cards fit.
+ * @param {string} where What an error starts with.
  */
-export function positionsOf(hand, players) {
+export function positionsOf(hand, players, openingCard, knowsRules, where) {
   const { cards, moves } = hand ?? {};
   const isDealt = Array.isArray(cards) && cards.length === players && cards.every(Array.isArray);
-  check(isDealt, "The deal does not have a list of cards for each seat.");
+  check(isDealt, `${where} The deal does not have a list of cards for each seat.`);
   const pack = cards.flat();
   const isWhole = pack.length === PACK.length && PACK.every((card) => pack.includes(card));
-  check(isWhole, "The deal is not one pack of 52 cards.");
-  check(Array.isArray(moves) && moves.length <= MOST_MOVES, "Its moves are missing, or too many.");
-  const opener = cards.findIndex((held) => held.includes(moves[0]));
-  check(opener >= 0, "It does not open with a card.");
+  check(isWhole, `${where} The deal is not one pack of 52 cards.`);
+  const hasMoves = Array.isArray(moves) && moves.length <= MOST_MOVES;
+  check(hasMoves, `${where} Its moves are missing, or too many.`);
+  const opening = moves[0] ?? openingCard;
+  const opener = cards.findIndex((held) => held.includes(opening));
+  check(opener >= 0, `${where} It does not open with a card.`);
 
   const positions = [positionAfter([], cards, opener)];
   moves.forEach((move, made) => {
     const { turn, held, legal_moves } = positions[made];
-    const where = `Move ${made + 1}`;
-    check(turn !== null, `${where} comes after a seat has gone out.`);
+    const which = `${where} Move ${made + 1}`;
+    check(turn !== null, `${which} comes after a seat has gone out.`);
     if (move !== "pass") {
-      check(held[turn].includes(move), `${where} is not a card that the seat on turn holds.`);
-      check(legal_moves.cards.includes(move), `${where}, the ${cardName(move)}, does not fit.`);
+      check(held[turn].includes(move), `${which} is not a card that the seat on turn holds.`);
+      const isLegal = !knowsRules || legal_moves.cards.includes(move);
+      check(isLegal, `${which}, the ${cardName(move)}, does not fit.`);
     }
     positions.push(positionAfter(moves.slice(0, made + 1), cards, opener));
   });
-  check(positions[moves.length].turn === null, "Its moves end before anyone has gone out.");
-  positions[0].legal_moves.cards = [moves[0]];
+  if (!knowsRules) for (const { legal_moves } of positions) legal_moves.cards = [];
+  positions[0].legal_moves.cards = [opening];
   return positions;
 }
 

@@ -1,4 +1,4 @@
-/** Reads a file of records: one in JSON, or one a line, as in a tournament's `games.jsonl`. */
+/** Reads a file of records: one after another, in a list, or as `/v1/bulk/records` gives them. */
 
 import { BadRecord, checkShape } from "./positions.js";
 
@@ -6,11 +6,13 @@ import { BadRecord, checkShape } from "./positions.js";
 
 /**
  * @typedef {object} Entry It has a record, or else a problem.
- * @property {number} line
+ * @property {number} number Its place in the file, from 1.
  * @property {GameRecord} [record]
  * @property {string} [problem]
  */
 
+/** A string, whose brackets do not count, or a bracket. */
+const TOKEN = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[{}[\]]/g;
 const MOST_MIB = 64;
 const MOST_LINES = 100_000;
 
@@ -25,9 +27,16 @@ export async function readRecords(file) {
   const text = decode(new Uint8Array(await file.arrayBuffer()));
   if (!text.trim()) throw new BadRecord("It is empty.");
 
-  const lines = parse(text) === undefined ? text.split(/\r\n?|\n/, MOST_LINES + 1) : [text];
-  if (lines.length > MOST_LINES) throw new BadRecord(`It has over 100,000 lines. ${tooLong}`);
-  const entries = lines.flatMap((line, index) => (line.trim() ? [entry(line, index + 1)] : []));
+  let values = valuesIn(text);
+  if (values.includes(undefined)) {
+    // In a file of one record a line, a line that is cut short would swallow those after it.
+    const lines = text.split(/\r\n?|\n/, MOST_LINES + 1);
+    if (lines.length > MOST_LINES) throw new BadRecord(`It has over 100,000 lines. ${tooLong}`);
+    const byLine = lines.flatMap(valuesIn);
+    if (countRecords(byLine) >= Math.max(countRecords(values), 1)) values = byLine;
+  }
+  if (values.length > MOST_LINES) throw new BadRecord(`It has over 100,000 records. ${tooLong}`);
+  const entries = values.map((value, index) => entry(value, index + 1));
   if (!entries.some(({ record }) => record)) throw new BadRecord(entries[0].problem);
   return entries;
 }
@@ -41,28 +50,54 @@ function decode(bytes) {
   return new TextDecoder(encoding).decode(bytes);
 }
 
+/**
+ * The JSON values in a text, with those of a list taken out of it. What is not JSON is undefined.
+ * @param {string} text
+ * @returns {any[]}
+ */
+function valuesIn(text) {
+  const values = [];
+  let [start, depth] = [0, 0];
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
+    if (token === "{" || token === "[") depth++;
+    else if (token[0] !== '"' && --depth <= 0) {
+      values.push(parse(text.slice(start, index + 1)));
+      [start, depth] = [index + 1, 0];
+      if (values.length > MOST_LINES) return values;
+    }
+  }
+  if (text.slice(start).trim()) values.push(undefined);
+  return values.flatMap((value) => {
+    const list = value?.results ?? value;
+    return Array.isArray(list) && list.length ? list.map((item) => item?.record ?? item) : [value];
+  });
+}
+
+/** @param {any[]} values */
+const countRecords = (values) => values.filter((value) => value?.format).length;
+
 /** @param {string} text */
 function parse(text) {
   try {
-    return JSON.parse(text);
+    return JSON.parse(text.trim());
   } catch {
     return undefined;
   }
 }
 
 /**
- * @param {string} text
- * @param {number} line
+ * @param {any} record
+ * @param {number} number
  * @returns {Entry}
  */
-function entry(text, line) {
-  const record = parse(text);
-  if (record === undefined) return { line, problem: "It is not JSON, or it is cut short." };
+function entry(record, number) {
+  if (record === undefined) return { number, problem: "It is not JSON, or it is cut short." };
+  if (record?.error?.detail) return { number, problem: `The server said: ${record.error.detail}` };
   try {
     checkShape(record);
-    return { line, record };
+    return { number, record };
   } catch (error) {
-    if (error instanceof BadRecord) return { line, problem: error.message };
+    if (error instanceof BadRecord) return { number, problem: error.message };
     throw error;
   }
 }

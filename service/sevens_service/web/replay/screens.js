@@ -131,15 +131,15 @@ function offerGames(viewer, entries) {
   fill(players, [new Option("Everyone", ""), ...everyone.map((name) => new Option(name, name))]);
 
   const showGame = () => {
-    const { line, record, problem } = entries[Number(games.value)];
+    const { number, record, problem } = entries[Number(games.value)];
     if (record) viewer.show(record);
-    else viewer.showProblem(`Line ${line} cannot be shown. ${problem}`);
+    else viewer.showProblem(`Record ${number} cannot be shown. ${problem}`);
   };
   const listGames = () => {
-    const options = entries.flatMap(({ line, record }, index) => {
+    const options = entries.flatMap(({ number, record }, index) => {
       const names = namesIn(record);
       if (players.value && !names.includes(players.value)) return [];
-      return [new Option(`${line}: ${names.join(", ") || "cannot be shown"}`, String(index))];
+      return [new Option(`${number}: ${names.join(", ") || "cannot be shown"}`, String(index))];
     });
     fill(games, options);
     showGame();

@@ -3,12 +3,14 @@
 import { ICONS } from "../ui/art.js";
 import { find, fromTemplate, setText, svg } from "../ui/dom.js";
 import { Layout } from "../ui/layout.js";
-import { moveText, seatName, subject } from "../ui/words.js";
+import { counted, moveText, seatName, subject } from "../ui/words.js";
 import { Holdings } from "./holdings.js";
-import { BadRecord, positionsOf } from "./positions.js";
+import { faultOf, outcomeOf } from "./outcome.js";
+import { BadRecord } from "./positions.js";
 
 /** @import { GameRecord } from "../client/types.js" */
 /** @import { Company } from "../ui/words.js" */
+/** @import { Outcome } from "./outcome.js" */
 /** @import { Position } from "./positions.js" */
 
 const MOVE_MS = 800;
@@ -25,6 +27,7 @@ export class Viewer {
   move = 0;
   #layout = new Layout(this.#find(".layout"));
   #record = /** @type {GameRecord} */ ({});
+  #outcome = /** @type {Outcome} */ ({});
   #company = /** @type {Company} */ ({});
   /** @type {Holdings | undefined} */
   #holdings;
@@ -55,12 +58,20 @@ export class Viewer {
   show(record, { hand = 1, move = 0, play = false, you = null } = {}) {
     this.#record = record;
     this.#company = { seats: record.seats.map((seat) => ({ ...seat, open: false })), you };
+    const picker = find("label:has(.hand-picker)", this.element);
+    try {
+      this.#outcome = outcomeOf(record);
+    } catch (error) {
+      if (!(error instanceof BadRecord)) throw error;
+      picker.hidden = true;
+      return this.showProblem(error.message);
+    }
     const hands = this.#find(".hand-picker");
     const total = record.hands.length;
     hands.replaceChildren(
       ...record.hands.map((_, n) => new Option(`${n + 1} of ${total}`, `${n + 1}`)),
     );
-    find("label:has(.hand-picker)", this.element).hidden = total < 2;
+    picker.hidden = total < 2;
     this.#isPlaying = play;
     this.#showHand(clamp(hand, 1, total), move);
   }
@@ -87,12 +98,7 @@ export class Viewer {
     const hand = this.#record.hands[number - 1];
     this.hand = number;
     this.#find(".hand-picker").value = String(number);
-    try {
-      this.#positions = positionsOf(hand, this.#record.seats.length);
-    } catch (error) {
-      if (!(error instanceof BadRecord)) throw error;
-      return this.showProblem(`Hand ${number} cannot be shown. ${error.message}`);
-    }
+    this.#positions = this.#outcome.hands[number - 1];
     this.showProblem("");
     this.#holdings = new Holdings(this.#find(".holdings"), this.#company, hand.cards);
     this.#find("[type=range]").max = String(hand.moves.length);
@@ -107,10 +113,11 @@ export class Viewer {
     const position = this.#positions[this.move];
     const from = isNext ? this.#holdings?.placeOf(position.moves.at(-1) ?? "") : undefined;
     this.#layout.show(position, from?.getBoundingClientRect());
-    this.#holdings?.show(position);
+    this.#holdings?.show(position, this.#notes(this.move === last));
     this.#find("[type=range]").value = String(this.move);
     setText(this.#find(".stage"), `Replay · Move ${this.move} of ${last}`);
-    setText(this.#find(".caption"), `${this.#whatHappened(position)} ${this.#faultsAt(this.move)}`);
+    const caption = [this.#whatHappened(position), this.#faultsAt(this.move), this.#ending()];
+    setText(this.#find(".caption"), caption.filter(Boolean).join(" "));
     this.#setPlaying(this.#isPlaying && !this.#isAtTheEnd);
   }
 
@@ -157,11 +164,47 @@ export class Viewer {
   #whatHappened({ moves, mover, turn }) {
     const company = this.#company;
     if (mover === null) return `The deal. ${subject(company, turn ?? 0)} will open.`;
-    const did = `${subject(company, mover)} ${moveText(moves[moves.length - 1])}`;
-    if (turn !== null) return `${did}.`;
-    const { winner } = this.#record;
-    const isDecided = this.#isAtTheEnd && Number.isInteger(winner) && company.seats[winner ?? 0];
-    return `${did}, and went out.${isDecided ? ` ${subject(company, winner ?? 0)} won the game.` : ""}`;
+    const name = subject(company, mover);
+    const who = this.#hasForfeited(mover) ? `The stand-in for ${name}` : name;
+    const did = `${who} ${moveText(moves[moves.length - 1])}`;
+    return turn === null ? `${did}, and went out.` : `${did}.`;
+  }
+
+  /** How the game ended, at its last position. */
+  #ending() {
+    const { winner } = this.#outcome;
+    if (!this.#isAtTheEnd || winner === null) return "";
+    if (this.#hasForfeited(winner)) return "A stand-in finished first, so nobody won the game.";
+    const { seats } = this.#record;
+    if (seats[winner].resigned) return "A bot won the game, in a seat that had resigned.";
+    const isResigned = seats.every((seat, number) => seat.resigned || number === winner);
+    return `${subject(this.#company, winner)} won the game${isResigned ? " by resignation" : ""}.`;
+  }
+
+  /** @param {number} seat */
+  #hasForfeited(seat) {
+    const fault = faultOf(this.#record, seat);
+    return fault && (fault.hand - this.hand || fault.move - this.move) <= 0;
+  }
+
+  /**
+   * What to say beside each seat's name: whether it has given up, and its score if one is kept.
+   * @param {boolean} isHandOver
+   */
+  #notes(isHandOver) {
+    const { rules, hands, seats } = this.#record;
+    const hasPoints = (rules.leftover_points ?? "none") !== "none";
+    const hasHands = hands.length > 1 || (rules.hands_to_win ?? 1) > 1;
+    return this.#outcome.scores[this.hand - Number(!isHandOver)].map(({ won, points }, seat) =>
+      [
+        this.#hasForfeited(seat) && "Forfeited",
+        this.#isAtTheEnd && seats[seat].resigned && "Resigned",
+        hasHands && `${won} won`,
+        hasPoints && counted(points, "point"),
+      ]
+        .filter(Boolean)
+        .join(" · "),
+    );
   }
 
   /**
@@ -172,7 +215,7 @@ export class Viewer {
     const { faults, seats } = this.#record;
     return (Array.isArray(faults) ? faults : [])
       .filter((fault) => fault?.hand === this.hand && fault.move === move && seats[fault.seat])
-      .map(({ seat, cause }) => `${seatName(this.#company, seat)} forfeited here. ${cause}`)
+      .map(({ seat, cause = "" }) => `${seatName(this.#company, seat)} forfeited here. ${cause}`)
       .join(" ");
   }
 }
