@@ -43,16 +43,12 @@ class Hand:
 
     def copy(self) -> Self:
         """A hand that can be played on without changing this one."""
-        return type(self)(
-            self.dealer,
-            self.stacked,
-            self.rules,
-            self.opener,
-            self.held.copy(),
-            self.passes_left.copy(),
-            self.layout,
-            self.history,
-        )
+        hand = object.__new__(type(self))  # `__init__` would ask the rules again.
+        hand.dealer, hand.stacked, hand.rules = self.dealer, self.stacked, self.rules
+        hand.opener, hand.layout, hand.history = self.opener, self.layout, self.history
+        hand.held, hand.passes_left = self.held.copy(), self.passes_left.copy()
+        hand.turn, hand.legal, hand.may_pass = self.turn, self.legal, self.may_pass
+        return hand
 
     __copy__ = copy
 

@@ -12,7 +12,7 @@ DROP: Final = "drop"
 """To start without the open seats. The alternative is the name of a bot to put in them."""
 
 
-@dataclass(slots=True)
+@dataclass
 class Seating:
     """The base of `Table`: a match, its seats and its events."""
 

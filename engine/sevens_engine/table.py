@@ -37,7 +37,7 @@ class Start(NamedTuple):
     open_seats: str = DROP
 
 
-@dataclass(slots=True)
+@dataclass
 class Table(Seating):
     """A match and the players at it. The time is an argument, and a call that raises does nothing.
 
@@ -164,7 +164,7 @@ class Table(Seating):
         self, seat: int, occupant: Occupant, now: Millis, person: Person | None = None
     ) -> None:
         """Change who is in a seat. It postpones no deadline, but it may pause or resume play."""
-        Seating.change_seat(self, seat, occupant, now, person)
+        super().change_seat(seat, occupant, now, person)
         self._pause_or_resume_clocks(now)
 
     def resign(self, seat: int, now: Millis) -> None:

@@ -26,7 +26,7 @@ from sevens_service.live.feed import RETRY_SECONDS, RolledBack
 from sevens_service.live.waiter import Waiter
 from sevens_service.problems import Problem, invalid
 from sevens_service.scheduling import CallerGone, Job, current_job
-from sevens_service.storage import StoreUnavailable
+from sevens_service.storage import StoreError, StoreUnavailable
 from sevens_service.wiring import Service
 
 BAD_MESSAGE, SERVER_ERROR, RESTART, TRY_LATER = 4400, 1011, 1012, 1013
@@ -193,9 +193,11 @@ class SocketSession:
         """Send the latest view now, or if that needs any waiting, start a task to send it."""
         if self._sending.locked() or self._catching_up:
             return
-        with suppress(Exception):  # The task meets the same error, and closes the socket.
+        try:
             if self._send_at_once():
                 return
+        except (Problem, StoreError, RolledBack):
+            pass  # The task meets the same error, and closes the socket.
         self._catching_up = asyncio.create_task(self._catch_up(), context=Context())
 
     def _send_at_once(self) -> bool:
@@ -254,7 +256,14 @@ class SocketSession:
 
     def _send_view(self, page: list[Event] | None, request_id: str | None) -> None:
         game = self._waiter.game
-        if page or request_id or not self._sent or game.looks_newer_than(self._sent):
+        sent = self._sent
+        if (
+            page
+            or request_id
+            or not sent
+            or game.version > sent.version
+            or game.differs_in_presence(sent)
+        ):
             events = None if page is None else [*map(event_view, page)]
             view = self._waiter.view()
             self._socket.send(

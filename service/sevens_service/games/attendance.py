@@ -21,7 +21,7 @@ class Countdown(NamedTuple):
     open_seats: str
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(kw_only=True)
 class AttendedTable(Table):
     """The base of `Game`: a table that knows who is connected. It does no I/O."""
 
@@ -111,20 +111,20 @@ class AttendedTable(Table):
     def change_seat(
         self, seat: int, occupant: Occupant, now: Millis, person: Person | None = None
     ) -> None:
-        Table.change_seat(self, seat, occupant, now, person)
+        super().change_seat(seat, occupant, now, person)
         self.update_countdown(now)
 
     def obstacle_to_dealing(self, open_seats: str | None) -> str | None:
         is_first_ranked_deal = self.options.ranked and self.match.status == "waiting"
         if is_first_ranked_deal and not self.is_quick_match and self._disconnected():
             return "A ranked game is dealt once every player is connected."
-        return Table.obstacle_to_dealing(self, open_seats)
+        return super().obstacle_to_dealing(open_seats)
 
     def deal(
         self, hands: Sequence[Sequence[str]] | None, now: Millis, open_seats: str | None = None
     ) -> None:
         self._open_disconnected_seats(now)
-        Table.deal(self, hands, now, open_seats)
+        super().deal(hands, now, open_seats)
         if self.match.hand_number == 1:
             self.countdown, self.dealt_at = None, now * self.is_quick_match
             for seat in self._disconnected():
@@ -140,7 +140,7 @@ class AttendedTable(Table):
 
     def time_out(self, move: Move, at: Millis) -> None:
         mover = self.match.hand_in_play().turn
-        Table.time_out(self, move, at)
+        super().time_out(move, at)
         if self.options.ranked and self.match.status != "finished":
             count = self.people[mover].timeouts_in_a_row + 1
             self.people[mover] = self.people[mover]._replace(timeouts_in_a_row=count)
@@ -148,19 +148,21 @@ class AttendedTable(Table):
                 self.resign(mover, at)
 
     def next_timer(self) -> Millis | None:
-        timers = Table.next_timer(self), *self.absence_deadlines().values()
+        if not self.options.absence_seconds:
+            return super().next_timer()
+        timers = super().next_timer(), *self.absence_deadlines().values()
         return min(filter(None, timers), default=None)
 
     def has_passed_deadline(self, now: Millis) -> bool:
-        return Table.has_passed_deadline(self, now) or self._absent_seat(now) is not None
+        return super().has_passed_deadline(now) or self._absent_seat(now) is not None
 
     def is_due(self, now: Millis) -> bool:
-        return Table.is_due(self, now) or self._absent_seat(now) is not None
+        return super().is_due(now) or self._absent_seat(now) is not None
 
     def step(self, now: Millis) -> None:
         if (seat := self._absent_seat(now)) is None:
             if not self._open_disconnected_seats(now):
-                Table.step(self, now)
+                super().step(now)
         elif self.match.status == "waiting":
             self.vacate(seat, now)
         elif self.options.ranked:

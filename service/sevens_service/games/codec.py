@@ -113,11 +113,9 @@ _TIMED_OUT = 64
 
 def changed_fields(value: Any) -> Fields:
     """The fields of a named tuple that have a default, and differ from it."""
-    fields: Fields = {}
-    for name, default in value._field_defaults.items():
-        if (own := getattr(value, name)) != default:
-            fields[name] = own
-    return fields
+    defaults = value._field_defaults
+    pairs = zip(defaults.items(), value[-len(defaults) :], strict=True)
+    return {name: own for (name, default), own in pairs if own != default}
 
 
 def encode_game(game: Game) -> bytes:

@@ -15,7 +15,7 @@ from sevens_service.games.roster import EMPTY_ROSTER, Alias, Holder, Roster, Ten
 from sevens_service.games.tokens import SeatGrant
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(kw_only=True)
 class Game(AttendedTable):
     """A table, and what the service adds to it. It does no I/O."""
 
@@ -51,39 +51,13 @@ class Game(AttendedTable):
 
     def copy(self) -> "Game":
         """A game that can be changed without changing this one. It has no new events yet."""
-        return Game(
-            self.match.copy(),
-            self.occupants.copy(),
-            self.options,
-            self.deadline,
-            self.patience_deadline,
-            self.start,
-            self.turn_restarted,
-            self.restarts_late_turns,
-            people=self.people.copy(),
-            version=self.version,
-            id=self.id,
-            secret=self.secret,
-            creator=self.creator,
-            holders=self.holders.copy(),
-            created_at=self.created_at,
-            token_seats=self.token_seats and self.token_seats.copy(),
-            app=self.app,
-            tag=self.tag,
-            is_quick_match=self.is_quick_match,
-            countdown=self.countdown,
-            dealt_at=self.dealt_at,
-            presence_changes=self.presence_changes,
-            is_keyed=self.is_keyed,
-            final_holders=self.final_holders,
-            changed_at=self.changed_at,
-            expires_at=self.expires_at,
-            seat_changes=self.seat_changes.copy(),
-            next_game_id=self.next_game_id,
-            log_checksum=self.log_checksum,
-            roster=self.roster,
-            pending_result=self.pending_result,
-        )
+        game = object.__new__(Game)
+        game.__dict__ = self.__dict__.copy()
+        game.match, game.new_events = self.match.copy(), []
+        game.occupants, game.people = self.occupants.copy(), self.people.copy()
+        game.holders, game.seat_changes = self.holders.copy(), self.seat_changes.copy()
+        game.token_seats = self.token_seats and self.token_seats.copy()
+        return game
 
     def viewer(self, token: str | None) -> Viewer | None:
         """Whose token this is. With no token it is a spectator's, and a wrong one gives None."""
@@ -134,26 +108,26 @@ class Game(AttendedTable):
 
     def vacate(self, seat: int, now: Millis) -> None:
         self.revoke_token(seat)
-        AttendedTable.vacate(self, seat, now)
+        super().vacate(seat, now)
 
     def keep_seats(self, kept: list[int]) -> None:
         self.token_seats = [self.grant(seat).seat for seat in kept]
         self.holders = [self.holders[seat] for seat in kept]
         seated = self._seated_aliases()
-        AttendedTable.keep_seats(self, kept)
+        super().keep_seats(kept)
         self._remember(seated)
 
     def change_seat(
         self, seat: int, occupant: Occupant, now: Millis, person: Person | None = None
     ) -> None:
         tenure, seated = self.tenure(seat), self._seated_aliases()
-        AttendedTable.change_seat(self, seat, occupant, now, person)
+        super().change_seat(seat, occupant, now, person)
         self._note_if_ended(tenure)
         self._remember(seated)
 
     def resign(self, seat: int, now: Millis) -> None:
         tenure = self.tenure(seat)
-        AttendedTable.resign(self, seat, now)
+        super().resign(seat, now)
         self._note_if_ended(tenure)
 
     def tenure(self, seat: int) -> Tenure | None:
@@ -229,9 +203,9 @@ class Game(AttendedTable):
         """It rises with every commit."""
         return self.version, self.presence_changes
 
-    def looks_newer_than(self, earlier: "Game") -> bool:
-        """Whether it is a later version, or differs in who is connected."""
-        return self.version > earlier.version or any(
+    def differs_in_presence(self, earlier: "Game") -> bool:
+        """Whether other seats are connected than in an earlier state of the same version."""
+        return any(
             now.gone_at != then.gone_at
             for now, then in zip(self.people, earlier.people, strict=True)
         )

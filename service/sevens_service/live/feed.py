@@ -108,6 +108,8 @@ class Feed:
         elif _follows(self.game, game, entries):
             self._publish(game, entries)
             return True
+        elif _follows(game, self.game, self._recent[game.version - self.game.version :]):
+            return True  # A later version has outrun it.
         self.read_soon()
         return False
 

@@ -54,7 +54,7 @@ class Waiter:
         if self.feed.ended:
             raise self.feed.ended.with_traceback(None)
         game = self.feed.game
-        if game.revision <= self.game.revision:
+        if game.version <= self.game.version and game.revision <= self.game.revision:
             return False
         if game.holders != self.game.holders:  # A token was revoked, or seats were dropped.
             if (viewer := game.viewer(self._token)) is None:

@@ -1,6 +1,7 @@
 """Creating games, under the rate limit."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from sevens_engine import HOST, HouseRules, Illegal, Match, Occupant
@@ -95,7 +96,12 @@ class Creator(NamedTuple):
     @property
     def counter(self) -> bytes:
         """Whose rate limit a new game counts against, and whose share of a worker it uses."""
-        return tokens.derive(b"", f"creator:{self.owner or self.address}", 8)
+        return _counter_of(self.owner or self.address)
+
+
+@lru_cache(maxsize=4096)
+def _counter_of(name: str) -> bytes:
+    return tokens.derive(b"", f"creator:{name}", 8)
 
 
 class Creation:

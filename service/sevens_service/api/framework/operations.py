@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from apispec import BasePlugin
+from marshmallow import Schema
 
 from sevens_service import limits
 from sevens_service.api.schemas.fields import KEY_PATTERN
@@ -33,8 +34,8 @@ class Operation(NamedTuple):
 
     id: str = ""
     is_versioned: bool = False
-    has_query: bool = False
-    has_body: bool = False
+    query: Schema | None = None
+    body: Schema | None = None
     credentials: tuple[Credential, ...] = ()
     shortest_key: int = 0
     """The least length of its `Idempotency-Key`, or 0 if it takes none."""

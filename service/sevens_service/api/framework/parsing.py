@@ -1,15 +1,13 @@
 """Reads a request's body, query and headers, and refuses what does not fit."""
 
 import json
-from collections.abc import Callable, Iterator
-from functools import wraps
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NoReturn
 from urllib.parse import parse_qsl
 from wsgiref.types import WSGIEnvironment
 
 import msgspec
-from flask import request
 from marshmallow import Schema, ValidationError
 
 from sevens_engine.text import printable
@@ -19,28 +17,6 @@ from sevens_service.problems import FieldError, Problem, invalid
 MAX_ERRORS = 20
 CACHE_BUSTER = "_"
 """The name that jQuery and others add to a query, to get past caches."""
-
-
-class Parser:
-    """The parser behind `@blp.arguments`.
-
-    It stands in for webargs, which ignores a body of another content type, and is much slower.
-    """
-
-    DEFAULT_VALIDATION_STATUS = 422
-
-    def use_args(self, schema: type[Schema], location: str) -> Callable[..., Any]:
-        """A decorator that passes the parsed body or query to a view, as its next argument."""
-        read, instance = {"json": read_body, "query": read_query}[location], schema()
-
-        def decorator(view: Callable[..., Any]) -> Callable[..., Any]:
-            @wraps(view)
-            def parsed(*args: Any, **kwargs: Any) -> Any:
-                return view(*args, read(request.environ, instance), **kwargs)
-
-            return parsed
-
-        return decorator
 
 
 def read_body(environ: WSGIEnvironment, schema: Schema) -> dict[str, Any]:

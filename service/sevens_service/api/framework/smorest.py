@@ -1,5 +1,6 @@
-"""flask-smorest's blueprint, with our parser and with decorators for credentials and errors."""
+"""flask-smorest's blueprint, with decorators for credentials and errors."""
 
+import inspect
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeAlias
@@ -19,6 +20,7 @@ from sevens_service.api.framework.operations import (
     Operation,
 )
 from sevens_service.api.schemas.requests import EmptySchema
+from sevens_service.concurrency import wait_for
 from sevens_service.games.idempotency import key_of
 from sevens_service.problems import CODES
 from sevens_service.scheduling import Job, current_job
@@ -35,10 +37,10 @@ _KEY_CHECKS = {"api_key": auth.identify, "app_key": auth.identify_app}
 class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
     """A blueprint whose routes refuse any query or body that they do not declare.
 
+    flask-smorest's decorators write the OpenAPI document. A request does not pass through them,
+    since its parser ignores a body of another content type, and views encode their own answers.
     An operation's id is its view's name in camel case.
     """
-
-    ARGUMENTS_PARSER = parsing.Parser()
 
     # flask-smorest has no type annotations.
     route: Callable[..., Decorator]
@@ -47,10 +49,10 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
     doc: Callable[..., Decorator]
 
     def arguments(self, schema: Any, *, location: str = "json", **options: Any) -> Decorator:
-        """Declare a view's body or its query, which it gets as an argument."""
-        parse = super().arguments(schema, location=location, **options)
-        declare = _declare(has_query=True) if location == "query" else _declare(has_body=True)
-        return lambda view: declare(parse(view))
+        """Declare a view's query or its body, which it gets as arguments, in that order."""
+        document = super().arguments(schema, location=location, **options)
+        declare = _declare(query=schema()) if location == "query" else _declare(body=schema())
+        return lambda view: declare(document(view))
 
     @staticmethod
     def accepts(*credentials: Credential) -> Decorator:
@@ -83,7 +85,7 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
             is_versioned=f"{self.url_prefix or ''}{rule}".startswith("/v1/"),
         )
         documented = self.doc(**{DECLARED: operation})(view_func)
-        view = wraps(documented)(_guarded(view_func, operation))
+        view = wraps(documented)(_served(inspect.unwrap(view_func), operation))
         super().add_url_rule(rule, operation.id, view, **options)
 
 
@@ -101,14 +103,16 @@ def _declare(**facts: Any) -> Decorator:
     return decorator
 
 
-def _guarded(view: View, operation: Operation) -> View:
-    """Wrap a view, to check its credentials before its arguments are parsed."""
+def _served(view: View, operation: Operation) -> View:
+    """What Flask calls: it checks the credentials, parses the arguments, and runs the view."""
     credentials, shortest_key = operation.credentials, operation.shortest_key
     takes_token = "token" in credentials or "optional_token" in credentials
     checks = (_KEY_CHECKS[each] for each in credentials if each in _KEY_CHECKS)
     identify = next(checks, auth.identify_if_keyed)
 
-    def guarded(**arguments: Any) -> Any:
+    is_async = inspect.iscoroutinefunction(view)
+
+    def served(**path: Any) -> Any:
         environ = request.environ
         service = environ[SERVICE]
         environ[LOG_ENTRY]["route"] = operation.id
@@ -117,14 +121,19 @@ def _guarded(view: View, operation: Operation) -> View:
         if key := parsing.read_key(environ, shortest_key) if shortest_key else None:
             is_stranger = not token and not (creator.owner and "api_key" in credentials)
             key = key_of(key, auth.stranger(environ, service.settings) if is_stranger else None)
-        # Probes add cache-busters to health checks, which are outside the versioned API.
-        if operation.is_versioned and not operation.has_query:
+        arguments = []
+        if operation.query:
+            arguments.append(parsing.read_query(environ, operation.query))
+        elif operation.is_versioned:  # Probes add cache-busters to health checks, which are not.
             parsing.read_query(environ, _EMPTY)
-        if not operation.has_body and environ["REQUEST_METHOD"] in METHODS_WITH_A_BODY:
+        if operation.body:
+            arguments.append(parsing.read_body(environ, operation.body))
+        elif environ["REQUEST_METHOD"] in METHODS_WITH_A_BODY:
             parsing.read_body(environ, _EMPTY)
         # Neither is reset, since a deferred response needs them. The next request has its own.
         current_caller.set(Caller(service, creator, token, key))
         current_job.set(Job(creator.counter, environ.get(DISCONNECTED)))
-        return view(**arguments)
+        answer = view(*arguments, **path)
+        return wait_for(answer) if is_async else answer
 
-    return guarded
+    return served

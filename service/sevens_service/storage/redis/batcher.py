@@ -8,19 +8,26 @@ from typing import Generic, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+QUIET_TURNS = 2
+"""A batch goes after so many turns of the event loop with nothing new."""
+
 
 class Batcher(Generic[Item, Result]):
     """Calls `run` once with all the items that are submitted in one turn of the event loop.
 
     `run` returns a result for each. While `concurrency` calls are in progress, items gather for
-    the next.
+    the next. A call also waits up to `max_turns` turns, for as long as more items keep coming.
     """
 
     def __init__(
-        self, run: Callable[[list[Item]], Awaitable[list[Result]]], concurrency: float = math.inf
+        self,
+        run: Callable[[list[Item]], Awaitable[list[Result]]],
+        concurrency: float = math.inf,
+        max_turns: int = 0,
     ) -> None:
         self._run = run
         self._concurrency = concurrency
+        self._max_turns = max_turns
         self._queue: list[tuple[Sequence[Item], asyncio.Future[list[Result]]]] = []
         self._workers: set[asyncio.Task[None]] = set()
 
@@ -43,10 +50,20 @@ class Batcher(Generic[Item, Result]):
             if not future.done():
                 future.set_result([failure] * len(items))
 
+    async def _take_batch(self) -> list[tuple[Sequence[Item], asyncio.Future[list[Result]]]]:
+        quiet_turns = 0
+        for _ in range(self._max_turns):
+            size = len(self._queue)
+            await asyncio.sleep(0)
+            quiet_turns = quiet_turns + 1 if len(self._queue) == size else 0
+            if quiet_turns == QUIET_TURNS:
+                break
+        batch, self._queue = self._queue, []
+        return batch
+
     async def _work(self) -> None:
         try:
-            while batch := self._queue:
-                self._queue = []
+            while self._queue and (batch := await self._take_batch()):
                 try:
                     results = await self._run([item for items, _ in batch for item in items])
                 except Exception as error:

@@ -25,6 +25,8 @@ Reply: TypeAlias = Any
 
 CONNECTIONS = 8
 """For plain commands. As many again are for writes that wait for replicas."""
+GATHER_TURNS = 8
+"""A round trip costs as much as a move, so commands wait up to this many turns to share one."""
 REPLICA_WAIT_MS = 1000
 TIMEOUTS = {"socket_connect_timeout": 1.0, "socket_timeout": 1.5}
 """The defaults, which a URL's options override."""
@@ -61,9 +63,18 @@ class RedisServer:
         self._generation = 0
         self.demotions = 0
         """How often this address has turned out not to be the primary."""
-        self.commands: Batcher[Command, Reply] = Batcher(self._round_trip, CONNECTIONS)
-        self.writes = self.commands if replicas == 0 else Batcher(self._write, CONNECTIONS)
+        self.commands: Batcher[Command, Reply] = Batcher(
+            self._round_trip, CONNECTIONS, GATHER_TURNS
+        )
+        self._confirmed: Batcher[Command, Reply] = Batcher(self._write, CONNECTIONS, GATHER_TURNS)
+
+    @property
+    def writes(self) -> Batcher[Command, Reply]:
         """For commands that succeed only once the replicas have them."""
+        linked = self._linked
+        has_none = not (linked.is_stale or linked.count or self._last_confirmed)
+        is_plain = has_none if self._required is None else not self._required
+        return self.commands if is_plain else self._confirmed
 
     def new_connection(self) -> Connection:
         """A connection of the caller's own."""
@@ -96,7 +107,7 @@ class RedisServer:
             return replies
         failure = exceptions.TimeoutError("Too few replicas confirmed")
         if isinstance(confirmed, int):
-            self.writes.fail_queued(failure)
+            self._confirmed.fail_queued(failure)
         return [reply if isinstance(reply, RedisError) else failure for reply in replies]
 
     async def _are_enough(self, confirmed: int, wanted: int) -> bool:
@@ -133,7 +144,7 @@ class RedisServer:
         except TimeoutError:
             failure = exceptions.TimeoutError(f"No reply in {seconds:g} s")
             self.commands.fail_queued(failure)
-            self.writes.fail_queued(failure)
+            self._confirmed.fail_queued(failure)
         finally:
             countdown.timer.cancel()
         if missing := len(commands) - len(replies):
