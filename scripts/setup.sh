@@ -56,6 +56,12 @@ install_packages() {
   $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >&2
 }
 
+# install_postgresql: its server, which Debian keeps off the PATH. Tests start their own.
+install_postgresql() {
+  command -v postgres >/dev/null || compgen -G '/usr/lib/postgresql/*/bin/postgres' >/dev/null ||
+    install_packages postgresql
+}
+
 # install_from_conda COMMAND PROGRAM[=VERSION]: a program of conda-forge's, as COMMAND in .venv.
 install_from_conda() {
   command -v "$1" >/dev/null && return
