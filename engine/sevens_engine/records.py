@@ -48,9 +48,7 @@ def record_of(
         raise Malformed(f"occupants must hold an Occupant for each of the {match.players} seats.")
     listed = FORMAT_1_RULES.union(match.rules.changed())
     rules = {label: value for label, value in rules_view(match.rules).items() if label in listed}
-    hands, is_resigned = match.finished_hands, match.ended_by == "resignation"
-    if is_resigned and match.hand and match.hand.winner is None:
-        hands = [*hands, match.hand]
+    is_resigned = match.ended_by == "resignation"
     return {
         "format": 3 if is_resigned else 1 if listed == FORMAT_1_RULES else 2,
         "id": game_id,
@@ -62,8 +60,15 @@ def record_of(
         "seed": visible_seed(match, viewer),
         "winner": match.winner,
         "ended_by": match.ended_by,
-        "hands": [_hand_record(hand, match.rules) for hand in hands],
+        "hands": [_hand_record(hand, match.rules) for hand in recorded_hands(match)],
     }
+
+
+def recorded_hands(match: Match) -> list[Hand]:
+    """The hands in a match's record: the finished ones, and any that a resignation cut short."""
+    if match.ended_by == "resignation" and match.hand and match.hand.winner is None:
+        return [*match.finished_hands, match.hand]
+    return match.finished_hands
 
 
 def _hand_record(hand: Hand, rules: HouseRules) -> HandRecord:

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from sevens_cli import main
 from sevens_engine import HouseRules, Match, Occupant, bots, record_of
 from tests.clients.installs import code_blocks
+from tests.harness.processes import ROOT
 
 
 def played(hands=None, **rules):
@@ -66,6 +67,32 @@ def test_a_servers_record_is_read_from_standard_input(api):
     )
     assert result.stdout.startswith(f"Seat {game.view()['winner']} wins.\n")
     assert "Every deal follows from the seed" in result.stdout
+
+
+def test_a_game_that_ended_by_resignation_is_shown_to_its_last_move(replay):
+    saved = (ROOT / "tests/formats/record-3.json").read_bytes()
+    record = json.loads(saved)
+    moves = [move for hand in record["hands"] for move in hand["moves"]]
+    shown = replay(saved).stdout
+    assert "A resignation ends it, leaving:\n  North (resigned) " in shown
+    assert shown.splitlines()[-3:-1] == [
+        "South wins by resignation.",
+        f"The record follows the rules: 2 hands, {len(moves)} moves.",
+    ]
+    assert [row.split(",")[3] for row in replay(saved, "--csv").stdout.splitlines()[1:]] == moves
+
+    end = json.loads(replay(saved, "--json").stdout)
+    assert (end["winner"], end["ended_by"], end["seats"][0]["resigned"]) == (1, "resignation", True)
+    rebuilt = Match.from_view(end, [seat["cards"] for seat in end["seats"]])
+    assert (rebuilt.winner, rebuilt.ended_by) == (1, "resignation")
+    earlier = json.loads(replay(saved, "--json", "--at", str(len(moves) - 1)).stdout)
+    assert (earlier["status"], earlier["seats"][0]["resigned"]) == ("playing", False)
+
+
+def test_a_win_after_a_resignation_is_the_bots(replay, record):
+    record["seats"][record["winner"]] |= {"name": "North", "resigned": True}
+    for options in ("--quiet",), ("--seat", "0"):
+        assert f"The bot in seat {record['winner']} wins." in replay(record, *options).stdout
 
 
 def test_the_verdict_says_what_was_not_checked(replay, record):

@@ -1,6 +1,7 @@
 """A record that has been checked, and the positions that its game went through."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import sevens_engine
@@ -8,8 +9,8 @@ from sevens_cli.replay.record_file import Source
 from sevens_cli.text import counted
 from sevens_engine import GameView, Match, Occupant, view_of
 from sevens_engine.cards import from_byte, names
-from sevens_engine.records import forfeits
-from sevens_engine.views import LOCAL, ViewContext, Viewer
+from sevens_engine.records import forfeits, recorded_hands
+from sevens_engine.views import LOCAL, Person, ViewContext, Viewer
 
 LONGEST_LABEL = 256
 STAND_IN = Occupant("Stand-in", "random")
@@ -25,12 +26,15 @@ class RecordedGame:
 
     def __init__(self, record: Any, source: Source) -> None:
         self.match = sevens_engine.replay(record)
+        self.hands = recorded_hands(self.match)
         self.source = source
         self.id = _text(record, "id") or LOCAL
         self.occupants = [
             Occupant(_text(seat, "name"), _text(seat, "bot")) for seat in record["seats"]
         ]
         self.forfeits = forfeits(record)
+        self.resigned = [_text(seat, "resigned") == "True" for seat in record["seats"]]
+        """By seat. A record does not say when, so a position shows it only at the end."""
 
     def occupants_at(self, hand: int, move: int) -> list[Occupant]:
         """Who has each seat when this move of this hand is made."""
@@ -51,9 +55,9 @@ class RecordedGame:
     def positions(self) -> Iterator[Match]:
         """One match, as it stands after each deal and after each move."""
         end = self.match
-        dealer = end.finished_hands[0].dealer if end.finished_hands else None
+        dealer = self.hands[0].dealer if self.hands else None
         match = Match.new(end.players, rules=end.rules, seed=end.seed, dealer=dealer)
-        for hand in end.finished_hands:
+        for hand in self.hands:
             match.deal([names(cards) for cards in hand.as_dealt()])
             match.hand_in_play().stacked = hand.stacked
             yield match
@@ -68,7 +72,7 @@ class RecordedGame:
         wanted = self._hand_and_move(hand, move)
         match = next(
             match
-            for match in self.positions()
+            for match in chain([self.match], self.positions())
             if match.hand and (match.hand_number, len(match.hand.history)) == wanted
         )
         view = self._view_of(match, viewer, self.occupants_at(*wanted))
@@ -77,13 +81,14 @@ class RecordedGame:
         return view
 
     def _view_of(self, match: Match, viewer: Viewer, occupants: list[Occupant]) -> GameView:
-        view = view_of(match, viewer, ViewContext(id=self.id, occupants=occupants))
+        people = [Person(resigned=each and match.status == "finished") for each in self.resigned]
+        view = view_of(match, viewer, ViewContext(self.id, 0, occupants, people))
         if self.match.seed_is_random:  # The record had no seed, so the replay made one up.
             view["seed"] = view["seed_sha256"] = None
         return view
 
     def _hand_and_move(self, hand: int | None, move: int | None) -> tuple[int, int]:
-        lengths = [len(each.history) for each in self.match.finished_hands]
+        lengths = [len(each.history) for each in self.hands]
         if (hand or 1) > len(lengths):
             raise NoSuchPosition(f"It has {counted(len(lengths), 'finished hand')}.")
         numbers = [hand] if hand else range(1, len(lengths) + 1)

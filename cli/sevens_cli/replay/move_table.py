@@ -22,10 +22,12 @@ def rows(game: RecordedGame) -> Iterator[Sequence[object]]:
         each: (as_cell(each.name or ""), as_cell(each.bot or ""))
         for each in (*game.occupants, STAND_IN)
     }
-    moves = [move_names(hand.history) for hand in game.match.finished_hands]
+    moves = [move_names(hand.history) for hand in game.hands]
     for match in game.positions():
-        if (seat := match.turn) is not None:
-            hand, made = match.hand_number, len(match.hand_in_play().history)
+        if (seat := match.turn) is None:
+            continue
+        hand, made = match.hand_number, len(match.hand_in_play().history)
+        if made < len(moves[hand - 1]):  # A resignation leaves a turn with no move.
             choice = int(len(match.legal_moves()) > 1)
             mover = cells[game.occupants_at(hand, made + 1)[seat]]
             yield label, hand, seat, moves[hand - 1][made], choice, made + 1, *mover, file

@@ -16,7 +16,7 @@ def transcript(game: RecordedGame) -> Iterator[str]:
     match, seats = game.match, _names(game, 0, 0)
     changed = [f"{rule} {value}" for rule, value in match.rules.changed().items()]
     yield f"{match.players} players. House rules: {', '.join(changed) or 'none'}."
-    for number, hand in enumerate(match.finished_hands, start=1):
+    for number, hand in enumerate(game.hands, start=1):
         yield ""
         yield f"Hand {number}, {'stacked and ' * hand.stacked}dealt by {seats[hand.dealer]}:"
         yield from _cards_by_seat(hand.as_dealt(), seats)
@@ -24,7 +24,10 @@ def transcript(game: RecordedGame) -> Iterator[str]:
         yield from _rounds(hand, seats)
         yield ""
         seats = _names(game, number, len(hand.history))
-        yield f"{seats[hand.held.index(0)]} goes out, leaving:"
+        ending = (
+            "A resignation ends it" if hand.winner is None else f"{seats[hand.winner]} goes out"
+        )
+        yield f"{ending}, leaving:"
         yield from _cards_by_seat(hand.held, seats)
     yield ""
     yield from drawing.scores(view_of(match, HOST), seats)
@@ -32,14 +35,16 @@ def transcript(game: RecordedGame) -> Iterator[str]:
 
 def verdict(game: RecordedGame) -> Iterator[str]:
     """Who forfeited, who won, and exactly how much was checked."""
-    match, hands, seats = game.match, game.match.finished_hands, _names(game, 0, 0)
+    match, hands, seats = game.match, game.hands, _names(game, 0, 0)
     for seat, fault in game.forfeits.items():
         where = f"at move {fault['move']} of hand {fault['hand']}"
         yield f"{seats[seat]} forfeited {where}. {fault.get('cause', '')!s:.2000}"
     if match.winner in game.forfeits:
         yield "A stand-in finished first, so nobody is credited with the game."
+    elif match.winner is None:
+        yield "The game is unfinished."
     else:
-        yield "The game is unfinished." if match.winner is None else f"{seats[match.winner]} wins."
+        yield _result(game.view(HOST, None, None))
     if not hands:
         yield "The record has no finished hand to check."
         return
@@ -77,13 +82,20 @@ def position(view: GameView) -> Iterator[str]:
         legal = view["legal_moves"]["cards"] + ["pass"] * view["legal_moves"]["can_pass"]
         yield f"{seats[view['turn']]} is to move{f': {faces(legal)}' * bool(legal)}."
     elif view["winner"] is not None:
-        yield f"{seats[view['winner']]} wins."
+        yield _result(view)
     elif view["last_hand"]:
         yield f"{seats[view['last_hand']['winner']]} has gone out."
 
 
+def _result(view: GameView) -> str:
+    assert view["winner"] is not None
+    how = " by resignation" * (view["ended_by"] == "resignation")
+    return f"{drawing.player_names(view)[view['winner']]} wins{how}."
+
+
 def _names(game: RecordedGame, hand: int, move: int) -> list[str]:
-    return drawing.seat_names([each._asdict() for each in game.occupants_at(hand, move)])
+    names = drawing.seat_names([each._asdict() for each in game.occupants_at(hand, move)])
+    return [name + " (resigned)" * has for name, has in zip(names, game.resigned, strict=True)]
 
 
 def _cards_by_seat(held: Sequence[int], seats: Sequence[str]) -> Iterator[str]:

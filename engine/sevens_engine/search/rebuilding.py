@@ -29,6 +29,8 @@ def match_from_view(kind: type[M], view: GameView, hands: Sequence[Sequence[str]
         if seen.opener is not None:
             _play_again(match, seen, held)
             _copy_score(match, view)
+            if view.get("ended_by") == "resignation" and match.status != "finished":
+                match.end_by_resignation(whole_number("winner", view["winner"], 0, len(held) - 1))
 
         rebuilt = view_of(match, HOST)
         agrees = {name: rebuilt[name] == view[name] for name in _DERIVED_FIELDS}

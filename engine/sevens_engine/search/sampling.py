@@ -41,7 +41,7 @@ class Knowledge(NamedTuple):
         players = whole_number("The number of seats", len(seats), MIN_PLAYERS, MAX_PLAYERS)
         counts = [whole_number("card_count", seat["card_count"], 0, 26) for seat in seats]
         known = [parse_cards(seat["cards"] or ()) for seat in seats]
-        if view["status"] != "playing" and view["last_hand"]:
+        if view["last_hand"] and view["last_hand"]["hand_number"] == view["hand_number"]:
             known = [parse_cards(cards) for cards in view["last_hand"]["cards_left"]]
         moves = [parse_move(move) for move in view["moves"]]
         seen = cls(rules, None, moves, counts, known, [0] * players, [[] for _ in seats])
