@@ -28,12 +28,12 @@ async def park(ours: Rig, kind: str, tables: list[Table]) -> list[Connection]:
     """A long poll, a stream or a socket for each table, all being held when this returns."""
 
     async def open_one(table: Table) -> Connection:
-        connection = await Socket.open(ours.server.port)
         if kind == "socket":
-            await connection.upgrade(f"{table.path}/socket")
-            connection.send_message({"type": "hello"})
-            await connection.receive_view()
-        elif kind == "stream":
+            socket = await Socket.hello(ours.server.port, table.view["id"])
+            await socket.receive_view()
+            return socket
+        connection = await Connection.open(ours.server.port)
+        if kind == "stream":
             connection.send("GET", f"{table.path}/stream")
             await connection.receive_until(b"retry: 1000")
         else:
@@ -53,7 +53,7 @@ async def park(ours: Rig, kind: str, tables: list[Table]) -> list[Connection]:
 
 
 def waiters(seconds: float, rounds: int) -> None:
-    """Each waiter has a game of its own, which is the dearest way to hold them."""
+    """Each waiter has a game of its own, which is the most costly way to hold them."""
 
     async def time_for_a_move(ours: Rig) -> float:
         connection, started, moves = await Connection.open(ours.server.port), time.monotonic(), 0

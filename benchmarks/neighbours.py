@@ -251,9 +251,9 @@ def idle(seconds: float, rounds: int) -> None:
     hooked = APPS + f"webhook_url = 'http://127.0.0.1:9'\nwebhook_secrets = ['whsec_{'A' * 32}']"
     with rig(apps=hooked) as ours:
         time.sleep(2)
-        before = ours.redis.client.info("stats")["total_commands_processed"]
+        before = ours.redis_commands()
         time.sleep(30)
-        sent = ours.redis.client.info("stats")["total_commands_processed"] - before - 1
+        sent = ours.redis_commands() - before - 1
     row("Redis commands a second from an idle worker", f"{sent / 30:.1f}")
 
 

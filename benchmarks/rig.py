@@ -22,9 +22,16 @@ class Rig(NamedTuple):
     def cpu_seconds(self) -> float:
         return float(self.server.cpu_seconds() + self.redis.cpu_seconds())
 
-    def moves_a_cpu_second(self, play: Play, connections: int, seconds: float) -> float:
+    def redis_commands(self) -> int:
+        """How many Redis has run, those inside scripts included."""
+        return int(self.redis.client.info("stats")["total_commands_processed"])
+
+    def drive(self, play: Play, connections: int, seconds: float) -> int:
+        return drive(self.server.port, play, connections, seconds)
+
+    def moves_per_cpu_second(self, play: Play, connections: int, seconds: float) -> float:
         before = self.cpu_seconds()
-        return drive(self.server.port, play, connections, seconds) / (self.cpu_seconds() - before)
+        return self.drive(play, connections, seconds) / (self.cpu_seconds() - before)
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import mean, median
 
-from benchmarks import apps, live, neighbours
+from benchmarks import apps, live, neighbours, people, routes
 from benchmarks.driver import (
     Connection,
     Play,
@@ -63,7 +63,7 @@ def speed(seconds: float, rounds: int) -> None:
         rates: dict[str, list[float]] = {name: [] for name in contenders}
         for _ in range(rounds):
             for name, (server, play) in contenders.items():
-                rates[name].append(server.moves_a_cpu_second(play, TABLES, seconds))
+                rates[name].append(server.moves_per_cpu_second(play, TABLES, seconds))
             peers.append(peer(seconds))
         row("Moves a CPU-second, boardgame.io", f"{median(peers):,.0f}")
         around = [mean(pair) for pair in pairwise(peers)]
@@ -151,9 +151,10 @@ def many_games(seconds: float, rounds: int) -> None:
     row("Moves a second, 100,000 games stored against 10,000", f"{median(ratios):.2f}x")
 
 
+OTHERS = live, apps, neighbours, people, routes
 PARTS = {
     part.__name__: part
-    for part in (speed, memory, long_match, many_games, *live.PARTS, *apps.PARTS, *neighbours.PARTS)
+    for part in (speed, memory, long_match, many_games, *(p for m in OTHERS for p in m.PARTS))
 }
 
 
