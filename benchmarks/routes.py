@@ -8,10 +8,11 @@ import http.client
 import json
 import subprocess
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Any
 
 from benchmarks.driver import Json
 from benchmarks.rig import rig
@@ -21,14 +22,15 @@ SIZES = 5, 50
 KEY = "key"
 
 
-class Call(NamedTuple):
+@dataclass
+class Call:
     """One request, as HTTP and as a call of a client."""
 
     request: str
     body: Json | None
     name: str
-    args: list[Any] = []
-    options: Json = {}
+    args: Sequence[Any] = ()
+    options: Json = field(default_factory=dict)
     game: tuple[str, str] | None = None
     """The id and the token of the handle that it is called on, if not on the client itself."""
     moves: list[tuple[str, str, str]] | None = None
@@ -184,7 +186,7 @@ def routes(seconds: float, rounds: int) -> None:
 
             def time_typescript(call: Call) -> float:
                 assert node.stdout
-                print(json.dumps(call._asdict()), file=node.stdin)
+                print(json.dumps(vars(call)), file=node.stdin)
                 return float(node.stdout.readline())
 
             timers = time_http, lambda call: time_python(sevens, call), time_typescript
