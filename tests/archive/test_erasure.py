@@ -46,8 +46,10 @@ def leave_traces(app, user_id, board):
     dropped = new(own | {"reserved": True}, rival, {}, auto_deal=False)
     ok(dropped.deal(open_seats="drop"))
     games = [renamed, handed_over, replaced, resigned, visited, dropped, new(own, rival)]
-    games += rematch(renamed), rematch(handed_over), fork(renamed), fork(replaced, at_version=1)
-    return [*games, fork(games[-2]), fork(dropped, at_version=0), rematch(games[-2])]
+    forked = fork(renamed)
+    forked.play_hand()
+    games += rematch(renamed), rematch(handed_over), forked, fork(replaced, at_version=1)
+    return [*games, fork(forked), fork(dropped, at_version=0), rematch(forked)]
 
 
 def every_answer(app, games, board=None):

@@ -34,7 +34,7 @@ def test_an_archive_that_is_down_for_longer_than_a_game_lives_loses_nothing(own_
     with serving(**own_store, archive_url=archive_url, game_ttl=3) as site:
         try:
             app = site.other
-            assert "Finished games wait until it answers" in site.server.output()
+            eventually(lambda: "Finished games wait until it answers" in site.server.output())
             hosts = [app.win("north", "south", leaderboard="spring") for _ in range(3)]
             ok(hosts[0].rematch())
             erased = app.win("secret", "east")

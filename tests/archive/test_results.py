@@ -209,7 +209,9 @@ def test_a_leaderboard_is_cautious_and_shares_a_rank_between_equals(site, label)
         host = site.chat.create(seats=seats, leaderboard=label, auto_deal=True)
         ok(host.resign(seat=1))
         site.chat.archived(host)
-    site.chat.archived(site.chat.host_of(ok(host.send("/fork"))))
+    fork = site.chat.host_of(ok(host.send("/fork")))
+    fork.play_hand()
+    assert site.chat.archived(fork)["result"]["leaderboard"] is None
     site.chat.wait_for_archive()
 
     entries = site.chat.leaderboard(label, limit=1)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 from typing import Any, NoReturn
 from urllib.parse import parse_qsl
@@ -43,7 +44,7 @@ def read_body(environ: WSGIEnvironment, schema: Schema) -> dict[str, Any]:
 
 def read_query(environ: WSGIEnvironment, schema: Schema) -> dict[str, Any]:
     """The query. A stray name is refused: a mistyped `as_seat` would show every hand."""
-    if not (query := environ.get("QUERY_STRING")):
+    if not (query := environ.get("QUERY_STRING")) and not _requires_any(schema):
         return {}
     values: dict[str, str] = {}
     for name, value in parse_qsl(query, keep_blank_values=True):
@@ -53,6 +54,11 @@ def read_query(environ: WSGIEnvironment, schema: Schema) -> dict[str, Any]:
             raise invalid(_shown(name), "Give this once.")
         values[name] = value
     return validate(schema, values)
+
+
+@cache
+def _requires_any(schema: Schema) -> bool:
+    return any(field.required for field in schema.fields.values())
 
 
 def read_key(environ: WSGIEnvironment, shortest: int) -> str | None:
