@@ -23,7 +23,7 @@ class Countdown(NamedTuple):
 
 @dataclass(kw_only=True)
 class AttendedTable(Table):
-    """The base of `Game`: a table that knows who is connected. It does no I/O."""
+    """A base of `Game`: a table that knows who is connected. It does no I/O."""
 
     is_quick_match: bool = False
     countdown: Countdown | None = None

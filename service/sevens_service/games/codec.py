@@ -21,6 +21,7 @@ from sevens_engine.table import Start
 from sevens_engine.views import DEFAULT_PERSON, Options, Person
 from sevens_service.games import format1
 from sevens_service.games.attendance import Countdown
+from sevens_service.games.erasing import hide_erased_names
 from sevens_service.games.game import Game
 from sevens_service.games.roster import EMPTY_ROSTER, Roster
 from sevens_service.storage import GameDamaged, GameTooNew
@@ -222,11 +223,10 @@ def decode_event(game: Game, seq: int, entry: bytes) -> Event:
                 event = _event_from(msgspec.convert(fields, StoredEvent))
             except (TypeError, ValueError) as error:
                 raise GameTooNew("has an event that this server does not know") from error
-    if game.roster.erased_names:
-        event.occupant = event.occupant and game.as_shown(event.occupant, seq)
-        event.replaced = event.replaced and [game.as_shown(each, seq) for each in event.replaced]
     event.at += game.created_at
     event.seq = seq
+    if game.roster.erased_names:
+        hide_erased_names(game, event)
     return event
 
 

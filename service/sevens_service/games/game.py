@@ -1,22 +1,18 @@
 """A game: a table on a server, with an id, tokens, an app and an expiry time."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from hmac import compare_digest
 
-from msgspec.structs import replace
-
-from sevens_engine import HOST, SPECTATOR, GameView, Occupant
+from sevens_engine import HOST, SPECTATOR, GameView
 from sevens_engine.events import Millis, to_the_second
-from sevens_engine.views import Person, ViewContext, Viewer, view_of
+from sevens_engine.views import ViewContext, Viewer, view_of
 from sevens_service.games import tokens
-from sevens_service.games.attendance import AttendedTable
-from sevens_service.games.roster import EMPTY_ROSTER, Alias, Holder, Roster, Tenure
+from sevens_service.games.roster import RosteredTable
 from sevens_service.games.tokens import SeatGrant
 
 
 @dataclass(kw_only=True)
-class Game(AttendedTable):
+class Game(RosteredTable):
     """A table, and what the service adds to it. It does no I/O."""
 
     id: str
@@ -29,7 +25,6 @@ class Game(AttendedTable):
     created_at: Millis
     token_seats: list[int] | None = None
     """Once seats have been dropped: for each seat, the number that its token was issued under."""
-    app: str | None = None
     tag: str | None = None
     is_keyed: bool = False
     """Of a quick match: whether it was made with an API key."""
@@ -42,7 +37,6 @@ class Game(AttendedTable):
     """The holders at the game's end, once any has been given a new token since."""
     log_checksum: int = 0
     """Of the log so far. It tells whether a later version follows from this one."""
-    roster: Roster = EMPTY_ROSTER
     pending_result: str | None = None
     """While its result is not in the archive, the `game_id` that it will have there.
 
@@ -113,90 +107,7 @@ class Game(AttendedTable):
     def keep_seats(self, kept: list[int]) -> None:
         self.token_seats = [self.grant(seat).seat for seat in kept]
         self.holders = [self.holders[seat] for seat in kept]
-        seated = self._seated_aliases()
         super().keep_seats(kept)
-        self._remember(seated)
-
-    def change_seat(
-        self, seat: int, occupant: Occupant, now: Millis, person: Person | None = None
-    ) -> None:
-        tenure, seated = self.tenure(seat), self._seated_aliases()
-        super().change_seat(seat, occupant, now, person)
-        self._note_if_ended(tenure)
-        self._remember(seated)
-
-    def resign(self, seat: int, now: Millis) -> None:
-        tenure = self.tenure(seat)
-        super().resign(seat, now)
-        self._note_if_ended(tenure)
-
-    def tenure(self, seat: int) -> Tenure | None:
-        """Who plays a seat now, with its totals so far. None if it is open."""
-        occupant, person, match = self.occupants[seat], self.people[seat], self.match
-        if occupant.open:
-            return None
-        holder = Holder(person.user_id, occupant.name, occupant.bot)
-        holder = Holder(None, None, "heuristic") if person.resigned else holder
-        return Tenure(seat, holder, match.hands_won[seat], match.points[seat], person.missed_turns)
-
-    def aliases(self) -> list[Alias]:
-        """Every user whom the game may mention, with each name that they have sat under."""
-        return [*dict.fromkeys([*self.roster.aliases, *self._seated_aliases()])]
-
-    def inherit_aliases(self, original: "Game") -> None:
-        """In a rematch or a fork, note whose the names on the seats are."""
-        names = {occupant.name for occupant in self.occupants if occupant.name}
-        self._remember(alias for alias in original.aliases() if alias.name in names)
-
-    def erase(self, user_id: str) -> bool:
-        """Forget a user's id and names, with no event. Says whether the game had any.
-
-        Another user of the same name keeps it, except in the events so far.
-        """
-        if not (names := {alias.name for alias in self.aliases() if alias.user_id == user_id}):
-            return False
-
-        def erased(holder: Holder) -> Holder:
-            is_theirs = holder.user_id == user_id or (not holder.user_id and holder.name in names)
-            return Holder(None, None, holder.bot) if is_theirs else holder
-
-        for seat, (occupant, person) in enumerate(zip(self.occupants, self.people, strict=True)):
-            holder = erased(Holder(person.user_id, occupant.name, occupant.bot))
-            self.occupants[seat] = occupant._replace(name=holder.name)
-            self.people[seat] = person._replace(user_id=holder.user_id)
-        roster = self.roster
-        hidden = {self._name_digest(name): self.version for name in names if name}
-        self.roster = Roster(
-            tuple(each._replace(holder=erased(each.holder)) for each in roster.leavers),
-            tuple(alias for alias in roster.aliases if alias.user_id != user_id),
-            tuple((dict(roster.erased_names) | hidden).items()),
-        )
-        self.presence_changes += 1  # A new version would make the players' moves stale.
-        return True
-
-    def as_shown(self, occupant: Occupant, seq: int) -> Occupant:
-        """An occupant in one of the game's events, less a name that has been erased since."""
-        digest = self._name_digest(occupant.name or "")
-        is_erased = any(each == digest and seq <= last for each, last in self.roster.erased_names)
-        return occupant._replace(name=None) if is_erased else occupant
-
-    def _name_digest(self, name: str) -> bytes:
-        return tokens.derive(self.secret, f"name:{name}", 8)
-
-    def _seated_aliases(self) -> list[Alias]:
-        seats = zip(self.people, self.occupants, strict=True)
-        return [Alias(person.user_id, each.name) for person, each in seats if person.user_id]
-
-    def _remember(self, aliases: Iterable[Alias]) -> None:
-        known = self.aliases()
-        if self.app and (new := [alias for alias in aliases if alias not in known]):
-            self.roster = replace(self.roster, aliases=(*self.roster.aliases, *new))
-
-    def _note_if_ended(self, tenure: Tenure | None) -> None:
-        if self.app and tenure and self.match.status != "waiting":
-            now = self.tenure(tenure.seat)
-            if tenure.holder.is_replaced_by(now.holder if now else None):
-                self.roster = replace(self.roster, leavers=(*self.roster.leavers, tenure))
 
     @property
     def revision(self) -> tuple[int, int]:

@@ -9,6 +9,7 @@ from sevens_engine.views import Viewer
 from sevens_service.clock import Clock
 from sevens_service.games.batches import Batches
 from sevens_service.games.commands import Command
+from sevens_service.games.erasing import erase_user
 from sevens_service.games.game import Game
 from sevens_service.games.indexing import alias_list, list_name
 from sevens_service.games.requests import GameRequest
@@ -38,7 +39,7 @@ class _Erase(Command):
     has_found_any: bool = False
 
     def apply(self, game: Game, viewer: Viewer, now: Millis) -> None:
-        if game.app == self.app and game.erase(self.user_id):
+        if game.app == self.app and erase_user(game, self.user_id):
             self.has_found_any = True
 
 
