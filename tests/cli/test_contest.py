@@ -83,7 +83,9 @@ def test_each_entry_plays_under_its_students_whole_name_or_is_listed(played):
     record = json.loads((folder / "out/games.jsonl").read_text().splitlines()[0])
     assert {seat["name"] for seat in record["seats"]} == set(record["bots"]) == faults.keys()
     assert "LiBot 1.0 ready" in (folder / "out/output/李伟.log").read_text()
-    assert LONG in (folder / "out/standings.csv").read_text(encoding="utf-8-sig")
+    table = (folder / "out/standings.csv").read_text(encoding="utf-8")
+    assert table.startswith("\N{BYTE ORDER MARK}bot,")
+    assert LONG in table
 
 
 def test_the_index_has_the_standings_the_chart_and_a_link_to_every_entrants_page(played):
@@ -91,6 +93,7 @@ def test_the_index_has_the_standings_the_chart_and_a_link_to_every_entrants_page
     index = Page(folder / "out/index.html")
     assert "svg" in index.tags
     assert "i" not in index.tags
+    assert "the-seed" not in index.text + (folder / "out/ratings.svg").read_text(encoding="utf-8")
     assert all(f"{row['rating']:.0f}" in index.texts for row in results["standings"])
     names = [each["bot"] for each in results["standings"] + results["not_loaded"]]
     for name, link in zip(names, index.links, strict=True):

@@ -61,7 +61,10 @@ def tournament(bots: tuple[str, ...], out: Path, as_json: bool, **options: Any) 
     """
 
     def show(results: Results) -> None:
-        (out / "standings.csv").write_text(as_csv(results), encoding="utf-8", newline="")
+        table = as_csv(results)
+        # Without a byte-order mark, Excel garbles a name that is not ASCII.
+        encoding = "ascii" if table.isascii() else "utf-8-sig"
+        (out / "standings.csv").write_text(table, encoding=encoding, newline="")
         (out / "ratings.svg").write_text(chart(results).text(), encoding="utf-8")
         write_pages(results, out, options["move_ms"])
         # Without the times, the JSON follows from the seed alone.

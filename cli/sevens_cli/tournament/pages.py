@@ -1,7 +1,7 @@
 """A tournament's web pages: the standings, and a page for each entrant.
 
 Each is one file, with no script and nothing to fetch. An entrant's page is for that student alone,
-so it has no other bot's output or faults, and not the seed, which gives the deals away.
+so it has no other bot's output or faults.
 """
 
 import json

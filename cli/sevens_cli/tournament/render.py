@@ -14,7 +14,8 @@ HEADINGS = ("Rating", "95% interval", "Games", "Wins", *FAULT_AND_TIME_HEADINGS)
 
 
 def heading(results: Results) -> str:
-    return f"{len(results.standings)} bots, {results.games:,} games, seed {printable(results.seed)}"
+    """It has no seed, which would give the deals away to whoever is shown a page or the chart."""
+    return f"{len(results.standings)} bots, {results.games:,} games"
 
 
 def interval(row: Standing) -> str:
@@ -33,7 +34,7 @@ def summary(results: Results) -> str:
     rows = [[f"{'':{width}}  Bot", *HEADINGS]]
     for rank, row in enumerate(results.standings, start=1):
         rows.append([f"{rank:{width}}  {printable(row.bot)}", *cells(row, results)])
-    lines = [heading(results), "", *align(rows, numeric=True)]
+    lines = [f"{heading(results)}, seed {printable(results.seed)}", "", *align(rows, numeric=True)]
     if results.not_loaded:
         lines += ["", "Did not load:"]
         lines += [printable(f"  {each.bot}: {each.cause}") for each in results.not_loaded]
