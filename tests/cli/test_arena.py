@@ -226,9 +226,9 @@ def test_ctrl_c_names_a_stuck_bot_gives_the_results_so_far_and_leaves_no_process
 
 
 def test_the_manuals_bot_gets_the_results_that_it_shows(folder):
-    manual = (Path(__file__).parents[2] / "docs" / "bots.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "guide-testing.md").read_text(encoding="utf-8")
     (folder / "mybot.py").write_text(re.search(r"```python\n(# mybot.py.*?)```", manual, re.S)[1])
     line, shown = re.search(r"\$ sevens arena (.*?)\n(.*?)```", manual, re.S).groups()
     assert arena(line).stdout.splitlines()[1:] == shown.splitlines()[1:]
-    [unit_test] = (code for code in code_blocks("docs/bots.md", "python") if "position(" in code)
+    _, unit_test = code_blocks("docs/guide-testing.md", "python")
     subprocess.run([sys.executable, "-c", unit_test], check=True)

@@ -1,4 +1,4 @@
-"""examples/chat_bot.py, with the settings of docs/apps.md, and that page's other examples."""
+"""examples/chat_bot.py, with the settings of docs/apps.md."""
 
 import queue
 import re
@@ -12,7 +12,7 @@ import httpx
 import pytest
 
 from sevens_client import Sevens
-from tests.clients.installs import check_printed, code_blocks, run
+from tests.clients.installs import code_blocks
 from tests.harness.processes import ROOT, Server, clean_environment, free_port
 from tests.harness.webhooks import SECRETS
 
@@ -104,8 +104,3 @@ def test_a_redelivered_message_does_nothing_twice(variables, monkeypatch):
         view = sevens.host(game["id"]).deal(open_seats="drop")
         opener = view["seats"][view["turn"]]["user_id"]
         assert deliver_twice("4", "hall", opener, "/play 7D")["moves"] == ["7D"]
-
-
-def test_the_python_in_the_page_runs(variables):
-    for code in code_blocks(PAGE, "python"):
-        check_printed(code, run(sys.executable, "-c", code, **variables))

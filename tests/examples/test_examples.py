@@ -65,11 +65,6 @@ def test_the_python_in_the_docs_runs(number, server):
     check_printed(code, run(python_with_client(), "-I", "-c", code, url=server.url))
 
 
-def test_the_python_on_the_page_of_positions_runs(server):
-    [code] = code_blocks("docs/positions.md", "python")
-    check_printed(code, run(python_with_client(), "-I", "-c", code, url=server.url))
-
-
 @pytest.mark.parametrize("number", range(len(code_blocks(PAGE, "ts"))))
 def test_the_typescript_in_the_docs_runs(number, server):
     check_printed(code_blocks(PAGE, "ts")[number], run_example(f"docs-{number}.mts", server.url))

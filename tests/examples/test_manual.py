@@ -6,15 +6,17 @@ from dataclasses import fields
 
 import pytest
 
+from sevens_client import Game, Sevens
+from sevens_engine.rules import HOUSE_RULES
 from sevens_service.problems import CODES
 from sevens_service.settings import Settings
-from tests.clients.installs import code_blocks, run
+from tests.clients.installs import check_printed, code_blocks, run
 from tests.harness.processes import ROOT, Server
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/live-play.md"])
+@pytest.mark.parametrize("page", ["docs/guide-scripts.md", "docs/api.md", "docs/live-play.md"])
 def test_the_curl_examples_run(page, server):
     [code] = [block for block in code_blocks(page, "sh") if "curl" in block]
     script = code.replace("localhost:8000", f"127.0.0.1:{server.port}")
@@ -22,11 +24,14 @@ def test_the_curl_examples_run(page, server):
     assert set(re.findall(r"# prints: (.*)", code)) == set(output.splitlines())
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/rules.md"])
-def test_the_python_examples_run(page, server):
-    for code in code_blocks(page, "python"):
-        output = run(sys.executable, "-c", code, url=server.url)
-        assert re.fullmatch(r"Seat \d wins\n", output)
+def test_the_readmes_program_plays_a_game(server):
+    [code] = code_blocks("README.md", "python")
+    assert re.fullmatch(r"Seat \d wins\n", run(sys.executable, "-c", code, url=server.url))
+
+
+def test_the_arenas_example_runs():
+    [code] = code_blocks("docs/bots.md", "python")
+    check_printed(code, run(sys.executable, "-c", code))
 
 
 def test_the_readmes_command_serves_from_redis(redis_server):
@@ -57,3 +62,15 @@ def test_every_code_and_setting_is_in_the_manual():
     assert [code for code in CODES if f"`{code}`" not in api] == []
     settings = {field.name for field in fields(Settings)} - {"timeouts"}  # No variable sets it.
     assert [name for name in settings if f"`SEVENS_{name.upper()}`" not in running] == []
+
+
+def test_every_house_rule_and_method_of_the_client_is_in_the_manual():
+    rules, clients = ((ROOT / "docs" / n).read_text("utf-8") for n in ("rules.md", "clients.md"))
+    assert [rule for rule in HOUSE_RULES if f"`{rule}`" not in rules] == []
+    methods = {name for name in (*dir(Sevens), *dir(Game)) if not name.startswith("_")}
+    assert methods - set(re.findall(r"`(\w+)[`(]", clients)) == set()
+
+
+def test_every_page_that_the_code_names_exists():
+    named = run("git", "grep", "-ohE", r"docs/[a-z-]+\.md", "--", ":!tests/release", cwd=ROOT)
+    assert [page for page in set(named.split()) if not (ROOT / page).exists()] == []

@@ -10,7 +10,7 @@ from sevens_engine import arena
 from tests.clients.installs import code_blocks, run
 from tests.harness.processes import ROOT
 
-PAGE = "docs/search-and-learning.md"
+PAGE = "docs/engine.md"
 
 
 def test_the_monte_carlo_bot_beats_random(monkeypatch):

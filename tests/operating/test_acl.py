@@ -63,7 +63,7 @@ def commands_run(nodes):
 @pytest.mark.parametrize("kind", ["redis", "valkey", "cluster"])
 def test_the_manuals_rules_are_enough_and_each_thing_used_is_checked_at_start(kind):
     with deployment(kind) as (url, nodes, move_slot), Receiver() as receiver:
-        settings = {"redis_url": with_login(url), "redis_wait_replicas": 1}
+        settings = {"redis_url": with_login(url), "redis_wait_replicas": 1, "archive_url": "none"}
         set_user(nodes, RULES)
         with (
             Server(apps=receiver.app("chat", "key"), **settings) as server,

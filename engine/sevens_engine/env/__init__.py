@@ -1,6 +1,6 @@
 """Sevens as a PettingZoo AEC environment. It needs the `rl` extra.
 
-An episode is a match. `docs/search-and-learning.md` describes the observation.
+An episode is a match. `docs/engine.md` describes the observation.
 """
 
 from collections.abc import Mapping
