@@ -4,8 +4,19 @@ from importlib import import_module
 
 import click
 
-COMMANDS = ("serve", "play", "replay", "arena", "tournament", "bot", "loadtest", "openapi")
-"""Each is the function of that name, in the module or package of that name."""
+COMMANDS = {
+    "serve": ("serve", "serve"),
+    "play": ("play", "play"),
+    "replay": ("replay", "replay"),
+    "arena": ("arena", "arena"),
+    "tournament": ("tournament", "tournament"),
+    "bot": ("bot", "bot"),
+    "export": ("transfer", "export_command"),
+    "import": ("transfer", "import_command"),
+    "loadtest": ("loadtest", "loadtest"),
+    "openapi": ("openapi", "openapi"),
+}
+"""Each command's module, and its function there."""
 
 
 class Commands(click.Group):
@@ -17,7 +28,8 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"sevens_cli.{cmd_name}"), cmd_name)
+        module, function = COMMANDS[cmd_name]
+        command: click.Command = getattr(import_module(f"sevens_cli.{module}"), function)
         return command
 
     def invoke(self, ctx: click.Context) -> object:

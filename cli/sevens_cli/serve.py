@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from sevens_cli.flags import store_options
+
 if TYPE_CHECKING:
     from sevens_service.runtime.server import Listening
 
@@ -14,15 +16,7 @@ if TYPE_CHECKING:
 @click.option(
     "--workers", metavar="N", help="Processes. [SEVENS_WORKERS, or one a core with Redis]"
 )
-@click.option(
-    "--redis-url", metavar="URL", help="Keep games in Redis, not SQLite. [SEVENS_REDIS_URL]"
-)
-@click.option("--data-dir", metavar="FOLDER", help="Where the SQLite file goes. [SEVENS_DATA_DIR]")
-@click.option(
-    "--allow-data-loss",
-    flag_value="true",
-    help="Use a Redis whose games may be thrown away. [SEVENS_ALLOW_DATA_LOSS]",
-)
+@store_options
 def serve(**flags: str | None) -> None:
     """Serve the API and the web table, until Ctrl-C or SIGTERM.
 

@@ -99,7 +99,12 @@ class Settings:
         """As asked, or else a file beside SQLite's games. With Redis there is no default."""
         if self.archive_url or self.redis_url:
             return None if self.archive_url == "none" else self.archive_url
-        return f"sqlite:///{quote(str(self.data_dir / 'archive.sqlite3'))}"
+        return f"sqlite:///{quote(str(self.default_archive_file))}"
+
+    @property
+    def default_archive_file(self) -> Path:
+        """Where results are kept beside SQLite's games."""
+        return self.data_dir / "archive.sqlite3"
 
     @property
     def worker_count(self) -> int:

@@ -10,6 +10,7 @@ import pytest
 from sevens_engine import replay
 from tests.harness.api import Api, Caller, ok
 from tests.harness.processes import Server
+from tests.harness.transfer import transfer
 
 SAMPLES = sorted(Path(__file__).parent.glob("format-*"))
 
@@ -49,11 +50,16 @@ def assert_holds(actual, expected):
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
 @pytest.mark.parametrize("store", ["redis", "sqlite"])
-def test_games_tokens_keys_and_records_still_work(sample, store, own_redis, tmp_path):
+@pytest.mark.parametrize("is_moved", [False, True], ids=["in place", "moved"])
+def test_games_tokens_keys_and_records_still_work(sample, store, is_moved, own_redis, tmp_path):
     expected = json.loads((sample / f"{store}-expected.json").read_text())
     settings = (
         restore_redis(sample, own_redis) if store == "redis" else restore_sqlite(sample, tmp_path)
     )
+    if is_moved:
+        transfer("export", tmp_path / "export", settings)
+        settings = {"data_dir": tmp_path} if store == "redis" else {"redis_url": own_redis.url}
+        transfer("import", tmp_path / "export", settings)
     settings |= expected.get("settings", {})
     with Server(**settings) as server, Api(server.url, headers=expected.get("headers")) as api:
         hosts = [Caller(api, game["view"]["id"], game["host_token"]) for game in expected["games"]]

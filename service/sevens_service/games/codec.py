@@ -188,6 +188,18 @@ def decode_game(game_id: str, state: bytes) -> Game:
         raise GameTooNew("uses a feature that this server does not know") from error
 
 
+def decode_whole(game_id: str, state: bytes, log: list[bytes]) -> Game:
+    """As `decode_game`, and raises `GameDamaged` unless the log is that game's, and is whole."""
+    game = decode_game(game_id, state)
+    # A game from before `log_checksum` has only the checksums of its entries.
+    is_intact = extend_checksum(0, log) == game.log_checksum or all(
+        entry[-2:] == _entry_checksum(entry[:-2], seq) for seq, entry in enumerate(log, start=1)
+    )
+    if len(log) != game.version or not is_intact:
+        raise GameDamaged
+    return game
+
+
 def encode_event(game: Game, event: Event) -> bytes:
     """An entry of the log: an event, and a checksum that also covers its number."""
     at = event.at - game.created_at

@@ -55,6 +55,10 @@ class _Shard:
     def uptime(self) -> Uptime:
         return Uptime(*map(int, self.stored.split()))
 
+    @property
+    def register(self) -> str:
+        return f"uptime:{{{self.name}}}"
+
 
 class Outages:
     """What this worker knows of the times at which players could not write."""
@@ -80,6 +84,27 @@ class Outages:
         """Take account of a failed request to a game that exists."""
         if isinstance(error, StoreUnavailable | StoreFull):
             self._shard(self._store.shard_of(game_id)).confirmed_at = 0
+
+    async def last_heartbeat(self) -> Millis:
+        """Until when every shard is known to have been served. 0 if none ever was."""
+        shards = [*map(self._shard, self._store.shards())]
+        for shard in shards:
+            shard.stored = await self._store.indexes.read(shard.register)
+        return min(filter(None, (shard.uptime().heartbeat for shard in shards)), default=0)
+
+    async def note_outage_since(self, began: Millis) -> None:
+        """Note one on every shard, for games that have come from a store that stopped then."""
+        for shard in map(self._shard, self._store.shards()):
+            text = None
+            while shard.stored != text:
+                last = shard.uptime()
+                began = min(began, last.heartbeat or began)
+                uptime = last._replace(heartbeat=began).after_outage(self._clock())
+                uptime = uptime._replace(outage_began=min(began, uptime.outage_began))
+                text = " ".join(map(str, uptime))
+                shard.stored = await self._store.indexes.swap(
+                    shard.register, shard.stored, text, KEPT_SECONDS
+                )
 
     def last_ended(self) -> Millis:
         """When the latest outage of any shard ended, as far as this worker has heard."""
@@ -125,14 +150,13 @@ class Outages:
     async def _beat(self, shard: _Shard) -> None:
         had_outage = time.time() - shard.confirmed_at > FROZEN_SECONDS
         shard.confirmed_at = time.time()
-        register = f"uptime:{{{shard.name}}}"
         try:
             while True:
                 now, uptime = self._clock(), shard.uptime()
                 uptime = uptime.after_outage(now) if had_outage else uptime._replace(heartbeat=now)
                 text = " ".join(map(str, uptime))
                 shard.stored = await self._store.indexes.swap(
-                    register, shard.stored, text, KEPT_SECONDS
+                    shard.register, shard.stored, text, KEPT_SECONDS
                 )
                 # If another worker wrote first, its heartbeat will do, unless there is news.
                 if shard.stored == text or not had_outage:

@@ -1,7 +1,7 @@
 """An entry: all that the archive keeps of one finished game."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import msgspec
 
@@ -9,6 +9,9 @@ from sevens_engine.events import Millis
 from sevens_engine.shapes import Record
 from sevens_service.games.tokens import user_key
 from sevens_service.history.results import Player, Result
+
+ErasureTimes: TypeAlias = dict[tuple[str, str], Millis]
+"""When each user was last erased, by app and `user_key`."""
 
 
 class Skill(NamedTuple):

@@ -14,6 +14,7 @@ from sevens_service.games.game import Game
 from sevens_service.games.indexing import alias_list, list_name
 from sevens_service.games.requests import GameRequest
 from sevens_service.games.tokens import user_key
+from sevens_service.history.entries import ErasureTimes
 from sevens_service.problems import Problem
 from sevens_service.scheduling import Job, current_job
 from sevens_service.storage import Indexes, StoreFull, StoreUnavailable
@@ -61,7 +62,7 @@ class Erasure:
                 break
         # The games come first, so any that finishes after this time is without the user already.
         key, now = user_key(app, user_id), self._clock()
-        await note_erasure(self._indexes, app, key, now)
+        await self._indexes.add(ERASURES, erasure_entry(app, key, now))
         if self._archive:
             await self._archive.erase(app, key, now)
 
@@ -89,17 +90,17 @@ class Erasure:
                 cursor = entries[-1]
 
 
-async def note_erasure(indexes: Indexes, app: str, key: str, erased_at: Millis) -> None:
-    """Add to the store's list of erasures."""
-    await indexes.add(ERASURES, f"{key} {erased_at} {app}")
+def erasure_entry(app: str, key: str, erased_at: Millis) -> str:
+    """An entry in the store's list of erasures."""
+    return f"{key} {erased_at} {app}"
 
 
-async def read_erasures(indexes: Indexes) -> dict[tuple[str, str], Millis]:
-    """When each user in the store's list was last erased, by app and `user_key`."""
-    erasures: dict[tuple[str, str], Millis] = {}
+async def read_erasures(indexes: Indexes, archive: "Archive | None") -> ErasureTimes:
+    """Those that are in the store's list, or in the archive."""
+    erasures = await archive.erasures() if archive else {}
     cursor = None
     while entries := await indexes.page(ERASURES, cursor, 1000):
         for key, erased_at, app in map(str.split, entries):
-            erasures.setdefault((app, key), int(erased_at))
+            erasures[app, key] = max(int(erased_at), erasures.get((app, key), 0))
         cursor = entries[-1]
     return erasures

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol, TypeAlias
 
 from sevens_service.storage.errors import StoreError
 from sevens_service.storage.indexes import Indexes
+from sevens_service.storage.transfer import Transfer
 
 TAG_BYTES = 24
 """A state's tag is its first bytes, which differ from those of every other commit."""
@@ -56,6 +57,10 @@ class Store(Protocol):
     @property
     def indexes(self) -> Indexes:
         """The queues, lists and registers that it keeps beside the games."""
+
+    @property
+    def transfer(self) -> Transfer:
+        """Its reads and writes in bulk, for export and import."""
 
     def shards(self) -> Sequence[str]:
         """A name for each part of the store that can fail alone: "" if there is only one.

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from sevens_engine.events import Millis
 from sevens_service.history.archive import reads, writes
 from sevens_service.history.archive.database import CONNECTIONS, Database
-from sevens_service.history.entries import Entry
+from sevens_service.history.entries import Entry, ErasureTimes
 from sevens_service.history.errors import ArchiveUnavailable
 from sevens_service.history.queries import LeaderboardQuery, ResultsQuery
 
@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 TIMEOUT_SECONDS = 4.0
 READS_PER_APP = 2
+ERASURES_PER_TRANSACTION = 200
 
 
 class Archive:
@@ -85,9 +86,16 @@ class Archive:
         """An app's entries, in order."""
         return await self._read(app, reads.entries_after, app, after, limit)
 
-    async def erasures(self) -> dict[tuple[str, str], Millis]:
+    async def erasures(self) -> ErasureTimes:
         """When each user was last erased, by app and `user_key`."""
         return await self._read("", reads.all_erasures)
+
+    async def restore_erasures(self, erasures: ErasureTimes) -> None:
+        """Make an export's erasures. Each is made whole or not at all."""
+        items = sorted(erasures.items())
+        for start in range(0, len(items), ERASURES_PER_TRANSACTION):
+            some = dict(items[start : start + ERASURES_PER_TRANSACTION])
+            await self._write(writes.restore_erasures, some)
 
     async def restore(self, app: str, entries: Sequence[Entry]) -> int:
         """Store consecutive entries of an export, and count the new ones. See `OtherResults`."""

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple, TypedDict
 import msgspec
 from sqlalchemy import Connection, Row, func, select, tuple_
 
-from sevens_engine.events import Millis
 from sevens_service.games.tokens import user_key
 from sevens_service.history.archive.tables import (
     apps,
@@ -16,7 +15,7 @@ from sevens_service.history.archive.tables import (
     scores,
     users,
 )
-from sevens_service.history.entries import Entry
+from sevens_service.history.entries import Entry, ErasureTimes
 from sevens_service.history.queries import LeaderboardQuery, ResultsQuery
 
 _read_entry = msgspec.json.Decoder(Entry).decode
@@ -121,7 +120,7 @@ def entries_after(db: Connection, app: str, after: int, limit: int) -> list[Entr
     return [*map(entry_in, db.execute(query.order_by(results.c.seq).limit(limit)))]
 
 
-def all_erasures(db: Connection) -> dict[tuple[str, str], Millis]:
+def all_erasures(db: Connection) -> ErasureTimes:
     """When each user was last erased, by app and `user_key`."""
     return {(row.app, row.user_key): row.erased_at for row in db.execute(select(erasures))}
 

@@ -20,7 +20,7 @@ from sevens_service.history.archive.tables import (
     scores,
     users,
 )
-from sevens_service.history.entries import Entry, Skill
+from sevens_service.history.entries import Entry, ErasureTimes, Skill
 from sevens_service.history.errors import OtherResults
 from sevens_service.history.ratings import NEWCOMER, rate, score_of
 
@@ -64,6 +64,21 @@ def restore(db: Connection, app: str, entries: Sequence[Entry]) -> int:
         raise OtherResults(app)
     _append(db, app, entries[len(known) :])
     return len(entries) - len(known)
+
+
+def restore_erasures(db: Connection, times: ErasureTimes) -> None:
+    """Make all of some erasures. Apps must come in the order of their names, for their locks."""
+    last_seqs = {app: _lock(db, app) for app in dict.fromkeys(app for app, _ in times)}
+    keys = [key for _, key in times]
+    query = select(mentions.c.user_key).where(mentions.c.user_key.in_(keys)).distinct()
+    mentioned = set(db.scalars(query))
+    for app, key in times:
+        if key in mentioned:
+            erase_totals(db, app, key)
+            while erase_mentions(db, app, key, last_seqs[app]):
+                pass
+    rows = [{"user_key": key, "app": app, "erased_at": at} for (app, key), at in times.items()]
+    _upsert(db, erasures, rows)
 
 
 def erase_totals(db: Connection, app: str, key: str) -> int:

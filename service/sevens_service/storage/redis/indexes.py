@@ -184,18 +184,19 @@ def shard_of(text: str) -> int:
     return crc32(text.encode()) % SHARDS
 
 
-def _queue_keys(queue: str, shard: int) -> tuple[bytes, bytes]:
+def queue_keys(queue: str, shard: int) -> tuple[bytes, bytes]:
+    """The keys of one shard of a queue: when its tasks are due, and the tasks."""
     prefix = f"sevens:queue:{{{queue}:{shard}}}".encode()
     return prefix + b":due", prefix + b":tasks"
 
 
 def _on_queue(digest: bytes, queue: str, shard: int, *arguments: str | int) -> Call:
-    return script_call(digest, _queue_keys(queue, shard), queue, *arguments)
+    return script_call(digest, queue_keys(queue, shard), queue, *arguments)
 
 
 def _on_schedules(queue: str, command: str, *arguments: str | int) -> list[Call]:
     """One command for the sorted set of each of a queue's shards."""
-    keys = [_queue_keys(queue, shard)[0] for shard in range(SHARDS)]
+    keys = [queue_keys(queue, shard)[0] for shard in range(SHARDS)]
     return [Call(key, (command, key, *arguments)) for key in keys]
 
 

@@ -15,6 +15,7 @@ from sevens_service.storage.redis.indexes import RedisIndexes
 from sevens_service.storage.redis.server import Reply
 from sevens_service.storage.redis.subscriptions import Subscriptions
 from sevens_service.storage.redis.topology import topology_of
+from sevens_service.storage.redis.transfer import RedisTransfer
 from sevens_service.storage.redis.url import read_url, with_addresses
 
 
@@ -34,6 +35,7 @@ class RedisStore:
         self._subscriptions = Subscriptions(self._topology)
         self.location = f"Redis, at {self._topology.url.shown}"
         self.indexes = RedisIndexes(self._topology, self._subscriptions)
+        self.transfer = RedisTransfer(self._topology)
 
     def url_of_all_nodes(self) -> str:
         """The URL, with every node found so far as a seed, if it is a cluster's."""

@@ -17,7 +17,9 @@ from sevens_service.storage.sqlite.database import Database
 from sevens_service.storage.sqlite.indexes import SqliteIndexes
 from sevens_service.storage.sqlite.notifier import Notifier
 from sevens_service.storage.sqlite.schema import sweep
+from sevens_service.storage.sqlite.transfer import SqliteTransfer
 
+FILE_NAME = "games.sqlite3"
 SWEEP_WHEN_FULL = 50
 """How many expired games are deleted each time that new ones find no room."""
 
@@ -26,11 +28,12 @@ class SqliteStore:
     """A `Store` in one file, which processes on one machine may share."""
 
     def __init__(self, folder: Path) -> None:
-        self._path = folder / "games.sqlite3"
+        self._path = folder / FILE_NAME
         self._db = Database(self._path)
         self._notifier = Notifier(self._db)
         self.location = f"SQLite, in {self._path}"
         self.indexes = SqliteIndexes(self._db, self._notifier)
+        self.transfer = SqliteTransfer(self._db)
 
     def shards(self) -> Sequence[str]:
         return [""]
