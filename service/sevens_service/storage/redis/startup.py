@@ -62,7 +62,7 @@ def _commands(state: str, topology: Topology, waits: bool) -> list[Command]:
     """Between them, these use every command and every kind of key. They leave nothing behind."""
     keys = state, log, receipts = state, f"{state}:log", f"{state}:keys"
     commit = b"EVALSHA", scripts.COMMIT, 3, *keys, topology.publish
-    delete = b"EVALSHA", scripts.DELETE, 3, *keys, topology.publish
+    delete = b"EVALSHA", scripts.DELETE, 3, *keys, topology.publish, ""
     rate, queue, listed, register = (
         state.replace(":", f":{kind}:", 1) for kind in ("rate", "queue", "list", "register")
     )
