@@ -2,6 +2,7 @@
 
 import io
 import stat
+import subprocess
 import unicodedata
 import zipfile
 from contextlib import ExitStack
@@ -16,6 +17,7 @@ from sevens_engine.tournament.submissions import read_class
 from sevens_engine.tournament.unpacking import Unpacker
 
 BOT = "def choose(view): ...\n"
+METHOD = "    def choose(self, view): ...\n"
 ZOE = "Zoë Müller_101_assignsubmission_file"
 
 
@@ -84,6 +86,12 @@ def test_names_in_utf_8_are_read_although_the_zip_file_does_not_say_so():
         ({"a/b/My bot (2).py": "import brain"}, "My bot (2).py:choose"),
         ({"main.py": BOT, "brain.py": "X = 1", "test_it.py": "import main"}, "main.py:choose"),
         ({"bot.py": "from brain import *", "brain.py": BOT, "old/bot.py": BOT}, "bot.py:choose"),
+        ({"main.py": BOT.encode("utf-16"), "brain.py": ""}, "main.py:choose"),
+        ({"main.py": BOT.encode("utf-8-sig"), "brain.py": ""}, "main.py:choose"),
+        ({"bot.py": f"class Memory: ...\nclass Mine(Base):\n{METHOD}"}, "bot.py:Mine"),
+        ({"bot.py": f"class Mine:\n{METHOD}choose = Mine().choose"}, "bot.py:choose"),
+        ({"bot.py": f"class Old:\n{METHOD}class New:\n{METHOD}"}, "bot.py:choose"),
+        ({"bot.py": f"class Memory: ...\nif True:\n    {BOT}"}, "bot.py:choose"),
         ({"bot.mjs": "", "train.py": BOT, "node_modules/x/bot.js": ""}, "exec:node ./bot.mjs"),
         ({"build/bot": b"\x7fELF", "plot.py": ""}, "exec:./bot"),
         ({"run me.sh": "#!/bin/sh\n", "helper.py": ""}, "exec:'./run me.sh'"),
@@ -98,6 +106,13 @@ def test_names_in_utf_8_are_read_although_the_zip_file_does_not_say_so():
 def test_the_bot_is_found_or_the_entry_says_why_not(files, found):
     entries = entries_of({"ben/bot.py": BOT} | {f"{ZOE}/{name}": files[name] for name in files})
     assert entries["Zoë Müller"].startswith(found)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_script_that_was_saved_on_windows_runs(encoding):
+    script = "#!/bin/sh\r\necho pass\r\n".encode(encoding)
+    assert entries_of({"ada/bot": script}) == {"ada": "exec:./bot"}
+    assert subprocess.check_output("out/entries/ada/bot") == b"pass\n"
 
 
 def test_one_students_work_is_one_entry_but_a_sample_bot_hides_nobody():

@@ -1,12 +1,15 @@
 """Copies a class's submissions into the tournament's folder, and finds the bot in each."""
 
 import errno
+import json
 import re
 import shlex
 import shutil
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from hashlib import sha256
+from itertools import pairwise
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
@@ -24,7 +27,8 @@ MAX_TOTAL_FILES = 200_000
 
 # A script with an interpreter, or a program for Linux or macOS.
 _EXECUTABLE = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe\0\0\0")
-_HAS_CHOOSE = re.compile(rb"^((async +)?def|class|from .*|) *\bchoose\b", re.M)
+_HAS_CHOOSE = re.compile(r"^((async +)?def|class|from .*|) *\bchoose\b", re.M)
+_CHOOSE_METHOD = re.compile(r"^[ \t]+(async +)?def +choose\(\s*self\b", re.M)
 
 
 class Unpacker:
@@ -88,8 +92,7 @@ class Unpacker:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with open_member() as source, path.open("wb") as copy:
                     shutil.copyfileobj(source, copy)
-                if _start_of(path).startswith(_EXECUTABLE):  # An export keeps no permissions.
-                    path.chmod(0o755)
+                _make_runnable(path)
 
     def _keep(self, draft: Path, target: Path) -> None:
         """Replace the earlier copy, with any files that its bot saved, only by other work."""
@@ -100,6 +103,16 @@ class Unpacker:
             shutil.rmtree(target, ignore_errors=True)
             draft.rename(target)
             note.write_text(digest)
+
+
+def _make_runnable(path: Path) -> None:
+    """An export keeps no permissions, and a script saved on Windows names no valid interpreter."""
+    start = _start_of(path)
+    if re.match(rb"\xef\xbb\xbf#!|#!.*\r\n", start):
+        start = path.read_bytes().removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
+        path.write_bytes(start)
+    if start.startswith(_EXECUTABLE):
+        path.chmod(0o755)
 
 
 def _find_bot(folder: Path) -> tuple[Path, str]:
@@ -127,12 +140,22 @@ def _rank(path: Path) -> tuple[int, str]:
     start, is_named = _start_of(path), path.stem.lower() == "bot"
     program = PROGRAM + shlex.quote(f"./{path.name}")
     if path.suffix == ".py" and (b"choose" in start or not start.startswith(b"#!")):
-        return 7 if is_named else 4 if _HAS_CHOOSE.search(start) else 1, f"{path.name}:choose"
+        name = _name_of_bot(start.decode(json.detect_encoding(start), "replace"))
+        return 7 if is_named else 4 if name == "choose" else 1, f"{path.name}:{name or 'choose'}"
     if path.suffix in (".mjs", ".js", ".cjs"):
         return 6 if is_named else 3, f"{PROGRAM}node {shlex.quote(f'./{path.name}')}"
     if start.startswith(_EXECUTABLE) and path.suffix not in (".so", ".dylib", ".o"):
         return 5 if is_named else 2, program
     return 0, ""
+
+
+def _name_of_bot(source: str) -> str | None:
+    """`choose`, if a Python file has it, or else its one class with a method of that name."""
+    if _HAS_CHOOSE.search(source):
+        return "choose"
+    _, *parts = re.split(r"^class +(\w+)", source, flags=re.M)
+    classes = [name for name, body in pairwise(parts) if _CHOOSE_METHOD.search(body)]
+    return classes[0] if len(classes) == 1 else None
 
 
 def _start_of(path: Path) -> bytes:
