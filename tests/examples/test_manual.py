@@ -1,6 +1,7 @@
 """The README's examples, and those of the pages on the API, run as they are written."""
 
 import re
+import shlex
 import sys
 from dataclasses import fields
 
@@ -11,7 +12,8 @@ from sevens_engine.rules import HOUSE_RULES
 from sevens_service.problems import CODES
 from sevens_service.settings import Settings
 from tests.clients.installs import check_printed, code_blocks, run
-from tests.harness.processes import ROOT, Server
+from tests.harness.postgres import Postgres
+from tests.harness.processes import ROOT, SEVENS, Server, eventually
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
@@ -44,6 +46,23 @@ def test_the_readmes_command_serves_from_redis(redis_server):
     with FromScript() as server:
         assert run(ROOT / "examples/play.sh", url=server.url).endswith("wins.\n")
         assert f"Games are kept in Redis, at {redis_server.url}" in server.output()
+
+
+def test_the_command_that_moves_games_from_sqlite_to_redis_and_postgresql(own_redis, tmp_path):
+    [command] = [block for block in code_blocks("docs/running.md", "sh") if "export" in block]
+    apps = "site.keys = ['key']"
+    with Server(apps=apps, data_dir=tmp_path) as old, Sevens(old.url, api_key="key") as sevens:
+        game = sevens.create_game(seats=[{"bot": "random"}] * 2, auto_deal=True)
+        result = eventually(lambda: list(sevens.list_results()))
+    with Postgres() as postgres:
+        stores = {"redis_url": own_redis.url, "archive_url": postgres.new_database()}
+        command = re.sub(r"redis://\S+", stores["redis_url"], command)
+        command = re.sub(r"postgresql://\S+", stores["archive_url"], command)
+        command = re.sub(r"sevens (?=export|import)", f"{shlex.join(SEVENS)} ", command)
+        run("bash", "-o", "pipefail", "-c", command, SEVENS_DATA_DIR=str(tmp_path))
+        with Server(apps=apps, **stores) as new, Sevens(new.url, api_key="key") as sevens:
+            assert sevens.game(game.id, game.token).version == game.version
+            assert list(sevens.list_results()) == result
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

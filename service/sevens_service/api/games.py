@@ -36,7 +36,7 @@ blp = Blueprint(
 async def create_game(body: Json) -> Response:
     """Create a game.
 
-    Every field is optional, and so is the body. Keep the tokens: they are shown only here.
+    Every field is optional, and so is the body. Keep the tokens: only an app can fetch them later.
     """
     who = caller()
     outcome = await who.service.creation.create(new_game(body), who.creator, who.idempotency_key)

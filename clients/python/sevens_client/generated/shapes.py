@@ -173,7 +173,7 @@ class NewGame(TypedDict):
     """
     metadata: NotRequired[dict[str, str]]
     """
-    Your own ids, shown to the host alone: 2 KiB in all.
+    Your own ids, shown to the host and the app: 2 KiB in all.
     """
     patience_seconds: NotRequired[int | None]
     """
@@ -343,7 +343,7 @@ class HandResult(TypedDict):
 class Game(TypedDict):
     id: str
     """
-    128 bits that cannot be guessed. Anyone who has it can watch.
+    128 bits that cannot be guessed. Enough to watch, unless it is private.
     """
     status: Status
     """

@@ -33,7 +33,7 @@ export const listGames = <ThrowOnError extends boolean = false>(options?: Option
 /**
  * Create a game.
  *
- * Every field is optional, and so is the body. Keep the tokens: they are shown only here.
+ * Every field is optional, and so is the body. Keep the tokens: only an app can fetch them later.
  */
 export const createGame = <ThrowOnError extends boolean = false>(options?: Options<CreateGameData, ThrowOnError>) => (options?.client ?? client).post<CreateGameResponses, CreateGameErrors, ThrowOnError>({
     security: [{ name: 'X-API-Key', type: 'apiKey' }],

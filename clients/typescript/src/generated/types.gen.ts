@@ -154,7 +154,7 @@ export type NewGame = {
      */
     turn_seconds?: number | null;
     /**
-     * Your own ids, shown to the host alone: 2 KiB in all.
+     * Your own ids, shown to the host and the app: 2 KiB in all.
      */
     metadata?: {
         [key: string]: string;
@@ -326,7 +326,7 @@ export type HandResult = {
 
 export type Game = {
     /**
-     * 128 bits that cannot be guessed. Anyone who has it can watch.
+     * 128 bits that cannot be guessed. Enough to watch, unless it is private.
      */
     id: string;
     /**

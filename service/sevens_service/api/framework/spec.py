@@ -26,8 +26,9 @@ The card game Sevens (Fan Tan, Parliament), for two to six players.
 **A first game.** Call `createGame`, copy the `host_token` into *Authorize*, and the game's `id`
 into `deal`. Then `playCard` one of `legal_moves.cards`, or `passTurn`, until there is a `winner`.
 
-**Callers.** The host's token sees every hand and moves for any seat. A seat's token sees and moves
-for that seat alone. With no token, anyone who knows the game's id can watch.
+**Callers.** The host's token sees every hand and moves for any seat. A seat's token sees its own
+cards, moves for its seat, and can deal. With no token, anyone who knows the game's id can watch,
+unless the game is private.
 
 **Retries.** A write with an `Idempotency-Key` is safe to send again after any failure. With
 `expected_version`, a write to a game that has moved on is refused.

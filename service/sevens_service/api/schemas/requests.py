@@ -211,7 +211,7 @@ class NewGameSchema(PeopleOptionsSchema):
     dealer = Whole("The first dealer's seat. Cut for by default.", high=LAST_SEAT, allow_none=True)
     auto_deal = Flag("Deal as soon as no seat is open, and again after each hand.")
     turn_seconds = _turn_seconds()
-    metadata = fields.Metadata("Your own ids, shown to the host alone: 2 KiB in all.")
+    metadata = fields.Metadata("Your own ids, shown to the host and the app: 2 KiB in all.")
     patience_seconds = _seconds(
         "After waiting this long, any seat may mark the seat on turn away, or deal with"
         " `open_seats`."

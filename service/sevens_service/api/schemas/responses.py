@@ -109,7 +109,7 @@ class HandResultSchema(ResponseSchema):
 
 
 class GameSchema(ResponseSchema):
-    id = always(String, "128 bits that cannot be guessed. Anyone who has it can watch.")
+    id = always(String, "128 bits that cannot be guessed. Enough to watch, unless it is private.")
     status = Choice("After `hand_over`, deal again.", "Status", required=True)
     version = always(Integer, "The `seq` of the latest event.")
     you = or_null(Integer, "Your seat. Null for the host and for spectators.")

@@ -25,7 +25,7 @@ T = TypeVar("T", bound="Game")
 class Game:
     """
     Attributes:
-        id (str): 128 bits that cannot be guessed. Anyone who has it can watch.
+        id (str): 128 bits that cannot be guessed. Enough to watch, unless it is private.
         status (Status):
         version (int): The `seq` of the latest event.
         you (int | None): Your seat. Null for the host and for spectators.

@@ -37,7 +37,7 @@ class NewGame:
         dealer (int | None | Unset): The first dealer's seat. Cut for by default.
         auto_deal (bool | None | Unset): Deal as soon as no seat is open, and again after each hand.
         turn_seconds (int | None | Unset): The turn clock. A turn that runs out is played as `heuristic` would play it.
-        metadata (NewGameMetadata | None | Unset): Your own ids, shown to the host alone: 2 KiB in all.
+        metadata (NewGameMetadata | None | Unset): Your own ids, shown to the host and the app: 2 KiB in all.
         patience_seconds (int | None | Unset): After waiting this long, any seat may mark the seat on turn away, or deal
             with `open_seats`.
         start_after_seconds (int | None | Unset): Deal the first hand this long after creation, with whoever came.

@@ -11,7 +11,7 @@ T = TypeVar("T", bound="NewGameMetadata")
 
 @_attrs_define
 class NewGameMetadata:
-    """Your own ids, shown to the host alone: 2 KiB in all."""
+    """Your own ids, shown to the host and the app: 2 KiB in all."""
 
     additional_properties: dict[str, str] = _attrs_field(init=False, factory=dict)
 

@@ -117,7 +117,7 @@ def sync_detailed(
 ) -> Response[CreatedGame | Problem]:
     """Create a game.
 
-     Every field is optional, and so is the body. Keep the tokens: they are shown only here.
+     Every field is optional, and so is the body. Keep the tokens: only an app can fetch them later.
 
     Args:
         idempotency_key (str | Unset):
@@ -151,7 +151,7 @@ def sync(
 ) -> CreatedGame | Problem | None:
     """Create a game.
 
-     Every field is optional, and so is the body. Keep the tokens: they are shown only here.
+     Every field is optional, and so is the body. Keep the tokens: only an app can fetch them later.
 
     Args:
         idempotency_key (str | Unset):
@@ -180,7 +180,7 @@ async def asyncio_detailed(
 ) -> Response[CreatedGame | Problem]:
     """Create a game.
 
-     Every field is optional, and so is the body. Keep the tokens: they are shown only here.
+     Every field is optional, and so is the body. Keep the tokens: only an app can fetch them later.
 
     Args:
         idempotency_key (str | Unset):
@@ -212,7 +212,7 @@ async def asyncio(
 ) -> CreatedGame | Problem | None:
     """Create a game.
 
-     Every field is optional, and so is the body. Keep the tokens: they are shown only here.
+     Every field is optional, and so is the body. Keep the tokens: only an app can fetch them later.
 
     Args:
         idempotency_key (str | Unset):
