@@ -15,6 +15,7 @@ import click
 from sevens_cli.flags import store_options
 from sevens_cli.text import counted
 from sevens_engine.text import printable
+from sevens_service.runtime.tuning import tune_interpreter
 from sevens_service.transfer.tally import Tally
 
 PROGRESS_SECONDS = 0.2
@@ -70,6 +71,7 @@ def _reported(verb: str, file: Path | str) -> Iterator[Tally]:
     from sevens_service.settings import StartupError
     from sevens_service.transfer.lines import TransferError
 
+    tune_interpreter()
     tally = Tally()
     try:
         with _progress(tally):

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 from sevens_engine import HOST
 from sevens_engine.events import Millis
+from sevens_engine.records import record_of
+from sevens_engine.shapes import Record
 from sevens_service.background.queue_worker import Queue
 from sevens_service.clock import Clock
 from sevens_service.games.game import Game
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 
 LEASE_SECONDS = 2
 RETRY_SECONDS = 1
+GAMES_AT_ONCE = 200
 
 
 class Archiving:
@@ -42,7 +45,7 @@ class Archiving:
         metrics: Metrics,
         log: Log,
     ) -> None:
-        self.queues = [Queue(ARCHIVING, LEASE_SECONDS, self._archive_game)]
+        self.queues = [Queue(ARCHIVING, LEASE_SECONDS, self._archive_game, GAMES_AT_ONCE)]
         self._archive = archive
         self._repository = repository
         self._records = records
@@ -69,7 +72,7 @@ class Archiving:
 
     async def _entry_of(self, app: str, game: Game) -> Entry:
         result = await read_result(game, self._repository)
-        record = await self._records.record(game, HOST)
+        record = await self._record_of(game)
         record["id"] = result["game_id"]
         shown = {each["name"] for each in (*result["players"], *record["seats"])}
         names: dict[str, list[str]] = {
@@ -81,6 +84,14 @@ class Archiving:
             if name and name in shown:
                 names.setdefault(user_key(app, user_id), []).append(name)
         return Entry(app, game.created_at, result, record, names)
+
+    async def _record_of(self, game: Game) -> Record:
+        """A game of one hand has all of it in its state, and so needs no replay of its log."""
+        match = game.match.copy()
+        if match.hand_number > 1 or not match.hand:
+            return await self._records.record(game, HOST)
+        match.finished_hands = [] if match.hand.winner is None else [match.hand]
+        return record_of(match, HOST, game.occupants, game.id, game.people)
 
     async def _add(self, entry: Entry) -> None:
         """Return once the entry is archived. The first of a batch to get the lock writes it all."""

@@ -17,7 +17,6 @@ from sevens_service.scheduling import Job, Scheduler, current_job
 from sevens_service.storage import Indexes, StoreError, Task
 from sevens_service.telemetry.logs import Log, describe
 
-CONCURRENCY = 64
 GATHER_MILLIS = 20
 """How long a due task waits for others to be claimed with, and for the commit that it precedes."""
 RETRY_MILLIS = 400
@@ -30,6 +29,7 @@ class Queue(NamedTuple):
     lease_seconds: float
     do: Callable[[Task, Game | None], Awaitable[Millis | None]]
     """Does a task, and says when it is due again. The game is None if it is gone."""
+    concurrency: int = 64
 
 
 class QueueWorker:
@@ -80,7 +80,7 @@ class QueueWorker:
         while True:
             self._woken.clear()
             seconds = (self._due + GATHER_MILLIS - self._clock()) / 1000
-            if len(self._running) > CONCURRENCY * 3 // 4:
+            if len(self._running) > self._queue.concurrency * 3 // 4:
                 await self._woken.wait()
             elif seconds <= 0:
                 return
@@ -90,8 +90,10 @@ class QueueWorker:
 
     async def _claim(self, now: Millis) -> list[Task]:
         name, until = self._queue.name, now + int(1000 * self._queue.lease_seconds)
-        tasks = await self._indexes.claim(name, now, until, CONCURRENCY - len(self._running))
-        if len(tasks) >= CONCURRENCY // 8:
+        tasks = await self._indexes.claim(
+            name, now, until, self._queue.concurrency - len(self._running)
+        )
+        if len(tasks) >= self._queue.concurrency // 8:
             self.wake_at(0)
         elif (due := await self._indexes.next_due(name)) is not None:
             # A task that is due and cannot be claimed is on a shard that refuses writes.

@@ -1,7 +1,6 @@
 """One of the server's worker processes: an event loop that serves until it is told to stop."""
 
 import asyncio
-import gc
 import logging
 import multiprocessing
 import os
@@ -17,6 +16,7 @@ from sevens_service.app import create_app
 from sevens_service.runtime.connection import HttpConnection
 from sevens_service.runtime.http import WsgiAdapter
 from sevens_service.runtime.listener import Acceptor
+from sevens_service.runtime.tuning import tune_interpreter
 from sevens_service.settings import Settings
 from sevens_service.telemetry.totals import WorkerPipes
 from sevens_service.wiring import Service
@@ -24,10 +24,6 @@ from sevens_service.wiring import Service
 STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 GRACE_SECONDS = 2
 """How long the requests in progress get to finish, at a shutdown."""
-OBJECTS_PER_COLLECTION = 50_000
-"""At Python's usual 700, collecting garbage takes a quarter of a batch's CPU."""
-GIL_SWITCH_SECONDS = 0.0005
-"""How long a bot's search, on its thread, may keep the event loop waiting for the GIL."""
 
 
 def run_worker(
@@ -47,9 +43,7 @@ def run_worker(
     service.metrics.share(pipes)
     logging.basicConfig(handlers=[service.log], force=True)
     adapter = WsgiAdapter(create_app(service), settings.timeouts, service.scheduler)
-    gc.freeze()
-    gc.set_threshold(OBJECTS_PER_COLLECTION)
-    sys.setswitchinterval(GIL_SWITCH_SECONDS)
+    tune_interpreter()
 
     _new_event_loop().run_until_complete(_serve(service, adapter, listeners[place], connections))
     service.log.close()

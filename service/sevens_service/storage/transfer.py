@@ -30,6 +30,16 @@ class Register(NamedTuple):
     expires_at: Millis
 
 
+class NewTask(NamedTuple):
+    """A task, as `Indexes.enqueue` takes it."""
+
+    queue: str
+    game_id: str
+    due: Millis
+    version: int = 0
+    notes: str = ""
+
+
 class Transfer(Protocol):
     """Reads and writes in bulk. Each call raises a `StoreError` if it fails."""
 
@@ -42,8 +52,20 @@ class Transfer(Protocol):
     async def queued(self, queue: str, game_ids: Sequence[str]) -> set[str]:
         """Those of these games that have a task in a queue."""
 
-    async def add_receipts(self, receipts: Mapping[str, Receipts]) -> None:
-        """Give games, by id, the receipts that they lack. A game that is gone gets none."""
+    async def states(self, game_ids: Sequence[str]) -> dict[str, bytes]:
+        """The state of each of these games that is there. A damaged one's may be empty."""
+
+    async def put(
+        self, games: Sequence[WholeGame], before: Mapping[str, bytes], now: Millis
+    ) -> set[str]:
+        """Write each game whole, by a compare-and-set. Returns the ids of those that conflict.
+
+        `before` has the states to replace, and the other games are new. The time that each has left
+        is counted from `now`. Raises `StoreFull` if the store is nearly full.
+        """
 
     async def add_to_lists(self, entries: Sequence[tuple[str, str]]) -> None:
         """As `Indexes.add`, for many pairs of a list's name and an entry."""
+
+    async def enqueue(self, tasks: Sequence[NewTask], now: Millis) -> None:
+        """As `Indexes.enqueue`, for many tasks."""

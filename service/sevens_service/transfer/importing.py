@@ -3,7 +3,7 @@
 import asyncio
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable
 from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
 from sevens_service.clock import Clock, system_clock
@@ -30,7 +30,8 @@ from sevens_service.transfer.tally import Tally
 if TYPE_CHECKING:
     from sevens_service.history.archive import Archive
 
-LINES_PER_BATCH = 500
+LINES_PER_TURN = 20
+LINES_PER_BATCH = 1000
 BYTES_PER_BATCH = 4 * 2**20
 
 Item: TypeAlias = ErasureLine | Entry | Arrival | RegisterLine
@@ -78,31 +79,33 @@ class _Import:
         self._clock = clock
         self._tally = tally
         self._last_seqs = defaultdict[str, int](int)
+        self._erasures: ErasureTimes = {}
+        self._eraser: Eraser | None = None
 
     async def run(self) -> None:
+        """Each batch is written while the next is read."""
         await self._refuse_another_archive()
-        erasures: ErasureTimes = {}
-        eraser = None
-        for batch in self._batches():
-            lines = [each for each in batch if isinstance(each, ErasureLine)]
-            if lines and eraser:
-                raise TransferError("The file's lines are out of order: erasures come first.")
-            erasures |= {(each.app, each.user_key): each.erased_at for each in lines}
-            if len(lines) < len(batch):
-                eraser = eraser or await self._merge_erasures(erasures)
-                await self._add_results([each for each in batch if isinstance(each, Entry)], eraser)
-                await self._games.add([each for each in batch if isinstance(each, Arrival)], eraser)
-                await self._add_registers(each for each in batch if isinstance(each, RegisterLine))
-        if not eraser:
-            await self._merge_erasures(erasures)
+        writing = asyncio.create_task(self._write([]))
+        try:
+            async for batch in self._batches():
+                await writing
+                writing = asyncio.create_task(self._write(batch))
+        except TransferError:
+            await writing
+            raise
+        await writing
+        if not self._eraser:
+            await self._merge_erasures(self._erasures)
 
-    def _batches(self) -> Iterator[list[Item]]:
+    async def _batches(self) -> AsyncIterator[list[Item]]:
         """If the file has a fault, the last batch is all that came before it."""
         batch: list[Item] = []
         start = 0
         try:
             for line in self._reader:
                 batch.append(self._checked(line))
+                if len(batch) % LINES_PER_TURN == 0:
+                    await asyncio.sleep(0)
                 size = self._reader.bytes_read - start
                 if len(batch) == LINES_PER_BATCH or size > BYTES_PER_BATCH:
                     yield batch
@@ -111,6 +114,17 @@ class _Import:
             yield batch
             raise
         yield batch
+
+    async def _write(self, batch: list[Item]) -> None:
+        erasures = [each for each in batch if isinstance(each, ErasureLine)]
+        if erasures and self._eraser:
+            raise TransferError("The file's lines are out of order: erasures come first.")
+        self._erasures |= {(each.app, each.user_key): each.erased_at for each in erasures}
+        if len(erasures) < len(batch):
+            eraser = self._eraser = self._eraser or await self._merge_erasures(self._erasures)
+            await self._add_results([each for each in batch if isinstance(each, Entry)], eraser)
+            await self._games.add([each for each in batch if isinstance(each, Arrival)], eraser)
+            await self._add_registers(each for each in batch if isinstance(each, RegisterLine))
 
     def _checked(self, line: Line) -> Item:
         if isinstance(line, GameLine):

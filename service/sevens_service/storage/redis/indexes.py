@@ -115,19 +115,19 @@ class RedisIndexes:
         self, queue: str, game_id: str, due: Millis, version: int, now: Millis, notes: Sequence[str]
     ) -> None:
         arguments = game_id, due, version, now, random.randbytes(6).hex()
-        call = _on_queue(ENQUEUE, queue, shard_of(game_id), *arguments, *notes)
+        call = on_queue(ENQUEUE, queue, shard_of(game_id), *arguments, *notes)
         await ask(self._topology, call, writes=True)
 
     async def claim(self, queue: str, now: Millis, until: Millis, limit: int) -> list[Task]:
         counts = await self._ask_shards(_on_schedules(queue, "ZCOUNT", "-inf", now))
         busy = [shard for shard, count in enumerate(counts) if count]
         busy = random.sample(busy, min(len(busy), limit))
-        claims = [_on_queue(CLAIM, queue, shard, now, until, limit // len(busy)) for shard in busy]
+        claims = [on_queue(CLAIM, queue, shard, now, until, limit // len(busy)) for shard in busy]
         return [_read_task(task) for some in await self._ask_shards(claims) for task in some or ()]
 
     async def finish(self, task: Task, due: Millis | None, now: Millis) -> None:
         arguments = task.game_id, task.serial, due or "", now, task.done, task.attempts
-        await ask(self._topology, _on_queue(FINISH, task.queue, shard_of(task.game_id), *arguments))
+        await ask(self._topology, on_queue(FINISH, task.queue, shard_of(task.game_id), *arguments))
 
     async def next_due(self, queue: str) -> Millis | None:
         heads = await self._ask_shards(_on_schedules(queue, "ZRANGE", 0, 0, "WITHSCORES"))
@@ -190,7 +190,8 @@ def queue_keys(queue: str, shard: int) -> tuple[bytes, bytes]:
     return prefix + b":due", prefix + b":tasks"
 
 
-def _on_queue(digest: bytes, queue: str, shard: int, *arguments: str | int) -> Call:
+def on_queue(digest: bytes, queue: str, shard: int, *arguments: str | int) -> Call:
+    """A call of a script on one shard of a queue."""
     return script_call(digest, queue_keys(queue, shard), queue, *arguments)
 
 

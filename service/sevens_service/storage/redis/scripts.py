@@ -17,7 +17,7 @@ SOURCES: dict[bytes, str] = {}
 """Each script by its digest, to send to a server that does not have it."""
 
 WRITTEN, CONFLICT, NEARLY_FULL = 1, 0, -1
-"""The verdicts of `COMMIT`."""
+"""The verdicts of `COMMIT` and `PUT`."""
 
 
 def state_key(game_id: str) -> bytes:
@@ -100,6 +100,34 @@ for state = 1, #KEYS, 3 do
     verdicts[#verdicts + 1] = commit(KEYS[state], first, last)
 end
 return verdicts
+""")
+
+# It writes one game whole. After the five arguments that it names come the log's entries, and then
+# each receipt's key and value.
+PUT = script(f"""{_IS_NEARLY_FULL}
+local call, state, log, keys = redis.call, KEYS[1], KEYS[1] .. ':log', KEYS[1] .. ':keys'
+local publish, millis, before, after, entries = unpack(ARGV, 1, 5)
+local function write(command, key, first, last)
+    for place = first, last, 1000 do
+        call(command, key, unpack(ARGV, place, math.min(place + 999, last)))
+    end
+end
+local current = call('GET', state) or ''
+if current ~= before then return current == after and {WRITTEN} or {CONFLICT} end
+if before == '' and is_nearly_full() then return {NEARLY_FULL} end
+call('DEL', log)
+call('DEL', keys)
+write('RPUSH', log, 6, 5 + entries)
+write('HSET', keys, 6 + entries, #ARGV)
+if publish == 'SPUBLISH' then
+    call('HSET', keys, '', '')
+    if entries == '0' then call('RPUSH', log, '') end
+end
+call('SET', state, after, 'PX', millis)
+call('PEXPIRE', log, millis)
+call('PEXPIRE', keys, millis)
+call(publish, state, '')
+return {WRITTEN}
 """)
 
 DELETE = script("""

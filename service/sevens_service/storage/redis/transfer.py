@@ -1,5 +1,6 @@
 """Reads and writes in bulk, as Redis commands."""
 
+import secrets
 from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping, Sequence
 from itertools import chain
@@ -8,20 +9,32 @@ from redis import RedisError
 
 from sevens_engine.events import Millis
 from sevens_service.clock import system_clock
-from sevens_service.storage.errors import GameDamaged, StoreUnavailable
+from sevens_service.storage.errors import GameDamaged, StoreFull, StoreUnavailable
+from sevens_service.storage.redis import scripts
 from sevens_service.storage.redis.calls import Call, ask, script_call, send, store_error
-from sevens_service.storage.redis.indexes import REGISTERS, list_key, queue_keys, shard_of
+from sevens_service.storage.redis.commits import announce_migrated
+from sevens_service.storage.redis.indexes import (
+    ENQUEUE,
+    REGISTERS,
+    list_key,
+    on_queue,
+    queue_keys,
+    shard_of,
+)
 from sevens_service.storage.redis.scripts import keys_of, script
+from sevens_service.storage.redis.server import Reply
 from sevens_service.storage.redis.topology import Topology
 from sevens_service.storage.transfer import (
     GAMES_PER_READ,
     REGISTERS_PER_READ,
-    Receipts,
+    NewTask,
     Register,
     WholeGame,
 )
 
 KEYS_PER_SCAN = 1000
+WRITES_PER_TRIP = 250
+"""Few enough to be well within a round trip's time-out."""
 PERSISTED_MILLIS = 10 * 365 * 86_400_000
 """How long a key with no expiry is said to last, as after an operator's PERSIST."""
 
@@ -33,15 +46,6 @@ return {state, redis.call('PTTL', KEYS[1]), log, redis.call('HGETALL', KEYS[1] .
 """)
 
 READ_REGISTER = script("return {redis.call('GET', KEYS[1]), redis.call('PTTL', KEYS[1])}")
-
-ADD_RECEIPTS = script("""
-local keys, left = KEYS[1] .. ':keys', redis.call('PTTL', KEYS[1])
-if left == -2 then return end
-for first = 1, #ARGV, 1000 do
-    redis.call('HSET', keys, unpack(ARGV, first, math.min(first + 999, #ARGV)))
-end
-if left >= 0 then redis.call('PEXPIRE', keys, left + 1) end
-""")
 
 
 class RedisTransfer:
@@ -74,19 +78,61 @@ class RedisTransfer:
         times = chain(*await ask(self._topology, *calls))
         return {each for each, due in zip(chain(*by_key.values()), times, strict=True) if due}
 
-    async def add_receipts(self, receipts: Mapping[str, Receipts]) -> None:
-        calls = (
-            script_call(ADD_RECEIPTS, keys_of(game_id), *chain.from_iterable(own))
-            for game_id, own in receipts.items()
-        )
-        await ask(self._topology, *calls, writes=True)
+    async def states(self, game_ids: Sequence[str]) -> dict[str, bytes]:
+        calls = [Call(key, ("GET", key)) for key in map(scripts.state_key, game_ids)]
+        await send(self._topology, calls)
+        return {
+            game_id: b"" if _is_damaged(call) else call.reply
+            for game_id, call in zip(game_ids, calls, strict=True)
+            if call.reply is not None
+        }
+
+    async def put(
+        self, games: Sequence[WholeGame], before: Mapping[str, bytes], now: Millis
+    ) -> set[str]:
+        calls = [
+            script_call(
+                scripts.PUT,
+                keys_of(game_id),
+                self._topology.publish,
+                max(expires_at - now, 1),
+                before.get(game_id, b""),
+                state,
+                len(log),
+                *log,
+                *chain.from_iterable(receipts),
+            )
+            for game_id, expires_at, state, log, receipts in games
+        ]
+        verdicts = await self._write(calls)
+        await announce_migrated(self._topology, calls)
+        if scripts.NEARLY_FULL in verdicts:
+            raise StoreFull
+        return {game.id for game, verdict in zip(games, verdicts, strict=True) if not verdict}
 
     async def add_to_lists(self, entries: Sequence[tuple[str, str]]) -> None:
         by_key = defaultdict[bytes, list[str]](list)
         for name, entry in entries:
             by_key[list_key(name, shard_of(entry))] += "0", entry
-        calls = (Call(key, ("ZADD", key, *members)) for key, members in by_key.items())
-        await ask(self._topology, *calls, writes=True)
+        await self._write([Call(key, ("ZADD", key, *members)) for key, members in by_key.items()])
+
+    async def enqueue(self, tasks: Sequence[NewTask], now: Millis) -> None:
+        serial = secrets.token_hex(6)
+        await self._write(
+            [
+                on_queue(
+                    ENQUEUE, queue, shard_of(game_id), game_id, due, version, now, serial, notes
+                )
+                for queue, game_id, due, version, notes in tasks
+            ]
+        )
+
+    async def _write(self, calls: Sequence[Call]) -> list[Reply]:
+        replies = []
+        for start in range(0, len(calls), WRITES_PER_TRIP):
+            some = calls[start : start + WRITES_PER_TRIP]
+            replies += await ask(self._topology, *some, writes=True)
+        return replies
 
     async def _scan(self, pattern: bytes, most: int) -> AsyncIterator[list[bytes]]:
         """The keys that match, in lists of up to `most`."""
@@ -108,10 +154,17 @@ class RedisTransfer:
                     del keys[:most]
 
 
+def _is_damaged(call: Call) -> bool:
+    """Whether a read met a key of the wrong type. Raises any other error."""
+    if not isinstance(call.reply, RedisError):
+        return False
+    if not isinstance(error := store_error(call.reply), GameDamaged):
+        raise error
+    return True
+
+
 def _game_in(game_id: str, call: Call) -> WholeGame | None:
-    if isinstance(call.reply, RedisError):
-        if not isinstance(error := store_error(call.reply), GameDamaged):
-            raise error
+    if _is_damaged(call):
         return WholeGame(game_id, 0, b"", [], [])
     if not call.reply:
         return None

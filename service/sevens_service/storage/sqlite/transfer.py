@@ -1,19 +1,27 @@
 """Reads and writes in bulk, as SQL."""
 
 import json
+import secrets
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from functools import partial
+from itertools import accumulate, chain
 
+import msgspec
+
+from sevens_engine.events import Millis
+from sevens_service.storage.errors import StoreError, StoreFull
 from sevens_service.storage.sqlite.database import Database
 from sevens_service.storage.transfer import (
     GAMES_PER_READ,
     REGISTERS_PER_READ,
-    Receipts,
+    NewTask,
     Register,
     WholeGame,
 )
+
+LENGTH_BITS = 28
 
 
 class SqliteTransfer:
@@ -39,20 +47,99 @@ class SqliteTransfer:
             SELECT json_group_array(game) FROM tasks
             WHERE queue = ? AND game IN (SELECT value FROM json_each(?))
         """
-        return set(json.loads(await self._db.select(query, queue, json.dumps(game_ids))))
+        return set(json.loads(await self._db.select(query, queue, _json(game_ids))))
 
-    async def add_receipts(self, receipts: Mapping[str, Receipts]) -> None:
-        def add(db: sqlite3.Connection) -> None:
-            for game_id, own in receipts.items():
-                if db.execute("SELECT 1 FROM games WHERE id = ?", (game_id,)).fetchone():
-                    insert = "INSERT OR IGNORE INTO receipts VALUES (?, ?, ?)"
-                    db.executemany(insert, [(game_id, key, receipt) for key, receipt in own])
+    async def states(self, game_ids: Sequence[str]) -> dict[str, bytes]:
+        return await self._db.reads.run(partial(_states, game_ids))
 
-        await self._db.writes.run(add)
+    async def put(
+        self, games: Sequence[WholeGame], before: Mapping[str, bytes], now: Millis
+    ) -> set[str]:
+        def put(db: sqlite3.Connection) -> set[str] | StoreError:
+            found = _states([game.id for game in games], db)
+            lost = {game.id for game in games if found.get(game.id) != before.get(game.id)}
+            won = {game.id: game for game in sorted(games) if game.id not in lost}
+            if won.keys() - before.keys() and self._db.space.is_nearly_full(db):
+                return StoreFull()
+            _replace(won.values(), time.time() - now / 1000, db)
+            return lost
+
+        return await self._db.writes.run(put)
 
     async def add_to_lists(self, entries: Sequence[tuple[str, str]]) -> None:
-        insert = "INSERT OR IGNORE INTO lists VALUES (?, ?)"
-        await self._db.writes.run(lambda db: db.executemany(insert, sorted(entries)).rowcount)
+        insert = """
+            INSERT OR IGNORE INTO lists
+            SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(?)
+        """
+        await self._db.execute(insert, _json(sorted(entries)))
+
+    async def enqueue(self, tasks: Sequence[NewTask], now: Millis) -> None:
+        fields = ", ".join(f"json_extract(value, '$[{n}]')" for n in range(len(NewTask._fields)))
+        upsert = f"""
+            INSERT INTO tasks (queue, game, due, version, notes, enqueued_at, serial)
+            SELECT {fields}, ?2, ?3 FROM json_each(?1) WHERE TRUE
+            ON CONFLICT (queue, game) DO UPDATE SET
+            due = MIN(due, MAX(excluded.due, leased_until)),
+            version = MAX(version, excluded.version), enqueued_at = ?2, serial = ?3,
+            notes = notes || IIF(INSTR(notes, excluded.notes), '', ' ' || excluded.notes)
+        """
+        await self._db.execute(upsert, _json(sorted(tasks)), now, secrets.token_hex(6))
+
+
+def _states(game_ids: Sequence[str], db: sqlite3.Connection) -> dict[str, bytes]:
+    query = """
+        SELECT json_group_object(id, HEX(state)) FROM games
+        WHERE id IN (SELECT value FROM json_each(?)) AND +expires > ?
+    """
+    (found,) = db.execute(query, (_json(game_ids), time.time())).fetchone()
+    return {game_id: bytes.fromhex(state) for game_id, state in json.loads(found).items()}
+
+
+def _replace(games: Collection[WholeGame], delay: float, db: sqlite3.Connection) -> None:
+    """One statement for each table, so that the rows go in with no need of the GIL."""
+    delete = "DELETE FROM games WHERE id IN (SELECT value FROM json_each(?))"
+    db.execute(delete, (_json([game.id for game in games]),))
+
+    blob = bytearray()
+    rows = [(g.id, *_spans([g.state], blob), g.expires_at / 1000 + delay) for g in games]
+    insert = f"""
+        INSERT INTO games SELECT json_extract(value, '$[0]'),
+        {_bytes_at("json_extract(value, '$[1]')")}, json_extract(value, '$[2]') FROM json_each(?2)
+    """
+    db.execute(insert, (blob, _json(rows)))
+
+    by_game = "FROM json_each(?2) AS game, json_each(game.value) AS item"
+    blob = bytearray()
+    logs = {game.id: _spans(game.log, blob) for game in games}
+    insert = f"INSERT INTO log SELECT game.key, item.key, {_bytes_at('item.value')} {by_game}"
+    db.execute(insert, (blob, _json(logs)))
+
+    blob, receipts = bytearray(), {}
+    for game in games:
+        spans = _spans([*chain.from_iterable(sorted(game.receipts))], blob)
+        receipts[game.id] = dict(zip(spans[::2], spans[1::2], strict=True))
+    insert = f"""
+        INSERT OR IGNORE INTO receipts
+        SELECT game.key, {_bytes_at("item.key")}, {_bytes_at("item.value")} {by_game}
+    """
+    db.execute(insert, (blob, _json(receipts)))
+
+
+def _spans(values: list[bytes], blob: bytearray) -> list[int]:
+    """Append values to a blob. Returns, for each, its start and its length as one number."""
+    lengths = [*map(len, values)]
+    starts = accumulate(lengths, initial=len(blob) + 1)
+    blob += b"".join(values)
+    return [start << LENGTH_BITS | length for start, length in zip(starts, lengths, strict=False)]
+
+
+def _bytes_at(span: str) -> str:
+    """SQL for the bytes in one span of the blob ?1."""
+    return f"SUBSTR(?1, {span} >> {LENGTH_BITS}, {span} & {2**LENGTH_BITS - 1})"
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 def _games_after(after: str, db: sqlite3.Connection) -> list[WholeGame]:

@@ -1,0 +1,16 @@
+"""Sets the interpreter up for a process that is all the service's: a worker, or an import."""
+
+import gc
+import sys
+
+OBJECTS_PER_COLLECTION = 50_000
+"""At Python's usual 700, collecting garbage takes a quarter of a batch's CPU."""
+GIL_SWITCH_SECONDS = 0.0005
+"""How long a bot's search, on its thread, may keep the event loop waiting for the GIL."""
+
+
+def tune_interpreter() -> None:
+    """Call it once the long-lived objects have been made."""
+    gc.freeze()
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    sys.setswitchinterval(GIL_SWITCH_SECONDS)
