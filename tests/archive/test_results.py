@@ -71,7 +71,8 @@ def test_whoever_leaves_has_not_won_and_what_follows_is_the_next_holders(site, l
     ok(host.resign(seat=2))
     while (ended := host.play_hand())["status"] != "finished":
         pass
-    result = site.chat.archived(host)["result"]
+    result, record = site.chat.archived(host).values()
+    assert record == host.record()
     assert people(result, "seat", "user_id", "name", "bot", "left") == [
         (0, a, "Renamed", None, True),
         (0, None, None, "heuristic", False),
@@ -104,6 +105,7 @@ def test_a_user_who_comes_back_counts_once(site, label):
         (label, True, False),
         ("rival", False, True),
     ]
+    assert archived["record"] == host.record()
     assert replay(archived["record"]).ended_by == archived["result"]["ended_by"] == "resignation"
     assert site.chat.stats(label) == {"user_id": label, "games": 1, "wins": 1, "left": 0}
 

@@ -45,9 +45,11 @@ def strict_server(redis_server):
 
 
 @pytest.fixture(scope="session")
-def app_server(redis_server):
-    """It has one app, whose key is `chat-key`."""
-    with Server(redis_url=redis_server.url, apps='[chat]\nkeys = ["chat-key"]') as server:
+def app_server(redis_server, tmp_path_factory):
+    """It has one app, whose key is `chat-key`, and an archive."""
+    archive_url = f"sqlite:///{tmp_path_factory.mktemp('archive')}/results.sqlite3"
+    apps = '[chat]\nkeys = ["chat-key"]'
+    with Server(redis_url=redis_server.url, apps=apps, archive_url=archive_url) as server:
         yield server
 
 

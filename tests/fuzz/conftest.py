@@ -7,6 +7,7 @@ from hypothesis import seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from tests.harness.api import Api
+from tests.harness.postgres import Postgres
 from tests.harness.processes import Redis, Server
 
 APP_KEY = "the-fuzzers-key"
@@ -34,7 +35,8 @@ def api(server):
 
 @pytest.fixture(scope="module")
 def app_server(redis_server):
-    with Server(redis_url=redis_server.url, apps=f"[fuzzer]\nkeys = ['{APP_KEY}']") as server:
+    settings = {"redis_url": redis_server.url, "apps": f"[fuzzer]\nkeys = ['{APP_KEY}']"}
+    with Postgres() as postgres, Server(archive_url=postgres.new_database(), **settings) as server:
         yield server
 
 

@@ -4,7 +4,9 @@ import os
 import re
 from collections import Counter
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
 import schemathesis
@@ -12,6 +14,7 @@ from schemathesis.auths import AuthContext, set_on_case
 from schemathesis.core.failures import AcceptedNegativeData
 from schemathesis.openapi.checks import IgnoredAuth, RejectedPositiveData
 
+from tests.archive.sites import App
 from tests.fuzz.conftest import APP_KEY
 from tests.fuzz.other_ways import is_written_another_way
 
@@ -26,6 +29,12 @@ LEGAL_BODIES = {
     "passTurn": {},
     "forkGame": {},
     "getHint": None,
+}
+KNOWN_TO_THE_ARCHIVE = {
+    "listResults": {"user_id": "north"},
+    "getStats": {"user_id": "north"},
+    "getLeaderboard": {"name": "spring"},
+    "getResult": {},
 }
 calls = Counter()
 
@@ -111,7 +120,7 @@ class HostToken:
 
 @schemathesis.hook
 def after_call(context, case, response):
-    if response.status_code in (200, 201) and response.request.method != "OPTIONS":
+    if response.status_code in (200, 201, 204) and response.request.method != "OPTIONS":
         operation = operation_of(case)
         if operation in ("createGame", "forkGame"):
             host_tokens[response.json()["game"]["id"]] = response.json()["host_token"]
@@ -149,6 +158,8 @@ def before_call(context, case, kwargs):
     """Steer moves if asked to, and cut short the waits and streams that would stall a run."""
     if os.environ["STEER_MOVES"] and operation_of(case) in LEGAL_BODIES:
         steer(case)
+    if operation_of(case) in KNOWN_TO_THE_ARCHIVE and case.meta:
+        steer_to_results(case)
     with suppress(KeyError, TypeError, ValueError):
         if 0.01 < float(case.query["wait"]) <= 30:
             case.query["wait"] = 0.01
@@ -171,6 +182,24 @@ def steer(case):
     set_on_case(case, AuthContext(case.operation, app=None), auth_storage=None)
     if (body := LEGAL_BODIES[operation]) is not None:
         case.body, case.media_type = dict(body), "application/json"
+
+
+def steer_to_results(case):
+    """Ask every other valid case for something that the archive has."""
+    operation = operation_of(case)
+    calls[operation] += case.meta.generation.mode.is_positive
+    if case.meta.generation.mode.is_positive and calls[operation] % 2:
+        if operation == "getResult":
+            case.path_parameters["game_id"] = archived_game(case.operation.base_url)
+        else:
+            archived_game(case.operation.base_url)
+            case.query.update(KNOWN_TO_THE_ARCHIVE[operation])
+
+
+@cache
+def archived_game(url):
+    with App(SimpleNamespace(url=url), APP_KEY) as app:
+        return app.archived(app.win("north", "south", leaderboard="spring"))["result"]["game_id"]
 
 
 def finish(url):

@@ -59,6 +59,8 @@ def test_every_operation_keeps_to_the_spec(fuzz, app_server):
     successes = fuzz(app_server, "--header", f"X-API-Key: {APP_KEY}", examples=8)
     for operation in ("createGame", "createGames", "getRecords", "listGames", "quickMatch"):
         assert successes[f"coverage {operation}"] > 0
+    succeeded = {success.split()[1] for success in successes}
+    assert succeeded >= {"listResults", "getResult", "getStats", "getLeaderboard", "eraseUser"}
     assert {success.split()[0] for success in successes} >= {"examples", "fuzzing", "stateful"}
 
 
