@@ -2,11 +2,12 @@
 
 import asyncio
 import os
+import stat
 import sys
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -35,7 +36,8 @@ def export_command(file: Path, **flags: str | None) -> None:
     \b
     Examples:
       sevens export backup.jsonl
-      sevens export - --redis-url redis://localhost:6379 | gzip > backup.jsonl.gz
+      sevens export backup.jsonl --redis-url redis://localhost:6379
+      (umask 077; sevens export - | gzip > backup.jsonl.gz)
     """
     from sevens_service.settings import Settings
     from sevens_service.transfer.exporting import export_to
@@ -130,6 +132,9 @@ def _output(path: Path) -> Iterator[BinaryIO]:
 
     if str(path) == "-" or (path.exists() and not path.is_file()):  # Such as a named pipe.
         with click.open_file(path, "wb") as stream:
+            with suppress(OSError):  # A shell's > makes a file that others can read.
+                if stat.S_ISREG(os.fstat(stream.fileno()).st_mode):
+                    os.chmod(stream.fileno(), 0o600)  # noqa: PTH101
             yield cast(BinaryIO, stream)
             stream.flush()
         return

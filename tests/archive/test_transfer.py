@@ -353,6 +353,9 @@ def test_one_can_be_piped_into_the_other(backup, new_place, file):
     with subprocess.Popen(export, stdout=subprocess.PIPE, env=clean_environment()) as exporting:
         subprocess.run(import_, stdin=exporting.stdout, env=clean_environment(), check=True)
     assert exporting.returncode == 0
+    with file.open("wb") as redirected:
+        subprocess.run(export, stdout=redirected, env=clean_environment(), check=True)
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
     assert contents(new, file) == contents(old, file)
 
 
