@@ -19,12 +19,21 @@ from sevens_service.games import codec
 from sevens_service.games.attendance import Countdown
 from sevens_service.games.game import Game
 from sevens_service.games.idempotency import identity_of, write_receipt
+from sevens_service.games.roster import Alias, Holder, Roster, Tenure
 from sevens_service.lobby.creation import NewGame
 from sevens_service.storage import GameTooNew
 from tests.harness.house_rules import house_rules
 
 small = st.integers(0, 1000)
 times = st.integers(1, 2**43)
+texts = st.none() | st.text()
+tenures = st.builds(Tenure, small, st.builds(Holder, texts, texts, texts), small, small, small)
+rosters = st.builds(
+    Roster,
+    st.lists(tenures, max_size=2).map(tuple),
+    st.lists(st.builds(Alias, st.text(), texts), max_size=2).map(tuple),
+    st.lists(st.tuples(st.binary(), small), max_size=2).map(tuple),
+)
 cards = st.sampled_from(list(CARDS.values()))
 card_sets = st.integers(0, PACK).map(lambda bits: bits & PACK)
 
@@ -148,6 +157,8 @@ def games_for(players):
         presence_changes=small,
         is_keyed=st.booleans(),
         final_holders=st.none() | for_each_seat(small, players),
+        roster=rosters,
+        pending_result=texts,
         changed_at=times,
         log_checksum=st.integers(0, 2**32 - 1),
         seat_changes=st.dictionaries(st.text(), small),

@@ -145,7 +145,7 @@ class GameImporter:
         if game.restarts_late_turns and (timer := game.next_timer()):
             tasks[indexing.timer_queue(game.app if game.app in self._apps else None)] = timer
         if game.pending_result:
-            tasks[indexing.ARCHIVING] = game.changed_at
+            tasks[indexing.ARCHIVING] = min(game.changed_at, now)
         return tasks
 
 
