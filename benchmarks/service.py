@@ -15,7 +15,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import mean, median
 
-from benchmarks import apps, live, neighbours, people, routes
+from benchmarks import apps, archive, live, neighbours, people, routes, season
 from benchmarks.driver import (
     Connection,
     Play,
@@ -151,7 +151,7 @@ def many_games(seconds: float, rounds: int) -> None:
     row("Moves a second, 100,000 games stored against 10,000", f"{median(ratios):.2f}x")
 
 
-OTHERS = live, apps, neighbours, people, routes
+OTHERS = live, apps, neighbours, people, routes, archive, season
 PARTS = {
     part.__name__: part
     for part in (speed, memory, long_match, many_games, *(p for m in OTHERS for p in m.PARTS))
