@@ -42,7 +42,7 @@ def _users(result):
 
 
 def _standings(results):
-    model = PlackettLuce(beta=MODEL.beta, tau=MODEL.tau)
+    model = PlackettLuce(beta=MODEL.beta, tau=MODEL.tau, gamma=MODEL.gamma)
     skills, games, wins = defaultdict(model.rating), Counter(), Counter()
     for users in map(_users, results):
         games.update(users.keys())

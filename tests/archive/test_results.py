@@ -5,7 +5,9 @@ from uuid import uuid4
 
 import pytest
 
-from sevens_engine import replay
+from sevens_engine import Match, Occupant, replay
+from sevens_engine.cards import move_names
+from sevens_engine.table import Table
 from tests.archive.recount import check_archive
 from tests.archive.sites import BOTS, App, serving
 from tests.harness.api import code, ok
@@ -242,3 +244,21 @@ def test_two_instances_that_start_on_an_empty_archive_agree_with_a_recount(own_r
             winners[host.id] = 0
         one.other.wait_for_archive()
         check_archive(two.other, winners)
+
+
+@pytest.mark.slow
+def test_a_season_of_bots_puts_them_in_their_true_order(site, label):
+    """`benchmarks/season.py` finds out how many games that takes."""
+    chance, strongest_first, games = random.Random(7), ["expert", "heuristic", "random"], []
+    for seed in map(str, range(150)):
+        bots = chance.sample(strongest_first, 2)
+        table = Table(Match.new(2, seed=seed), [Occupant(bot=bot) for bot in bots])
+        table.deal(None, 0)
+        table.advance(0)
+        setup = {"moves": move_names(table.match.hand.history)}
+        seats = [{"user_id": bot} for bot in bots]
+        games.append({"seats": seats, "seed": seed, "setup": setup, "leaderboard": label})
+    for start in range(0, len(games), 50):
+        ok(site.other.post("/v1/bulk/games", json={"games": games[start : start + 50]}))
+    eventually(lambda: sum(each["wins"] for each in site.other.leaderboard(label)) == 150, 60)
+    assert [each["user_id"] for each in site.other.leaderboard(label)] == strongest_first

@@ -8,8 +8,12 @@ from sevens_service.history.entries import Skill
 from sevens_service.history.results import Player
 
 NEWCOMER = Skill(25, 25 / 3)
-MODEL = PlackettLuce(*NEWCOMER, beta=12)
-"""`beta` is how much luck a game has. `benchmarks/archive.py` compares values of it."""
+MODEL = PlackettLuce(*NEWCOMER, beta=8, tau=0.01, gamma=lambda *_: 1.0)
+"""`beta` is how much luck a game has. `benchmarks/season.py` compares values of it.
+
+By default, openskill keeps a deviation wide: it narrows it slowly (`gamma`), and widens it before
+each game (`tau`). Ratings then follow recent luck, and close players never settle in order.
+"""
 DEVIATIONS = 3
 """A rating is so many standard deviations below the estimate of skill."""
 
