@@ -84,8 +84,11 @@ def until_answered(request):
     return eventually(attempt, 90)
 
 
-def finish_games(app, seed, winners, is_over):
-    """Games that end by play or by resignation. Some are deleted at once."""
+def finish_games(app, seed, winners, tables, is_over):
+    """Games that end by play or by resignation. Some are deleted at once.
+
+    `tables` gets each one's leaderboard, and its users with whether they won and whether they left.
+    """
     chance = random.Random(seed)
     while not is_over.is_set():
         users = chance.sample([f"u{number}" for number in range(12)], 3)
@@ -95,7 +98,10 @@ def finish_games(app, seed, winners, is_over):
         host = app.host_of(
             ok(until_answered(partial(app.post, "/v1/games", json=body, headers=headers)))
         )
-        if chance.random() < 0.5:
+        is_resigned = chance.random() < 0.5
+        stayer = users[0] if is_resigned else None
+        tables[host.id] = body["leaderboard"], [(u, u == stayer, u != stayer) for u in users]
+        if is_resigned:
             steps = [partial(host.resign, seat=seat) for seat in (1, 2)]
         else:
             steps = [partial(host.change_seat, seat, bot="random") for seat in range(3)]
@@ -107,7 +113,7 @@ def finish_games(app, seed, winners, is_over):
 
 
 def test_a_recount_agrees_after_kills_of_workers_redis_and_postgresql(postgres, pytestconfig):
-    seed, winners, is_over = pytestconfig.option.seed, {}, Event()
+    seed, winners, tables, is_over = pytestconfig.option.seed, {}, {}, Event()
     settings = {"apps": "[chat]\nkeys = ['chat-key']", "archive_url": postgres.new_database()}
     with (
         Redis(appendfsync="always") as redis,
@@ -118,7 +124,7 @@ def test_a_recount_agrees_after_kills_of_workers_redis_and_postgresql(postgres, 
         ThreadPoolExecutor(2) as pool,
     ):
         players = [
-            pool.submit(finish_games, app, seed + number, winners, is_over)
+            pool.submit(finish_games, app, seed + number, winners, tables, is_over)
             for number, app in enumerate((first, second))
         ]
         faults = [one.replace_worker, two.restart, redis.restart, postgres.restart]
@@ -138,6 +144,9 @@ def test_a_recount_agrees_after_kills_of_workers_redis_and_postgresql(postgres, 
         eventually(lambda: len(ok(until_answered(partial(first.get, "/v1/results")))["results"]))
         first.wait_for_archive()
         check_archive(first, winners)
+        for result in first.results(limit=200):
+            users = [(p["user_id"], p["won"], p["left"]) for p in result["players"] if not p["bot"]]
+            assert (result["leaderboard"], users) == tables[result["game_id"]]
         print(f"\n{len(winners)} results through {len(faults)} kills.")
         kept = first.each("/v1/games", "games", limit=200)
         lives = [*map(redis.client.ttl, redis.client.scan_iter("sevens:{*}"))]

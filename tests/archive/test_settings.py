@@ -68,6 +68,12 @@ def test_an_archive_of_a_newer_release_is_left_alone(tmp_path):
     assert "newer release" in refusal_to_start(tmp_path, apps=APPS)
 
 
+@pytest.mark.slow
+def test_a_database_that_cannot_hold_every_name_is_refused(postgres, tmp_path):
+    url = postgres.new_database("LATIN1")
+    assert "the encoding UTF8" in refusal_to_start(tmp_path, apps=APPS, archive_url=url)
+
+
 def revision_of(url):
     with closing(Database(url)) as database, database.transaction() as db:
         context = MigrationContext.configure(db, opts={"version_table": VERSION_TABLE})

@@ -56,13 +56,13 @@ class Postgres(Program):
             return True
         return False
 
-    def new_database(self):
+    def new_database(self, encoding="UTF8"):
         """The URL of an empty database."""
         import psycopg
 
         name = f"archive_{secrets.token_hex(6)}"
         with psycopg.connect(f"{self.url}/postgres", autocommit=True) as db:
-            db.execute(f"CREATE DATABASE {name}")
+            db.execute(f"CREATE DATABASE {name} ENCODING {encoding} TEMPLATE template0")
         return f"{self.url}/{name}"
 
     def kill(self):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from sevens_service.history.errors import ArchiveUnavailable
 from sevens_service.settings import Settings
-from sevens_service.storage import Store, StoreFull, StoreUnavailable, open_store
+from sevens_service.storage import Store, StoreError, StoreFull, open_store
 from sevens_service.transfer.lines import TransferError
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ async def opened(
             yield store, archive
         except StoreFull:
             raise TransferError(f"There is no more room in {store.location}.") from None
-        except StoreUnavailable as error:
+        except StoreError as error:
             failed = archive if archive and isinstance(error, ArchiveUnavailable) else store
-            reason = str(error).rstrip(".")
+            reason = str(error).rstrip(".") or "a game in it is damaged"
             raise TransferError(f"Cannot use {failed.location}: {reason}.") from None

@@ -16,6 +16,7 @@ VERSION_TABLE = "sevens_version"
 MIGRATION_LOCK = int.from_bytes(b"sevens")
 
 _POSTGRESQL_DEFAULTS = {"connect_timeout": "3", "tcp_user_timeout": "10000", "keepalives_idle": "5"}
+_ANY_TEXT = "UTF8", "SQL_ASCII"
 _BEGIN_READING = {
     "sqlite": "BEGIN",
     "postgresql": "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ",
@@ -89,6 +90,9 @@ class Database:
             self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._file.touch(mode=0o600)
         with self._begin(writes=False) as db:
+            # In another encoding, one name that it lacks would hold up every result after it.
+            if not self._file and db.scalar(text("SHOW server_encoding")) not in _ANY_TEXT:
+                raise StartupError(f"The archive in {self.location}, must have the encoding UTF8.")
             revision = None
             if inspect(db).has_table(VERSION_TABLE):
                 revision = db.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}"))
