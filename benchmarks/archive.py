@@ -214,7 +214,7 @@ def fill_archive(url: str, count: int) -> None:
     ]
     numbers = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < :count)"
     results = """
-        INSERT INTO sevens_results SELECT 'app', i, 'game' || i, 0, 'room' || i % 1000, 'spring',
+        INSERT INTO sevens_results SELECT 'app', i, 'game' || i, 0, 'room' || i % 100, 'spring',
         :result, :record, :names, :skills FROM n
     """
     mentions = f"""
@@ -250,7 +250,7 @@ def reads(count: int) -> dict[str, tuple[Any, bytes, int]]:
 
     return {
         "50 results": (lambda: f"results?cursor={random.randint(99, count)}", b'"seq"', 50),
-        "50 of a tag": (lambda: f"results?tag=room{random.randrange(1000)}", b'"seq"', 50),
+        "50 of a tag": (lambda: f"results?tag=room{random.randrange(100)}", b'"seq"', 50),
         "A user's 40 results": (lambda: f"results?{user()}", b'"seq"', 40),
         "A user's stats": (lambda: f"stats?{user()}", b'"games":40', 1),
         "A leaderboard's top 50": (lambda: "leaderboard?name=spring", b'"rank"', 50),
