@@ -15,13 +15,13 @@ from sevens_service.api import (
     seats,
     socket,
 )
+from sevens_service.api.framework.flask_app import PathOnlyFlask
 from sevens_service.api.framework.spec import SevensApi
 
 
 def build_api() -> Flask:
     """Every route and its OpenAPI document, with no store behind them yet."""
-    app = Flask("sevens_service", static_folder=None)
-    app.url_map.strict_slashes = app.url_map.merge_slashes = app.url_map.redirect_defaults = False
+    app = PathOnlyFlask()
     api = SevensApi(app)
     for resource in (games, moves, events, seats, positions, bulk, apps, results, health):
         api.register_blueprint(resource.blp)

@@ -12,6 +12,8 @@ from sevens_service.storage import StoreFull, StoreUnavailable
 
 T = TypeVar("T")
 
+RESULTS_PER_STEP = 10
+
 
 async def results_response(
     results: Sequence[T], view: Callable[[T], object], *, replayed: bool = False
@@ -21,7 +23,8 @@ async def results_response(
     if failures and len(failures) == len(results):
         raise failures[0]
     scheduler, encoded = caller().service.scheduler, []
-    for result in results:
+    for start in range(0, len(results), RESULTS_PER_STEP):
         await scheduler.give_way()
-        encoded.append(Raw(to_json(view(result))))
+        views = [*map(view, results[start : start + RESULTS_PER_STEP])]
+        encoded.append(Raw(to_json(views)[1:-1]))  # Less its brackets, to join the others.
     return json_response({"results": encoded}, replayed=replayed)
