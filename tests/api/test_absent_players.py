@@ -173,17 +173,18 @@ def test_play_pauses_while_every_person_is_away(timed_api, clock):
     assert ok(waiting.change_seat(0, away=False))["game"]["status"] == "playing"
 
 
-def test_a_rematch_keeps_a_seat_away_until_it_calls_the_rematch(api):
+def test_a_hosts_rematch_keeps_a_seat_away_until_it_calls_the_rematch(api):
     host = api.create(players=3)
     ok(host.change_seat(1, away=True))
     ok(host.change_seat(2, away=True))
     host.play_hand()
 
-    def away_after(seat):
-        return [each["away"] for each in ok(host.seat(seat).rematch())["game"]["seats"]]
+    def away_after(caller):
+        return [each["away"] for each in ok(caller.rematch())["game"]["seats"]]
 
-    assert away_after(1) == [False, False, True]
-    assert away_after(2) == [False, False, False]
+    assert away_after(host) == [False, True, True]
+    assert away_after(host.seat(1)) == [False, False, True]
+    assert away_after(host.seat(2)) == [False, False, False]
 
 
 def test_after_its_patience_any_seat_may_mark_the_seat_on_turn_away(timed_api, clock):

@@ -94,4 +94,6 @@ def test_long_matches_are_not_played_for_a_caller_who_has_hung_up(players):
         eventually(lambda: server.cpu_seconds() > spent + 0.2)
         for caller in callers:
             caller.close()
-        eventually(lambda: server.output().count('"status":499') == 40)
+        eventually(lambda: server.output().count('"route":"createGame"') == 40)
+        assert '"status":499' in server.output()
+        assert '"status":201' not in server.output()

@@ -100,7 +100,8 @@ def test_a_rematch_never_hands_out_a_later_holders_token(api):
     headers = {"Authorization": f"Bearer {again['token']}"}
     ok(api.patch(f"/v1/games/{again['game']['id']}/seats/0", json={"open": True}, headers=headers))
     assert code(host.seat(0).rematch()) == "seat_taken"
-    assert code(host.change_seat(1, new_token=True)) == "game_finished"
+    renewed = host.holding(ok(host.change_seat(0, new_token=True))["token"])
+    assert code(renewed.rematch()) == "seat_taken"
 
 
 @pytest.mark.parametrize(

@@ -51,12 +51,13 @@ def test_only_the_host_and_the_app_see_a_tag_or_a_user_id(deployment):
     ok(host.change_seat(0, name="North"))
     host.play_hand()
     [own] = ok(deployment.chat.get("/v1/games", params={"tag": tag}))["games"]
-    public = host.spectator().view()
+    assert host.spectator().view() == own  # These requests all send the app's key.
+    public = ok(deployment.chat.get(host.path, headers={"X-API-Key": ""}))
     assert (host.view()["tag"], host.view()["seats"][0]["user_id"]) == (tag, user)
     public["seats"][0]["user_id"] = user
     assert own == public | {"tag": tag, "metadata": {"a": "b"}}
-    for caller in (host.spectator(), host.seat(0)):  # These send the app's key too.
-        for route in ("", "/events", "/record"):
+    for caller, routes in (host.spectator(), []), (host.seat(0), [""]):
+        for route in (*routes, "/text", "/events", "/record"):
             assert user not in caller.get(route).text
             assert tag not in caller.get(route).text
     again = ok(host.rematch())["game"]

@@ -99,7 +99,7 @@ def test_the_verdict_says_what_was_not_checked(replay, record):
     assert "no seed, so the shuffle was not checked" in replay(record | {"seed": None}).stdout
     stacked = played(hands=record["hands"][1]["cards"])
     assert "not checked against the seed: hand 1." in replay(stacked).stdout
-    unplayed = record | {"hands": [], "winner": None}
+    unplayed = record | {"hands": [], "winner": None, "ended_by": None}
     assert "unfinished.\nThe record has no finished hand" in replay(unplayed).stdout
 
 
@@ -144,7 +144,7 @@ def test_a_file_that_is_cut_off_anywhere_says_so(replay, encoding, indent):
         (b'{"format": ' + b"9" * 9000 + b"}", "a number of 9000 digits"),
         (b'{"winner": 1, "winner": 2}', "`winner` twice"),
         (b"[]", "one JSON object"),
-        (b'{"format": 3}', "format 3"),
+        (b'{"format": 4}', "format 4"),
         (b'{"code": "game_not_found", "detail": "No game."}', "server's error, not a record: No"),
         (b'{"layout": {}}', "a view of a game"),
     ],

@@ -1,5 +1,6 @@
 """A store that is nearly full lets its games finish, and one that is full can be freed."""
 
+import operator
 import shutil
 import sqlite3
 import time
@@ -15,7 +16,7 @@ from sevens_service.storage.sqlite import SqliteStore
 from tests.harness.api import Api, code, ok
 from tests.harness.cluster import one_node_cluster
 from tests.harness.disk import small_disk
-from tests.harness.processes import Redis, Server
+from tests.harness.processes import Redis, Server, eventually
 
 APPS = "[greedy]\nkeys = ['greedy']\n[modest]\nkeys = ['modest']"
 LARGE = {"metadata": {"filler": "x" * 2000}}
@@ -78,7 +79,8 @@ def test_one_app_cannot_fill_the_store_until_anothers_games_stop(small_store):
         before = count_parts()
         for _ in range(20):
             assert code(greedy.post("/v1/games", json={"tag": str(uuid4())})) == "storage_full"
-        assert count_parts() == before
+        # A refused game leaves only a task, which is due at once.
+        eventually(lambda: all(map(operator.le, count_parts(), before)))
 
         for host in hosts[:250]:
             assert host.delete().status_code == 204

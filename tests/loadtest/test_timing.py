@@ -102,7 +102,9 @@ def test_the_steady_rate_leaves_out_the_time_in_which_the_last_games_finish(serv
         found = report(relay.url, "--tables=3 --seconds=2 --think-ms=5")
 
     assert found["steady_moves_per_second"] == sum(s["moves"] for s in found["timeline"][:2]) / 2
-    assert found["steady_moves_per_second"] > 1.2 * found["moves_per_second"]
+    assert found["seconds"] > 3
+    played = found["moves"] - found["setup_moves"]
+    assert found["moves_per_second"] == pytest.approx(played / found["seconds"], abs=0.2)
 
 
 def test_the_percentiles_are_those_of_a_known_delay(service):

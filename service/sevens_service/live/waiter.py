@@ -25,7 +25,7 @@ class Waiter:
         self.closed = False
         """Whether the caller has disconnected, or the worker is shutting down."""
         self._token = token
-        self._woken = False
+        self._woken = feed.game is not seen.game  # The feed may be ahead already.
         self._sleeping: asyncio.Future[None] | None = None
 
     async def sleep(self, seconds: float) -> None:
