@@ -18,9 +18,13 @@ export function secret(what: string, value?: string | null): string | null {
   throw new TypeError(`The ${what} must be printable ASCII, with no space or newline around it.`);
 }
 
-/** The caller's own idempotency key, or else a random (version 4) UUID. */
+/** The caller's own idempotency key, or else a random one. */
 export function keyOrNew(key?: string): string {
-  if (key != null) return secret("idempotency key", String(key))!;
+  return key == null ? randomKey() : secret("idempotency key", String(key))!;
+}
+
+/** A random (version 4) UUID, for an idempotency key that you keep in order to repeat a write. */
+export function randomKey(): string {
   // A page served over plain HTTP has no `crypto.randomUUID`.
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   bytes[6] = 0x40 | (bytes[6]! & 0x0f);

@@ -8,6 +8,7 @@
  * `sevens-client/generated` has the bare operations.
  */
 
+export { randomKey } from "./checks.js";
 export type { Cancellable, WebSocketLike, Writing } from "./sender.js";
 export {
   Conflict,

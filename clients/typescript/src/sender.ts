@@ -187,8 +187,9 @@ export class Sender {
     mediaType: string,
     onSuccess?: (status: number) => void,
   ): OperationConfig {
-    // A proxy's password takes `Authorization`, and only then does a token use the other header.
-    const tokenHeader = this.#login ? "X-Sevens-Token" : "Authorization";
+    // A proxy's password takes `Authorization`. A browser adds it for a page of the same origin.
+    const mayHavePassword = this.#login || globalThis.location?.origin === this.origin;
+    const tokenHeader = mayHavePassword ? "X-Sevens-Token" : "Authorization";
     const secrets: Record<string, Sending["auth"]> = {
       [tokenHeader]: auth,
       "X-API-Key": auth && !needsApiKey ? null : this.#settings.apiKey,
