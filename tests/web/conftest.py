@@ -67,11 +67,11 @@ def new_player(browser, server):
     """Makes people. A script error or a breach of the content security policy fails the test."""
     players = []
 
-    def new_player(url=server.url, *, hurried=True, browser=browser, **options):
-        options = {"viewport": DESKTOP, "reduced_motion": "reduce"} | options
+    def new_player(url=server.url, *, hurried=True, tap_delay=False, browser=browser, **options):
+        options = {"viewport": DESKTOP, "reduced_motion": "reduce", "locale": "en-GB"} | options
         profile = browser.new_context(**options)
         profile.set_default_timeout(TIMEOUT_MS)
-        players.append(Player(profile, url, hurried=hurried))
+        players.append(Player(profile, url, hurried=hurried, tap_delay=tap_delay))
         return players[-1]
 
     yield new_player

@@ -6,6 +6,7 @@ import time
 from playwright.sync_api import expect
 
 DESKTOP = {"width": 1100, "height": 700}
+PHONE = {"width": 360, "height": 640}
 PLAIN_HTTP_HOST = "sevens.test"
 """Leads to loopback, but a browser does not trust it as it trusts localhost."""
 
@@ -18,6 +19,12 @@ TIMEOUT_MS = 60_000
 HURRY = """{
     const wait = setTimeout;
     window.setTimeout = (action, ms) => wait(action, ms < 5000 ? ms / 20 : ms * 20);
+}"""
+# The page ignores taps on what has just appeared, and Playwright would wait that out at each click.
+NO_TAP_DELAY = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(":root { --tap-delay: 0s !important }");
+    document.adoptedStyleSheets = [sheet];
 }"""
 
 
@@ -33,14 +40,17 @@ def red_against_black(api, other=None, **options):
 
 
 class Player:
-    def __init__(self, profile, url, *, hurried):
+    def __init__(self, profile, url, *, hurried, tap_delay):
         self.profile, self.url = profile, url
         self.faults, self.sent_by_socket, self.received_by_socket = [], [], []
-        if hurried:
-            profile.add_init_script(HURRY)
+        self.expected_errors = []
+        script = HURRY * hurried + NO_TAP_DELAY * (not tap_delay)
+        profile.add_init_script(f"if (location.href.startsWith({json.dumps(url)})) {{ {script} }}")
         profile.on("weberror", lambda error: self.faults.append(error.error.message))
         profile.on("console", self._note_message)
         self.page = profile.new_page()
+        self.screen = self.page
+        """Where the table is: the page, or a frame in it."""
         self.page.on("websocket", self._note_socket)
 
     def _note_socket(self, socket):
@@ -49,7 +59,7 @@ class Player:
 
     def _note_message(self, message):
         # Chromium logs every 4xx and every lost connection, which tests cause on purpose.
-        expected = ("Failed to load resource", "WebSocket connection to")
+        expected = ("Failed to load resource", "WebSocket connection to", *self.expected_errors)
         if message.type == "error" and not message.text.startswith(expected):
             self.faults.append(message.text)
 
@@ -86,37 +96,37 @@ class Player:
         return self.page.url.partition("#game=")[2]
 
     def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
+        return self.screen.get_by_role("button", name=name, exact=True)
 
     def link(self, name):
-        return self.page.get_by_role("link", name=name)
+        return self.screen.get_by_role("link", name=name)
 
     def text(self, text):
-        return self.page.locator("main, dialog").get_by_text(text)
+        return self.screen.locator("main, dialog").get_by_text(text)
 
     def heading(self, name):
-        return self.page.get_by_role("heading", name=name)
+        return self.screen.get_by_role("heading", name=name)
 
     def seat(self, seat):
-        return self.page.locator(f".seat[data-seat='{seat}']")
+        return self.screen.locator(f".seat[data-seat='{seat}']")
 
     def laid(self, card):
-        return self.page.locator(f".layout [data-card='{card}']")
+        return self.screen.locator(f".layout [data-card='{card}']")
 
     @property
     def hand(self):
-        return self.page.get_by_role("region", name="Your hand").get_by_role("button")
+        return self.screen.get_by_role("region", name="Your hand").get_by_role("button")
 
     @property
     def notice(self):
-        return self.page.locator("#notice")
+        return self.screen.locator("#notice")
 
     @property
     def connection(self):
-        return self.page.locator("#connection")
+        return self.screen.locator("#connection")
 
     def cards(self, within):
-        cards = self.page.locator(f"{within} [data-card]")
+        cards = self.screen.locator(f"{within} [data-card]")
         return set(cards.evaluate_all("cards => cards.map(card => card.dataset.card)"))
 
     def play(self, name):
@@ -132,6 +142,10 @@ class Player:
         while not condition():
             assert time.monotonic() < give_up
             self.page.wait_for_timeout(20)
+
+    def answer(self, name):
+        """Press a button of the open dialog."""
+        self.screen.get_by_role("dialog").get_by_role("button", name=name, exact=True).click()
 
     def wait_for_socket(self):
         self.wait_until(lambda: self.received_by_socket)
@@ -150,7 +164,7 @@ class Player:
         return lost
 
     def catch_up(self, version):
-        self.page.locator(f".table[data-version='{version}']").wait_for()
+        self.screen.locator(f".table[data-version='{version}']").wait_for()
 
 
 def play_hand(game, players):

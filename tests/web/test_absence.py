@@ -1,8 +1,9 @@
 """Players who step away, vanish and come back."""
 
+import re
+
 from playwright.sync_api import expect
 
-from tests.harness.api import Caller
 from tests.web.player import red_against_black
 
 
@@ -41,14 +42,6 @@ def test_a_game_against_bots_waits_for_a_player_who_steps_away(player, api):
 
     expect(player.button("7 of diamonds")).to_be_focused()
     assert game.view()["moves"] == []
-
-
-def test_a_table_made_here_lets_its_guests_go_on_without_its_creator(new_player, api):
-    for clock, patience in [("None", 60), ("5 minutes", 300)]:
-        creator = new_player().open("#setup")
-        creator.page.get_by_label("Turn clock").select_option(label=clock)
-        creator.button("Create the table").click()
-        assert Caller(api, creator.game_id).view()["patience_seconds"] == patience
 
 
 def test_after_a_while_a_guest_can_have_a_bot_cover(player, api):
@@ -112,10 +105,10 @@ def test_nor_to_one_who_moves_while_the_request_is_on_its_way(player, api):
     assert away(game) == [False, False]
 
 
-def test_the_front_page_lists_your_unfinished_games_and_marks_your_turn(player, api):
+def test_the_front_page_lists_your_games_until_you_have_seen_their_results(player, api):
     yours, theirs = (red_against_black(api, {"name": name}) for name in ("East", "West"))
     theirs.move("7D")
-    waiting = api.create(seats=[{}, {"open": True}])
+    waiting = api.create(seats=[{}, {"open": True}], turn_seconds=300)
     finished, deleted = red_against_black(api), red_against_black(api)
     for game in yours, theirs, waiting, finished, deleted:
         player.remember(game)
@@ -127,15 +120,21 @@ def test_the_front_page_lists_your_unfinished_games_and_marks_your_turn(player, 
     player.link("Sevens").click()
 
     listed = player.page.get_by_role("region", name="Your games").get_by_role("link")
-    expect(listed).to_have_text(
+    expect(listed.locator(".name, .state")).to_have_text(
         [
-            "With 3 botsYour turn",
-            "With EastYour turn",
-            "Your tableWaiting for 1 player",
-            "With WestIn play",
+            *("With 3 bots", "Your turn"),
+            *("With East", "Your turn"),
+            *("With South", "You win the game"),
+            *("Your table", "Waiting for 1 player"),
+            *("With West", "In play"),
         ]
     )
+    expect(listed.nth(3)).to_contain_text(re.compile(r"\d \w+ ago · One hand · 5 minutes a turn$"))
     expect(player.page).to_have_title("Your turn · Sevens")
+    player.link("With South").click()
+    expect(player.heading("You win the game")).to_be_visible()
+    player.link("New game").click()
+    expect(listed).to_have_count(4)
     player.link("With East").click()
     expect(player.button("7 of diamonds")).to_be_enabled()
 

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness.api import first_legal, ok
-from tests.web.player import play_hand, red_against_black
+from tests.web.player import PHONE, play_hand, red_against_black
+from tests.web.test_screens import overlap
 
 # The cards whose rank and suit are not both in sight, or that are off the screen.
 HIDDEN_CARDS = """cards => cards.filter(card => {
@@ -31,6 +32,46 @@ def test_26_cards_fit_a_phone_and_can_be_tapped(new_player, api, width, height):
     assert phone.page.evaluate(size) == [width, height]
     phone.button("7 of diamonds").tap(position={"x": 10, "y": 16})
     expect(phone.laid("7D")).to_be_visible()
+
+
+def test_a_hinted_card_hides_none_in_the_row_behind_it(new_player, api):
+    game = red_against_black(api, {"bot": "random"})
+    phone = new_player(viewport=PHONE, has_touch=True).sit(game)
+    for card in "7D", "6D", "8D", "7H":
+        version = ok(game.move(card))["version"]
+    phone.catch_up(version)
+
+    phone.button("Hint").tap()
+
+    expect(phone.page.locator(".suggested")).to_be_visible()
+    for card in phone.page.locator(".playable").all():
+        card.evaluate("card => card.classList.add('suggested')")
+    assert phone.hand.evaluate_all(HIDDEN_CARDS) == []
+
+
+def test_on_a_phone_long_names_differ_headings_are_legible_and_notices_cover_no_button(
+    new_player, api
+):
+    names = ["Alexandra Johnson-Smith", "Alexandra Johnson-Brown", "Sam", "Sam"]
+    rules = {"hands_to_win": 3, "leftover_points": "pips"}
+    game = api.create(seats=[{}, *({"name": name} for name in names)], rules=rules)
+    game.play_hand()
+    game.deal()
+    phone = new_player(viewport=PHONE).sit(game)
+    expect(phone.page.locator(".others .name")).to_contain_text(
+        ["A…Smith", "A…Brown", "4: Sam", "5: Sam"]
+    )
+
+    game.change_seat(1, bot="random", name=None)
+
+    expect(phone.notice).to_contain_text("Alexandra Johnson-Smith has left")
+    notice = phone.notice.bounding_box()
+    buttons = phone.page.get_by_role("button").all()
+    assert not any(overlap(notice, button.bounding_box()) for button in buttons)
+    phone.button("Score").click()
+    expect(phone.page.get_by_role("columnheader", name="Total")).to_have_css("font-size", "12px")
+    cut_off = "names => names.filter(name => name.scrollWidth > name.clientWidth).length"
+    assert phone.page.locator("dialog .name").evaluate_all(cut_off) == 0
 
 
 def test_a_game_starts_by_keyboard_alone(player):
@@ -87,7 +128,7 @@ def test_the_rules_name_this_tables_own(player, api):
     rules = player.page.get_by_role("dialog", name="How to play")
     expect(rules).to_contain_text("Whoever holds the 7 of hearts opens")
     expect(rules).to_contain_text("The first to win 3 hands wins the game")
-    expect(rules).to_contain_text("pass by choice, twice a hand")
+    expect(rules).to_contain_text("pass by choice, 2 times a hand")
     expect(rules).to_contain_text("from 1 for an ace to 13 for a king")
     expect(rules).not_to_contain_text("you must")
     player.page.keyboard.press("Escape")

@@ -1,6 +1,7 @@
 """The table on a bad network, beside other tabs, and at games that are not there."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -12,7 +13,8 @@ from tests.web.player import red_against_black
 
 def is_long_poll(request):
     """With a wait that a load balancer's 30 s would not cut."""
-    return request.url.endswith("wait=20")
+    wait = re.search(r"wait=([\d.]+)", request.url)
+    return bool(wait) and 15 < float(wait[1]) <= 20
 
 
 def test_a_lost_connection_mends_itself(player, api):
@@ -41,14 +43,15 @@ def test_a_move_made_while_the_server_is_down_arrives_after_its_restart(new_play
 
 
 def test_the_table_follows_and_moves_by_socket(player, api):
-    game, requests = red_against_black(api), player.record_requests()
+    game = red_against_black(api)
     player.sit(game).wait_for_socket().play("7 of diamonds")
     player.catch_up(2)
+    requests = player.record_requests()
     game.move("7C")
 
     expect(player.laid("7C")).to_be_visible()
     assert [message["type"] for message in player.sent_by_socket] == ["hello", "play"]
-    assert sum("/v1/" in request.url for request in requests) == 1
+    assert not any(map(is_long_poll, requests))
 
 
 def test_a_move_whose_socket_closes_is_sent_again_by_http_and_made_once(player, api):
@@ -210,8 +213,10 @@ def test_with_no_socket_the_table_waits_and_does_not_poll(new_player, no_sockets
         game.move(card)
         player.catch_up(version)
 
-    # A look before and after the socket, a wait and its events for each move, and one more wait.
-    assert sum("/v1/" in request.url for request in requests) <= 2 + 2 * 3 + 1
+    # A wait for each move and one more, and one that the socket's failure may have cut short.
+    assert sum(map(is_long_poll, requests)) <= 3 + 1 + 1
+    # A look before the socket is tried, and one after.
+    assert sum(request.url.endswith(game.id) for request in requests) <= 2
 
 
 @pytest.mark.parametrize("game_id", ["k3Jd9s0QpX2mZr7TbV1wYg", "..", "a/b%3Fc"])

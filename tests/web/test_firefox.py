@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from websockets.sync.client import connect
 
 from tests.harness.processes import free_port
-from tests.web.player import HURRY, play_hand
+from tests.web.player import HURRY, NO_TAP_DELAY, play_hand
 
 KEYS = {"Enter": "\ue007", "End": "\ue010"}
 # Firefox would otherwise call on its makers' services.
@@ -27,7 +27,9 @@ class Firefox:
         self.socket, self.errors = socket, []
         self.send("session.new", capabilities={})
         self.send("session.subscribe", events=["log.entryAdded"])
-        self.send("script.addPreloadScript", functionDeclaration=f"() => {HURRY}")
+        self.send(
+            "script.addPreloadScript", functionDeclaration=f"() => {{ {HURRY} {NO_TAP_DELAY} }}"
+        )
         self.tab = {"context": self.send("browsingContext.create", type="tab")["context"]}
 
     def send(self, method, **params):

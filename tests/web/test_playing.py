@@ -245,8 +245,8 @@ def test_it_plays_over_plain_http(new_player, server):
 
 def test_every_key_is_a_new_version_4_uuid(player):
     keys = player.open().page.evaluate("""async () => {
-        const { newKey } = await import("./web/client/api.js");
-        return Array.from({ length: 200 }, newKey);
+        const { randomKey } = await import("./client.js");
+        return Array.from({ length: 200 }, randomKey);
     }""")
 
     assert len(set(keys)) == 200

@@ -109,6 +109,8 @@ def test_the_room_shows_who_has_come_and_nobody_is_told_of_a_seat_that_has_gone(
     expect(roster.nth(1)).to_contain_text("Open seat")
     expect(roster.filter(has_text="Invited")).to_contain_text(["South"])
     north.button("Start with 2").click()
+    expect(north.heading("Start without South?")).to_be_visible()
+    north.answer("Start now")
     expect(north.hand).to_have_count(26)
     expect(east.text("You have no seat in this rematch.")).to_be_visible()
     assert east.game_id == game.id
@@ -130,3 +132,14 @@ def test_a_game_that_ends_by_resignation_says_so_and_has_a_rematch(player, api):
     expect(player.text("The game ended by resignation.")).to_be_visible()
     player.button("Rematch").click()
     expect(player.heading("Waiting for 1 player")).to_be_visible()
+
+
+def test_where_the_page_cannot_see_that_a_seat_has_gone_the_servers_word_is_shown(player, api):
+    game = finished(api, private=True)
+    ok(game.seat(1).rematch())
+    ok(rematch_of(game).change_seat(0, open=True))
+
+    player.sit(game).button("Join the rematch").click()
+
+    expect(player.text("You have no seat in this rematch.")).to_be_visible()
+    assert player.game_id == game.id

@@ -179,9 +179,9 @@ def test_a_tournaments_games_are_listed_by_bot_with_their_faults(player, tmp_pat
 def test_a_match_on_points_shows_each_seats_score_as_it_stands(player, match):
     hands = match.record()["hands"]
     notes = player.open(f"#replay={match.id}&hand=2").page.locator(".holdings .notes")
-    for played in (hands[:1], hands[:2]):
+    for so_far in (hands[:1], hands[:2]):
         scores = [
-            (sum(h["winner"] == seat for h in played), sum(h["points"][seat] for h in played))
+            (sum(h["winner"] == seat for h in so_far), sum(h["points"][seat] for h in so_far))
             for seat in range(3)
         ]
         expect(notes).to_have_text(

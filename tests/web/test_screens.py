@@ -23,7 +23,7 @@ SIZES = {
     "sideways": (640, 360),
     "large-text": (360, 640),
 }
-NAMES = ["North", "North-east, by the window", "East", "South", "West"]
+NAMES = ["North", "North-east, by the window", "North-east, by the door", "South", "West"]
 LONG_MATCH = {"hands_to_win": 10, "leftover_points": "pips", "voluntary_passes": 2}
 
 VIOLATIONS = """async () => {
@@ -31,7 +31,8 @@ VIOLATIONS = """async () => {
     return violations.flatMap(({ id, nodes }) =>
         nodes.map(({ target, failureSummary }) => `${id}: ${target}: ${failureSummary}`));
 }"""
-TOO_WIDE = """() => [...document.querySelectorAll("html, .panel, .sheet, .stage")]
+TOO_WIDE = """() =>
+    [...document.querySelectorAll("html, .panel, .sheet, .stage, .button")]
     .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.className)"""
 
 
@@ -58,14 +59,18 @@ def player(new_viewer):
     return new_viewer()
 
 
+def check_fit(player, screen):
+    if folder := os.environ.get("SEVENS_SCREENSHOTS"):
+        whole = not player.page.locator("dialog").count()
+        player.page.screenshot(path=f"{folder}/{screen}.png", full_page=whole)
+    assert player.page.evaluate(TOO_WIDE) == [], screen
+
+
 @pytest.fixture
 def check(size, pytestconfig):
     def check(player, screen, ready):
         expect(ready).to_be_visible()
-        if folder := os.environ.get("SEVENS_SCREENSHOTS"):
-            whole = not player.page.locator("dialog").count()
-            player.page.screenshot(path=f"{folder}/{size}-{screen}.png", full_page=whole)
-        assert player.page.evaluate(TOO_WIDE) == [], screen
+        check_fit(player, f"{size}-{screen}")
         if size == "phone" or pytestconfig.option.long:
             if not player.page.evaluate("'axe' in window"):
                 player.page.evaluate(AXE.read_text(encoding="utf-8"))
@@ -117,7 +122,7 @@ def test_the_waiting_room(player, api, check, size):
 
 
 def test_six_seats_in_a_long_match(player, api, check, size):
-    game = six_seats(api, turn_seconds=900, patience_seconds=1)
+    game = six_seats(api, turn_seconds=900, patience_seconds=1, absence_seconds=600)
     play_until(game, lambda v: v["hand_number"] == 2 and len(v["moves"]) > 20 and v["turn"] == 0)
     check(player.sit(game), "table", player.text("Hand 2 · First to 10"))
 
@@ -139,6 +144,11 @@ def test_six_seats_in_a_long_match(player, api, check, size):
         check(player, name.lower(), player.heading(heading))
         expect(player.heading(heading)).to_be_in_viewport(ratio=1)
         player.page.keyboard.press("Escape")
+
+    player.button("Leave").click()
+    player.answer("Continue on another device")
+    check(player, "device", player.page.get_by_label("Seat link"))
+    player.page.keyboard.press("Escape")
 
     game.move(first_legal(game.view()))
     check(player, "waiting", player.button("Bring in a bot"))

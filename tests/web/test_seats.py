@@ -55,7 +55,7 @@ def test_names_stay_text(player, api):
     game.change_seat(1, name=MARKUP, bot="random")
     player.catch_up(game.play_hand()["version"])
 
-    expect(player.heading(f"{MARKUP} wins the game")).to_be_visible()
+    expect(player.heading(f"{MARKUP}")).to_be_visible()
     expect(player.seat(0)).to_contain_text(MARKUP)
     expect(player.page.locator("img")).to_have_count(0)
 

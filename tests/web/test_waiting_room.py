@@ -48,6 +48,8 @@ def test_a_guest_is_told_how_long_the_table_waits(player, api):
 
     expect(player.text("If nobody else comes, you can start in 10 minutes.")).to_be_visible()
     expect(player.button("Start with 2")).to_be_hidden()
+    player.sit(api.create(seats=[{}, {}, OPEN], patience_seconds=86_400), 1)
+    expect(player.text("Whoever set up this table can start without the others.")).to_be_visible()
 
 
 def test_a_late_friend_is_told_that_it_is_full_and_the_creator_makes_room(new_player, api):
@@ -70,6 +72,9 @@ def test_the_creator_clears_the_seat_of_someone_who_joined_twice(new_player, api
     expect(twice.button("Remove East from seat 2")).to_be_hidden()
 
     creator.button("Remove East from seat 3").click()
+    expect(creator.heading("Remove East?")).to_be_visible()
+    assert occupants(game) == ["North", "East", "East"]
+    creator.answer("Remove")
     expect(twice.notice).to_contain_text("Your seat has changed hands")
     creator.button("Expert bot for seat 3").click()
 
@@ -82,6 +87,8 @@ def test_the_creator_can_make_room_between_hands(player, api):
     game.play_hand()
 
     player.sit(game, as_creator=True).button("Change seats").click()
+    player.button("Back").click()
+    player.button("Change seats").click()
     player.button("Remove Coral bot from seat 3").click()
     expect(player.heading("Waiting for 1 player")).to_be_visible()
     game.spectator().join(name="Late")
@@ -152,8 +159,9 @@ def test_strangers_meet_by_quick_match(new_player, own_api):
     with other.page.expect_request("**/quick-match") as asked:
         other.button("Play with anyone").click()
 
-    expect(one.heading("Waiting for 2 players")).to_be_visible()
+    expect(one.heading("Looking for players")).to_be_visible()
     expect(one.text("The game starts in")).to_be_visible()
+    expect(one.text("Send this link")).to_be_hidden()
     for _ in range(2):
         ok(own_api.post("/v1/quick-match", json=asked.value.post_data_json))
     for person in one, other:
@@ -178,10 +186,16 @@ def test_neither_a_lost_answer_nor_a_second_press_takes_a_second_seat(new_player
     player.wait_until(lambda: lost)
 
     player.page.reload()
-    expect(player.heading("Waiting for 3 players")).to_be_visible()
+    expect(player.heading("Looking for players")).to_be_visible()
     player.link("Sevens").click()
     player.button("Play with anyone").click()
 
     assert player.game_id == lost[0].json()["game"]["id"]
     seats = ok(own_api.get(f"/v1/games/{player.game_id}"))["seats"]
     assert sum(not seat["open"] and not seat["bot"] for seat in seats) == 1
+
+    player.button("Leave the queue").click()
+    expect(player.button("Play with anyone")).to_be_visible()
+    assert all(
+        seat["open"] for seat in Caller(own_api, lost[0].json()["game"]["id"]).view()["seats"]
+    )

@@ -5,7 +5,9 @@ from urllib.parse import quote
 
 import flask_swagger_ui
 from flask import Blueprint, Response, current_app, jsonify, request, send_from_directory
+from werkzeug.exceptions import NotFound
 
+from sevens_service.api.framework.errors import handle_error
 from sevens_service.api.framework.spec import under_prefix
 
 blp = Blueprint("pages", __name__)
@@ -31,6 +33,36 @@ def table(name: str) -> Response:
         return Response(status=308, headers={"Location": f"{quote(request.root_path)}/"})
     ancestors = " ".join(current_app.extensions["sevens"].settings.frame_ancestors)
     return _with_policy(_file(_TABLE, name), f"frame-ancestors {ancestors}")
+
+
+@blp.get("/embed.js", defaults={"name": "embed.js"})
+@blp.get("/client.js", defaults={"name": "generated/client.js"})
+def module(name: str) -> Response:
+    """`<sevens-table>` and the client, which a page on any origin may import."""
+    response = _file(_TABLE, name)
+    allowed = current_app.extensions["sevens"].settings.cors_origins
+    if "*" not in allowed and request.origin not in allowed:  # Or else the middleware adds it.
+        response.access_control_allow_origin = "*"
+    return response
+
+
+@blp.get("/index.html")
+@blp.get("/web/index.html")
+@blp.get("/#<path:fields>")
+@blp.get("/index.html#<path:fields>")
+def mangled_link(fields: str = "") -> Response:
+    """Leads to the table from its file's name, or from a link whose `#` was escaped as `%23`."""
+    fragment = f"#{quote(fields, safe='=&')}" if fields else ""
+    return Response(status=302, headers={"Location": f"{quote(request.root_path)}/{fragment}"})
+
+
+@blp.app_errorhandler(NotFound)
+def not_found(error: NotFound) -> Response:
+    """A browser is sent on to the table, which says so in its language. A program gets JSON."""
+    if request.path.startswith("/v1/") or "text/html" not in request.accept_mimetypes.values():
+        return handle_error(error)
+    table = f"{quote(request.root_path)}/#missing"
+    return Response(f'<!doctype html><meta http-equiv="refresh" content="0; url={table}">', 404)
 
 
 @blp.get("/web/settings.json")

@@ -1,24 +1,37 @@
 /** The entry point: shows the screen that the address names. */
 
 import { addressFields } from "./play/address.js";
+import { runEmbedded } from "./play/embedded.js";
+import { takeSeatFromLink } from "./play/joining.js";
 import { visitGame } from "./play/visit.js";
 import { showFileReplay, showGameReplay } from "./replay/screens.js";
+import { chooseLanguage, t } from "./texts/texts.js";
+import { showDeadEnd } from "./ui/screens.js";
 import { showSetup } from "./ui/setup.js";
 import { showStart } from "./ui/start.js";
 
 let screen = new AbortController();
 
-function route() {
+/** @param {Promise<void>} language */
+async function route(language) {
   screen.abort();
-  screen = new AbortController();
+  const { signal } = (screen = new AbortController());
   const fields = addressFields();
-  const [gameId, replayId] = [fields.get("game"), fields.get("replay")];
-  if (gameId) visitGame(gameId, screen.signal);
-  else if (replayId) showGameReplay(replayId, fields, screen.signal);
-  else if (fields.has("replay")) showFileReplay(screen.signal);
+  const [gameId, token, replayId] = ["game", "token", "replay"].map((name) => fields.get(name));
+  if (token !== null) takeSeatFromLink(gameId, token, signal);
+  await language;
+  if (signal.aborted) return;
+  if (gameId) visitGame(gameId, signal, token ?? undefined);
+  else if (replayId) showGameReplay(replayId, fields, signal);
+  else if (fields.has("replay")) showFileReplay(signal);
   else if (fields.has("setup")) showSetup();
-  else showStart(screen.signal);
+  else if (fields.has("missing")) showDeadEnd(t("failure.noPage"), t("failure.noPage.why"));
+  else showStart(signal);
 }
 
-addEventListener("hashchange", route);
-route();
+if (addressFields().has("embed") && parent !== window) runEmbedded();
+else {
+  const language = chooseLanguage(navigator.languages);
+  addEventListener("hashchange", () => route(language));
+  route(language);
+}

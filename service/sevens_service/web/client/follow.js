@@ -1,78 +1,89 @@
-/** Follows a game and makes moves in it: by WebSocket, or by HTTP where no socket gets through. */
+/** Follows a game and makes moves in it: by socket, and by long polls whenever there is none. */
 
-import { newKey } from "./api.js";
-import { isProblem } from "./http.js";
+import { randomKey, SevensError } from "../generated/client.js";
+import { eventsBetween, handleOn, newClient } from "./sevens.js";
 import { sleep } from "./sleep.js";
 import { withSpareConnection } from "./spare-connection.js";
 
-/** @import { Caller } from "./api.js" */
-/** @import { Socket } from "./socket.js" */
+/** @import { Game as Handle, GameSocket } from "../generated/client.js" */
 /** @import { Game, GameEvent } from "./types.js" */
 
-/** Well under the 30 s at which some load balancers end a request. */
 const WAIT_SECONDS = 20;
+/** A change of who is connected ends no long poll, so a game with presence has shorter ones. */
+const PRESENCE_WAIT_SECONDS = 4;
 const POLL_MS = 1500;
 /** How often to check by HTTP that the socket is alive. A page cannot see the server's pings. */
 const CHECK_MS = 30_000;
-/** How long to poll after a socket fails to open. It doubles with each failure. */
+/** How long to wait after a socket fails to open. It doubles with each failure. */
 const SOCKET_PAUSE_MS = 30_000;
 /** A player who has missed more events than this is shown only the latest position. */
 const MAX_MISSED_EVENTS = 150;
 /** Browser events after which a connection may be dead, though it has not closed. */
 const INTERRUPTIONS = ["visibilitychange", "online", "offline"];
 
+/** Its sockets give up at the first failure, so that polling can take over. */
+const socketClient = newClient({ retries: 0, fetch: (...request) => fetch(...request) });
+
 export class Follower {
   /** The latest view. @type {Game | undefined} */
   game;
-  #caller;
+  #handle;
   #onNews;
+  #signal;
   #reported = Promise.resolve();
-  /** @type {Socket | undefined} */
+  /** @type {GameSocket | undefined} */
   #socket;
+  #socketVersion = -1;
+  /** Ends the present wait, whether that is a long poll or the time until the next check. */
+  #waiting = new AbortController();
 
   /**
-   * @param {Caller} caller
+   * @param {string} gameId
+   * @param {string | undefined} token
    * @param {(game: Game, events: GameEvent[]) => unknown} onNews Gets each newer view, in order,
-   *   with the events that led to it, or with none on arrival and after a long absence.
+   *   with the events that led to it. There are none on arrival, after a long absence, and when
+   *   the news is only who is connected.
+   * @param {AbortSignal} signal
    */
-  constructor(caller, onNews) {
-    this.#caller = caller;
+  constructor(gameId, token, onNews, signal) {
+    this.#handle = handleOn(gameId, token);
     this.#onNews = onNews;
+    this.#signal = signal;
   }
 
-  /**
-   * Follows the game until it has a rematch, and resolves with that id. Rejects if refused.
-   * @param {AbortSignal} signal
-   * @returns {Promise<string>}
-   */
-  async run(signal) {
+  /** Follows the game until it has a rematch. Rejects if refused. */
+  async run() {
     await this.refresh();
-    let failures = 0;
-    let socketDue = 0;
-    while (!this.game?.next_game_id) {
-      signal.throwIfAborted();
-      if (performance.now() < socketDue) await this.#poll(signal);
-      else if (await this.#listen(signal)) failures = 0;
-      else socketDue = performance.now() + SOCKET_PAUSE_MS * 2 ** failures++;
+    if (this.game?.next_game_id) return;
+    const over = new AbortController();
+    this.#keepSocketOpen(AbortSignal.any([this.#signal, over.signal]));
+    try {
+      await sleep(POLL_MS, this.#waiting.signal); // A socket usually opens sooner.
+      let isCurrent = true;
+      while (!this.game?.next_game_id) isCurrent = await this.#wait(isCurrent);
+    } finally {
+      over.abort();
     }
-    return this.game.next_game_id;
   }
 
   /**
    * Deals or moves. The socket and the HTTP fallback share a key, so it is applied only once.
-   * @param {"deal" | "play" | "pass"} type
-   * @param {object} body
+   * @param {(via: Handle | GameSocket, key: {idempotencyKey: string}) => Promise<Game>} write
    */
-  async send(type, body) {
-    const id = newKey();
-    const answer = await this.#socket?.send({ type, id, ...body });
-    await this.#accept(answer ?? (await this.#caller.act(type, body, id)));
+  async send(write) {
+    const options = { idempotencyKey: randomKey(), signal: this.#signal };
+    try {
+      if (this.#socket) return void (await write(this.#socket, options));
+    } catch (error) {
+      if (error instanceof SevensError && (error.status ?? 500) < 500) throw error;
+    }
+    await this.#accept(await write(this.#handle, options));
   }
 
   /** Reads the game now. */
-  async refresh() {
+  async refresh(signal = this.#signal) {
     const known = this.#version;
-    const game = await this.#caller.getGame();
+    const game = await this.#handle.view({ signal });
     // A store that was restored from a backup has gone back, and the page must too.
     if (game.version < known) this.game = undefined;
     await this.#accept(game);
@@ -85,75 +96,107 @@ export class Follower {
   /**
    * Reports a view if it is new. The same one may come from the socket, a poll and a write.
    * @param {Game} game
-   * @param {GameEvent[]} [given] Events that came with it. Any that are missing are fetched.
+   * @param {GameEvent[]} [given] A socket's events. Any that are missing are fetched.
    */
-  #accept(game, given = []) {
+  #accept(game, given) {
     const report = async () => {
       const missed = game.version - this.#version;
-      if (missed <= 0) return;
-      let events = given.filter((event) => event.seq > this.#version);
+      // Views of one version have no order, so while there is a socket only its views count.
+      const mayDiffer = missed === 0 && (given || !this.#socket);
+      const seatsDiffer =
+        mayDiffer && JSON.stringify(game.seats) !== JSON.stringify(this.game?.seats);
+      if (missed <= 0 && !seatsDiffer) return;
+      let events = given?.filter((event) => event.seq > this.#version) ?? [];
       if (!this.game || missed > MAX_MISSED_EVENTS) events = [];
-      else if (events.length < missed)
-        events = await this.#caller.listEvents(this.#version, missed);
+      else if (events.length < missed) {
+        events = await eventsBetween(this.#handle, this.#version, game.version, this.#signal);
+      }
+      this.#signal.throwIfAborted();
       this.game = game;
       await this.#onNews(game, events);
-      if (game.next_game_id) this.#socket?.close();
+      if (game.next_game_id) this.#waiting.abort();
     };
     return (this.#reported = this.#reported.then(report));
   }
 
   /**
-   * Follows by socket until that closes, and says whether it worked at all.
-   * @param {AbortSignal} signal
+   * One long poll, or with a socket, the time until its next check.
+   * @param {boolean} isCurrent Whether the game has just been read.
+   * @returns {Promise<boolean>} The same, for the next wait.
    */
-  async #listen(signal) {
-    const socket = this.#caller.openSocket(this.#version, (game, events) =>
-      this.#accept(game, events).catch(() => socket.close()),
-    );
-    this.#socket = socket;
-    signal.addEventListener("abort", () => socket.close(), { signal: socket.closed });
+  async #wait(isCurrent) {
+    this.#signal.throwIfAborted();
+    const waiting = (this.#waiting = untilInterrupted(this.#signal));
     try {
-      while (!socket.closed.aborted) {
-        const waiting = untilInterrupted(socket.closed);
-        await sleep(CHECK_MS, waiting.signal);
-        waiting.abort();
-        // If the socket has closed, this gets the reason, or retries until the server is back.
-        await this.refresh();
-        if (socket.hasWorked && socket.version !== this.#version) break;
+      if (!isCurrent) {
+        await this.refresh(waiting.signal);
+        if (this.#socketVersion !== this.#version) this.#socket?.close();
       }
+      if (!this.#socket) return await this.#poll(waiting.signal);
+      await sleep(CHECK_MS, waiting.signal);
+    } catch (error) {
+      if (!waiting.signal.aborted) throw error;
     } finally {
-      socket.close();
+      waiting.abort();
     }
-    // Jitter keeps all players from reconnecting to a restarted server at once.
-    if (socket.hasWorked) await sleep(POLL_MS * Math.random(), signal);
-    return socket.hasWorked;
+    return false;
   }
 
   /** @param {AbortSignal} signal */
   async #poll(signal) {
-    const waiting = untilInterrupted(signal);
+    const hasPresence = Boolean(this.game?.absence_seconds) && this.game?.status !== "finished";
+    const timeout = hasPresence ? PRESENCE_WAIT_SECONDS : WAIT_SECONDS;
     const after = this.#version;
-    const pollDue = sleep(POLL_MS, waiting.signal);
-    const held = await this.#waitPast(after, waiting.signal);
-    const hasNews = held && held.version > after;
-    // A long poll that the browser or the server had no room for must not be repeated at once.
-    if (!hasNews) await pollDue;
-    waiting.abort();
-    await (held && held.version >= after ? this.#accept(held) : this.refresh());
+    // A hidden tab's timers are slowed, so only a long poll keeps its seat connected.
+    const held =
+      (hasPresence || !document.hidden) &&
+      (await withSpareConnection(() => this.#handle.wait({ after, timeout, signal })));
+    if (!held) await sleep(POLL_MS, signal);
+    if (!held || held.version < after) return false;
+    await this.#accept(held);
+    return true;
+  }
+
+  /** @param {AbortSignal} signal */
+  async #keepSocketOpen(signal) {
+    let failures = 0;
+    while (!signal.aborted) {
+      // Whatever ended it, the next request over HTTP meets that too, and reports it.
+      await this.#listen(signal).catch(() => {});
+      const hasWorked = Boolean(this.#socket);
+      this.#socket = undefined;
+      if (hasWorked || !failures) this.#waiting.abort();
+      failures = hasWorked ? 0 : failures + 1;
+      // Jitter keeps all players from reconnecting to a restarted server at once.
+      await sleep(
+        hasWorked ? POLL_MS * Math.random() : SOCKET_PAUSE_MS * 2 ** (failures - 1),
+        signal,
+      );
+    }
   }
 
   /**
-   * Long-polls for a view past a version. Null if there is no room for a long poll.
-   * @param {number} after
+   * Follows by socket until that ends.
    * @param {AbortSignal} signal
    */
-  async #waitPast(after, signal) {
+  async #listen(signal) {
+    const { id, token } = this.#handle;
+    const socket = await socketClient.handle(id, token).connect({ after: this.#version, signal });
+    [this.#socket, this.#socketVersion] = [socket, this.#version];
+    this.#waiting.abort();
     try {
-      const query = { after, wait: WAIT_SECONDS };
-      return await withSpareConnection(() => this.#caller.getGame(query, signal));
-    } catch (error) {
-      if (signal.aborted || isProblem(error, "too_many_waiters")) return null;
-      throw error;
+      // An iteration stops at the game's end, and the next one brings the news of a rematch.
+      for (let isOpen = true; isOpen;) {
+        isOpen = false;
+        for await (const game of socket) {
+          isOpen = true;
+          this.#socketVersion = game.version;
+          if (game.version < this.#version) this.#waiting.abort(); // The store may have gone back.
+          await this.#accept(game, /** @type {GameEvent[]} */ (socket.events));
+        }
+      }
+    } finally {
+      socket.close();
     }
   }
 }
@@ -167,6 +210,5 @@ function untilInterrupted(signal) {
   const until = { signal: controller.signal };
   for (const type of INTERRUPTIONS) addEventListener(type, () => controller.abort(), until);
   signal.addEventListener("abort", () => controller.abort(), until);
-  if (signal.aborted) controller.abort();
   return controller;
 }

@@ -12,8 +12,7 @@ const MAX_LONG_POLLS = 3;
  * @returns {Promise<T | null>}
  */
 export async function withSpareConnection(hold) {
-  if (document.hidden) return null;
-  // Plain HTTP has no Web Locks. There the only limit is that hidden tabs do not long-poll.
+  // Plain HTTP has no Web Locks. There the only limit is that most hidden tabs do not long-poll.
   const usable = await navigator.locks?.query().catch(() => null);
   if (!usable) return hold();
 

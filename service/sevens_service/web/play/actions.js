@@ -1,24 +1,30 @@
 /** The requests behind the table's buttons. Each shows a notice if it fails, and never rejects. */
 
-import { Caller } from "../client/api.js";
-import { isProblem } from "../client/http.js";
+import { eventsBetween, handleOn, isProblem } from "../client/sevens.js";
 import { savedGame, saveName } from "../client/storage.js";
-import { clearRefusal, notify, refuse, report } from "../ui/notices.js";
-import { NO_SEAT_IN_REMATCH, seatName } from "../ui/words.js";
-import { addressOf } from "./address.js";
+import { t } from "../texts/texts.js";
+import { clearRefusal, refuse, report } from "../ui/notices.js";
+import { cancelUndoable, unlessUndone } from "../ui/undo.js";
+import { seatName } from "../ui/words.js";
 import { takeSeat } from "./joining.js";
+import { page } from "./page.js";
 import { chainFrom, claimChain, claimRematch } from "./rematches.js";
 import { isSamePosition } from "./situation.js";
 
-/** @import { Game, Occupant, Seat } from "../client/types.js" */
+/** @import { BotName, Game, Seat, SeatChange } from "../client/types.js" */
 /** @import { Visit } from "./visit.js" */
+
+/** For a request that the player has decided on, and that must outlast their leaving the page. */
+const UNTIL_ANSWERED = new AbortController().signal;
 
 export class Actions {
   #visit;
+  #whileHere;
 
   /** @param {Visit} visit */
   constructor(visit) {
     this.#visit = visit;
+    this.#whileHere = { signal: visit.signal };
   }
 
   get isHost() {
@@ -30,15 +36,18 @@ export class Actions {
     return /** @type {Game} */ (this.#visit.follower.game);
   }
 
-  /** A caller with the host's token. Its answers hold every hand, so they are never shown. */
-  get #host() {
-    const { id, signal } = this.#visit;
-    return new Caller(id, savedGame(id).host, signal);
+  get #seat() {
+    return handleOn(this.#visit.id, this.#visit.token);
   }
 
-  /** The caller for what the host may do at any time, and a seat only after `patience_seconds`. */
+  /** A handle with the host's token. Its answers hold every hand, so they are never shown. */
+  get #host() {
+    return handleOn(this.#visit.id, savedGame(this.#visit.id).host);
+  }
+
+  /** The handle for what the host may do at any time, and a seat only after `patience_seconds`. */
   get #hostOrSeat() {
-    return this.isHost ? this.#host : this.#visit.caller;
+    return this.isHost ? this.#host : this.#seat;
   }
 
   // Playing
@@ -49,14 +58,11 @@ export class Actions {
    * @returns {Promise<boolean>} Whether it was made.
    */
   move(move, seen) {
-    const { follower } = this.#visit;
     return this.#writeWhile(
       (game) => isSamePosition(game, seen),
-      (guard) =>
-        move === "pass"
-          ? follower.send("pass", guard)
-          : follower.send("play", { card: move, ...guard }),
-      "The table changed before your move arrived. Have another look.",
+      (expectedVersion) =>
+        this.#visit.follower.send((via, key) => via.move(move, { ...key, expectedVersion })),
+      { tooLate: t("notice.moveTooLate"), move },
     );
   }
 
@@ -67,18 +73,20 @@ export class Actions {
   deal(seen) {
     return this.#writeWhile(
       (game) => isSamePosition(game, seen),
-      (guard) => this.#visit.follower.send("deal", guard),
+      (expectedVersion) =>
+        this.#visit.follower.send((via, key) => via.deal(undefined, { ...key, expectedVersion })),
     );
   }
 
   /**
-   * @param {string} open_seats `drop`, or the bot to put in them.
+   * @param {"drop" | BotName} openSeats
    * @param {Game} seen
    */
-  dealWithout(open_seats, seen) {
+  dealWithout(openSeats, seen) {
     return this.#writeWhile(
       (game) => isSamePosition(game, seen),
-      (guard) => this.#hostOrSeat.act("deal", { open_seats, ...guard }),
+      (expectedVersion) =>
+        this.#hostOrSeat.deal(undefined, { openSeats, expectedVersion, ...this.#whileHere }),
     );
   }
 
@@ -86,7 +94,7 @@ export class Actions {
   async hint() {
     const seen = this.#game;
     let move = "";
-    await this.#try(async () => ({ move } = await this.#visit.caller.getHint()));
+    await this.#try(async () => ({ move } = await this.#seat.hint(this.#whileHere)));
     return isSamePosition(this.#game, seen) ? move : "";
   }
 
@@ -101,18 +109,34 @@ export class Actions {
 
   /** @param {boolean} away */
   setAway(away) {
-    return this.#try(() => this.#visit.caller.updateSeat(this.#game.you ?? 0, { away }));
+    return this.#try(() => this.#seat.updateSeat(this.#game.you ?? 0, { away }, this.#whileHere));
   }
 
-  /** @param {Partial<Occupant>} successor */
-  async leave(successor) {
+  resign() {
+    cancelUndoable();
+    return this.#try(() => this.#seat.resign(this.#whileHere));
+  }
+
+  /** @param {BotName | null} bot Who is to take over. Null opens the seat. */
+  async leave(bot) {
+    if (!(await unlessUndone("undo.leave", this.#visit.signal))) return;
+    // A hand may have been dealt meanwhile, and then the seat cannot be opened.
+    bot ??= this.#game.status === "playing" ? "heuristic" : null;
+    await this.#giveUpSeat(bot ? { bot, name: null } : { open: true });
+  }
+
+  /** Nothing is lost by this, since the queue can be joined again. */
+  async leaveQueue() {
+    if (!(await this.#giveUpSeat({ open: true })) || page.isEmbedded) return;
+    location.replace("#");
+  }
+
+  /** @param {SeatChange} successor */
+  #giveUpSeat(successor) {
     const visit = this.#visit;
-    visit.isLeaving = true;
-    const left = await this.#try(() =>
-      visit.caller.updateSeat(this.#game.you ?? 0, { ...successor, name: null }),
-    );
-    if (left) visit.giveUpToken();
-    visit.isLeaving = false;
+    return (visit.leaving = this.#try(async () =>
+      visit.afterLeaving(await this.#seat.updateSeat(this.#game.you ?? 0, successor)),
+    ));
   }
 
   // Other seats
@@ -120,15 +144,16 @@ export class Actions {
   /**
    * As the host, opens a seat or gives it to a bot, unless someone else has come to it.
    * @param {Seat} seen
-   * @param {Partial<Occupant>} successor
+   * @param {SeatChange} successor
    */
   changeSeat(seen, successor) {
     const { seat, name, bot, open } = seen;
     return this.#writeWhile(
       ({ status, seats: { [seat]: now } }) =>
         status !== "playing" && now?.name === name && now.bot === bot && now.open === open,
-      (guard) => this.#host.updateSeat(seat, { ...successor, ...guard }),
-      `Seat ${seat + 1} changed before your request arrived. Have another look.`,
+      (expected_version) =>
+        this.#host.updateSeat(seat, { ...successor, expected_version }, this.#whileHere),
+      { tooLate: t("notice.seatTooLate", { seat: seat + 1 }) },
     );
   }
 
@@ -140,32 +165,54 @@ export class Actions {
     const seat = seen.turn ?? 0;
     return this.#writeWhile(
       (game) => isSamePosition(game, seen),
-      (guard) => this.#hostOrSeat.updateSeat(seat, { away: true, ...guard }),
-      `${seatName(seen, seat)} has moved, so nothing was changed.`,
+      (expected_version) =>
+        this.#hostOrSeat.updateSeat(seat, { away: true, expected_version }, this.#whileHere),
+      { tooLate: t("notice.coverTooLate", { name: seatName(seen, seat) }) },
     );
+  }
+
+  /**
+   * Whether the seat on turn let its last turn run out, and has done nothing since.
+   * @param {Game} seen
+   */
+  async hasMissedLastTurn({ version, seats, turn }) {
+    const after = Math.max(version - 4 * seats.length, 0);
+    const events = eventsBetween(this.#seat, after, version, this.#visit.signal).catch(() => []);
+    return Boolean((await events).findLast(({ seat }) => seat === turn)?.timed_out);
   }
 
   // The rematch
 
-  /** Calls the rematch, unless someone has, and goes to the latest one. */
-  joinRematch() {
-    const { id, caller, signal } = this.#visit;
-    return this.#try(async () => {
+  /** Calls the rematch, unless someone has. Goes to the latest one, if it has a seat for us. */
+  async joinRematch() {
+    const { id, signal } = this.#visit;
+    let hasSeat = false;
+    cancelUndoable();
+    await this.#try(async () => {
       await claimRematch(id, signal);
-      const chain = await chainFrom(await caller.getGame(), signal);
-      if (!(await claimChain(chain.slice(1), signal))) notify(NO_SEAT_IN_REMATCH);
-      location.assign(addressOf(chain[chain.length - 1].id));
+      const chain = await chainFrom(await this.#seat.view({ signal }), signal);
+      hasSeat = await claimChain(chain.slice(1), signal);
+      if (hasSeat) page.goToRematch(chain[chain.length - 1].id);
+      else this.#visit.loseRematchSeat();
     });
+    return hasSeat;
   }
 
-  /** Opens your reserved seat in the latest rematch, so that the others need not wait. */
-  declineRematch() {
-    const { caller, signal } = this.#visit;
-    return this.#try(async () => {
-      const earlier = (await chainFrom(await caller.getGame(), signal)).slice(0, -1);
-      await claimChain(earlier, signal);
-      const { id } = earlier[earlier.length - 1];
-      await new Caller(id, savedGame(id).seat, signal).declineRematch();
+  /**
+   * Opens your reserved seat in a rematch, so that the others need not wait.
+   * @param {Game} rematch
+   */
+  async declineRematch(rematch) {
+    if (!(await unlessUndone("undo.decline", this.#visit.signal))) return;
+    await this.#try(async () => {
+      let { id } = this.#game;
+      if (this.#game.next_game_id !== rematch.id) {
+        const earlier = (await chainFrom(this.#game, UNTIL_ANSWERED)).slice(0, -1);
+        await claimChain(earlier, UNTIL_ANSWERED);
+        ({ id } = earlier[earlier.length - 1]);
+      }
+      await handleOn(id, savedGame(id).seat).declineRematch();
+      this.#visit.loseRematchSeat();
     });
   }
 
@@ -175,17 +222,17 @@ export class Actions {
    * Sends a write with `expected_version`, so that it does no harm however late it arrives. After
    * a `stale_version` it is sent again, for as long as `isStillWanted` holds.
    * @param {(game: Game) => boolean} isStillWanted
-   * @param {(guard: {expected_version: number}) => Promise<unknown>} write
-   * @param {string} [tooLate] What to say if it is no longer wanted.
+   * @param {(expectedVersion: number) => Promise<unknown>} write
+   * @param {{tooLate?: string, move?: string}} [about] What to say if it is no longer wanted.
    */
-  async #writeWhile(isStillWanted, write, tooLate) {
+  async #writeWhile(isStillWanted, write, { tooLate, move } = {}) {
     while (isStillWanted(this.#game)) {
       try {
-        await write({ expected_version: this.#game.version });
+        await write(this.#game.version);
         clearRefusal();
         return true;
       } catch (error) {
-        if (!isProblem(error, "stale_version")) return this.#fail(error);
+        if (!isProblem(error, "stale_version")) return this.#fail(error, move);
         if (!(await this.#try(() => this.#visit.follower.refresh()))) return false;
       }
     }
@@ -204,9 +251,12 @@ export class Actions {
     }
   }
 
-  /** @param {unknown} error */
-  #fail(error) {
-    if (!this.#visit.signal.aborted) report(error);
+  /**
+   * @param {unknown} error
+   * @param {string} [move]
+   */
+  #fail(error, move) {
+    if (!this.#visit.signal.aborted) report(error, move);
     return false;
   }
 }

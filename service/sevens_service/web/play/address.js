@@ -1,4 +1,4 @@
-/** The page's addresses. They hold a game's id, and never a token. */
+/** The page's addresses. Only a seat link holds a token, and only until it is opened. */
 
 /** @param {Record<string, string | number>} fields */
 function address(fields) {
@@ -12,6 +12,13 @@ function address(fields) {
  * @param {string} gameId
  */
 export const addressOf = (gameId) => address({ game: gameId });
+
+/**
+ * The link that opens a game in one seat.
+ * @param {string} gameId
+ * @param {string} token
+ */
+export const seatLinkOf = (gameId, token) => address({ game: gameId, token });
 
 /**
  * @param {string} gameId

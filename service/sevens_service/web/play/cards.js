@@ -19,6 +19,16 @@ export const rankOf = (card) => card.slice(0, -1);
 /** @param {Card} card */
 export const suitOf = (card) => SUITS["CDSH".indexOf(card.slice(-1))];
 
+/**
+ * The card next to this one on the side of the 7, which must be down first. A 7 has none.
+ * @param {Card} card
+ */
+export function cardBefore(card) {
+  const rank = RANKS.indexOf(rankOf(card));
+  const step = Math.sign(RANKS.indexOf("7") - rank);
+  return step ? cardOf(RANKS[rank + step], suitOf(card)) : null;
+}
+
 export const PACK = SUITS.flatMap((suit) => RANKS.map((rank) => cardOf(rank, suit)));
 
 /** @param {Card[]} cards */

@@ -1,13 +1,14 @@
 /** Starts games. */
 
-import { createGame } from "../client/api.js";
-import { isProblem } from "../client/http.js";
+import { isProblem, newClient } from "../client/sevens.js";
 import { saveApiKey, savedApiKey, saveGame } from "../client/storage.js";
-import { askForApiKey } from "../ui/dialogs.js";
+import { askForApiKey } from "../ui/questions.js";
 import { addressOf, replayAddressOf } from "./address.js";
-import { PATIENCE_SECONDS } from "./situation.js";
+import { ABSENCE_SECONDS, PATIENCE_SECONDS } from "./situation.js";
 
-/** @import { NewGame } from "../client/types.js" */
+/** @import { BotName, NewGame } from "../client/types.js" */
+
+const HOUR = 3600;
 
 /**
  * Starts a game with you in seat 0, and goes to it.
@@ -16,20 +17,38 @@ import { PATIENCE_SECONDS } from "./situation.js";
 export async function startGame(options) {
   // Others must not bring in a bot for a player who still has time on the clock.
   const patience_seconds = Math.max(PATIENCE_SECONDS, options.turn_seconds ?? 0);
-  const created = await create({ ...options, patience_seconds });
+  const created = await create({
+    ...options,
+    patience_seconds,
+    absence_seconds: absenceFor(options),
+  });
   if (!created) return;
   // The host's token would show every hand. It is kept only to manage the seats.
-  saveGame(created.game.id, { seat: created.seat_tokens[0], host: created.host_token });
-  location.assign(addressOf(created.game.id));
+  saveGame(created.id, {
+    seat: created.seatTokens[0] ?? undefined,
+    host: created.token ?? undefined,
+  });
+  location.assign(addressOf(created.id));
+}
+
+/**
+ * How long a player may be gone before a bot covers. With a long clock, players are expected to
+ * close the page between turns.
+ * @param {NewGame} options
+ */
+function absenceFor({ seats, turn_seconds }) {
+  const clock = turn_seconds ?? 0;
+  if (!seats?.some((seat) => seat.open) || clock > HOUR) return null;
+  return clock < HOUR ? ABSENCE_SECONDS : HOUR;
 }
 
 /**
  * Bots finish their game at once, so watching them is watching its replay.
- * @param {string[]} bots
+ * @param {BotName[]} bots
  */
 export async function watchBots(bots) {
   const created = await create({ seats: bots.map((bot) => ({ bot })), auto_deal: true });
-  if (created) location.assign(replayAddressOf(created.game.id, { play: 1 }));
+  if (created) location.assign(replayAddressOf(created.id, { play: 1 }));
 }
 
 /**
@@ -40,7 +59,7 @@ async function create(options) {
   let apiKey = savedApiKey();
   while (true) {
     try {
-      const created = await createGame(options, apiKey);
+      const created = await newClient({ apiKey: apiKey ?? undefined }).createGame(options);
       saveApiKey(apiKey);
       return created;
     } catch (error) {

@@ -6,7 +6,13 @@
 import { movesBy, sorted, suitOf } from "./cards.js";
 
 /** @import { Game, GameEvent } from "../client/types.js" */
-/** @typedef {{game: Game, event?: GameEvent}} Frame A position, and what led to it. */
+
+/**
+ * @typedef {object} Frame A position, and what led to it.
+ * @property {Game} game
+ * @property {GameEvent} [event]
+ * @property {boolean} [isRebuilt] False for a view that the server sent.
+ */
 
 /**
  * A frame for each event. The last holds `latest` itself, and is the only one to offer moves.
@@ -23,7 +29,7 @@ export function framesBetween(before, events, latest) {
   let game = before;
   return events.map((event) => {
     game = event.seq === latest.version ? latest : after(event, game, latest);
-    return { game, event };
+    return { game, event, isRebuilt: game !== latest };
   });
 }
 
@@ -44,8 +50,8 @@ function after(event, before, latest) {
       Object.assign(seat, event.occupant);
       // An event does not say who is away, and after a drop its seat has another number.
       if (latest.seats.length === game.seats.length) {
-        const { away, reserved } = latest.seats[event.seat];
-        Object.assign(seat, { away, reserved });
+        const { away, reserved, connected } = latest.seats[event.seat];
+        Object.assign(seat, { away, reserved, connected });
       }
       break;
     case "resigned":
@@ -70,9 +76,13 @@ function after(event, before, latest) {
       game.last_hand = event.result;
       // The server says when a game is over, since hands won need not decide it.
       game.status = "hand_over";
-      if (latest.status === "finished" && event.hand_number === latest.hand_number) {
+      if (latest.ended_by === "play" && event.hand_number === latest.hand_number) {
         Object.assign(game, { status: "finished", winner: latest.winner });
       }
+      break;
+    case "game_ended":
+      Object.assign(game, { status: "finished", winner: event.seat, turn: null });
+      game.ended_by = latest.ended_by;
       break;
   }
   return game;
@@ -96,5 +106,5 @@ function takeBackMoves(game, before) {
   game.moves = [];
   game.layout = { clubs: [], diamonds: [], hearts: [], spades: [] };
   game.last_hand = before.last_hand;
-  game.winner = null;
+  game.winner = game.ended_by = null;
 }

@@ -3,23 +3,48 @@
  * the answer arrives, the same key gets the same seat.
  */
 
-import { Caller, newKey, quickMatch } from "../client/api.js";
-import { isProblem } from "../client/http.js";
+import { handleOn, isProblem, newClient } from "../client/sevens.js";
 import {
+  forgetSeat,
   savedGame,
   savedName,
   savedQuickMatch,
   saveGame,
   saveQuickMatch,
+  saveSeat,
 } from "../client/storage.js";
+import { randomKey } from "../generated/client.js";
 import { addressOf } from "./address.js";
+import { ABSENCE_SECONDS } from "./situation.js";
 
+/** @type {import("../generated/client.js").QuickMatchRequest} */
 const QUICK_MATCH = {
   queue: "web",
   start_after_seconds: 15,
   open_seats: "heuristic",
   patience_seconds: 30,
+  absence_seconds: ABSENCE_SECONDS,
 };
+
+/**
+ * Saves a seat link's token, and takes it out of the address.
+ * @param {string | null} gameId
+ * @param {string} token
+ * @param {AbortSignal} signal
+ */
+export async function takeSeatFromLink(gameId, token, signal) {
+  history.replaceState(null, "", gameId ? addressOf(gameId) : "#");
+  if (!gameId || !token) return;
+  const earlier = savedGame(gameId).seat;
+  saveSeat(gameId, token);
+  if (!earlier || earlier === token) return;
+  try {
+    await handleOn(gameId, earlier).view({ signal });
+  } catch (error) {
+    // The link replaces a token that was revoked, so its seat outlasts this tab.
+    if (isProblem(error, "invalid_token")) forgetSeat(gameId, earlier);
+  }
+}
 
 /**
  * Takes an open seat, or finishes an earlier attempt to.
@@ -28,11 +53,12 @@ const QUICK_MATCH = {
  * @param {AbortSignal} signal
  */
 export async function takeSeat(gameId, name, signal) {
-  const joining = savedGame(gameId).joining ?? { key: newKey(), name };
+  const joining = savedGame(gameId).joining ?? { key: randomKey(), name };
   saveGame(gameId, { joining });
   try {
-    const { token } = await new Caller(gameId, undefined, signal).join(joining.name, joining.key);
-    saveGame(gameId, { seat: token, joining: undefined });
+    const request = { name: joining.name, idempotencyKey: joining.key, signal };
+    const { token } = await handleOn(gameId).join(request);
+    saveGame(gameId, { seat: token ?? undefined, place: undefined, joining: undefined });
   } catch (error) {
     if (!signal.aborted && !mayHaveBeenDone(error)) saveGame(gameId, { joining: undefined });
     throw error;
@@ -41,11 +67,12 @@ export async function takeSeat(gameId, name, signal) {
 
 /** Takes a seat with whoever else is looking for a game, and goes to it. */
 export async function playWithAnyone() {
-  const attempt = savedQuickMatch() ?? { key: newKey(), name: savedName() };
+  const attempt = savedQuickMatch() ?? { key: randomKey(), name: savedName() };
   saveQuickMatch(attempt);
   try {
-    const { game, token } = await quickMatch({ ...QUICK_MATCH, name: attempt.name }, attempt.key);
-    saveGame(game.id, { seat: token });
+    const request = { ...QUICK_MATCH, name: attempt.name, idempotencyKey: attempt.key };
+    const game = await newClient({}).quickMatch(request);
+    saveGame(game.id, { seat: game.token ?? undefined, place: undefined, queued: true });
     saveQuickMatch(null);
     location.assign(addressOf(game.id));
   } catch (error) {
@@ -56,4 +83,4 @@ export async function playWithAnyone() {
 
 /** @param {unknown} error */
 const mayHaveBeenDone = (error) =>
-  isProblem(error, "unreachable", "storage_unavailable", "internal_error");
+  isProblem(error, "connection_failed", "storage_unavailable", "internal_error");

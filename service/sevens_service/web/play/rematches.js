@@ -4,41 +4,23 @@
  * then the page watches, and learns from the events whether the seat is still the player's.
  */
 
-import { Caller } from "../client/api.js";
 import { Follower } from "../client/follow.js";
-import { isProblem } from "../client/http.js";
-import { savedGame, saveGame } from "../client/storage.js";
+import { handleOn, isProblem } from "../client/sevens.js";
+import { forgetSeat, savedGame, saveGame, saveSeat } from "../client/storage.js";
+import { lookAt, notePlace, placeIn } from "./places.js";
 
 /** @import { Game, GameEvent } from "../client/types.js" */
 
-const MAX_EVENTS = 1000;
-
 /**
- * Where the holder of a seat sits after these events. Null if the seat has gone.
- * @param {number | null} seat
- * @param {GameEvent[]} events
+ * All that is known of a private game's rematch without a token: that it has been called.
+ * @param {Game} game The one before it.
+ * @returns {Game}
  */
-function seatAfter(seat, events) {
-  for (const { seat: changed, occupant, dropped } of events) {
-    if (seat === null || dropped?.includes(seat)) return null;
-    if (changed === seat && (occupant?.bot || occupant?.open)) return null;
-    const number = seat;
-    seat -= dropped?.filter((each) => each < number).length ?? 0;
-  }
-  return seat;
-}
-
-/**
- * A spectator's view of a rematch, with `you` carried over from the game before it.
- * @param {Game} rematch
- * @param {number | null} seat
- * @param {AbortSignal} signal
- * @returns {Promise<Game>}
- */
-async function withYourSeat(rematch, seat, signal) {
-  const events = await new Caller(rematch.id, undefined, signal).listEvents(0, MAX_EVENTS);
-  const soFar = events.filter(({ seq }) => seq <= rematch.version);
-  return { ...rematch, you: seatAfter(seat, soFar) };
+function privateRematchOf(game) {
+  const id = game.next_game_id ?? "";
+  const reserved = !savedGame(id).seat;
+  const seats = game.seats.map((seat) => ({ ...seat, reserved, away: false, resigned: false }));
+  return { ...game, id, seats, status: "waiting", next_game_id: null };
 }
 
 /**
@@ -48,14 +30,16 @@ async function withYourSeat(rematch, seat, signal) {
  */
 export async function chainFrom(game, signal) {
   const chain = [game];
-  try {
-    while (game.next_game_id) {
-      const rematch = await new Caller(game.next_game_id, undefined, signal).getGame();
-      game = await withYourSeat(rematch, game.you, signal);
-      chain.push(game);
+  while (game.next_game_id) {
+    const id = game.next_game_id;
+    try {
+      chain.push((game = await lookAt(id, game.you, signal)));
+    } catch (error) {
+      if (isProblem(error, "invalid_token")) forgetSeat(id, savedGame(id).seat);
+      else if (isProblem(error, "token_required")) chain.push((game = privateRematchOf(game)));
+      else if (isProblem(error, "game_not_found")) break;
+      else throw error;
     }
-  } catch (error) {
-    if (!isProblem(error, "game_not_found")) throw error;
   }
   return chain;
 }
@@ -64,15 +48,12 @@ export async function chainFrom(game, signal) {
  * Calls a game's rematch, unless someone has, and saves our tokens for it.
  * @param {string} gameId
  * @param {AbortSignal} signal
- * @returns {Promise<boolean>} Whether we have a seat in it.
  */
 export async function claimRematch(gameId, signal) {
-  /** @param {"seat" | "host"} kind */
-  async function claim(kind) {
-    const token = savedGame(gameId)[kind];
-    if (!token) return null;
+  /** @param {string | undefined} token */
+  async function claim(token) {
     try {
-      return await new Caller(gameId, token, signal).rematch();
+      return token ? await handleOn(gameId, token).rematch({ signal }) : null;
     } catch (error) {
       if (isProblem(error, "seat_taken", "invalid_token")) return null;
       throw error;
@@ -80,12 +61,12 @@ export async function claimRematch(gameId, signal) {
   }
 
   // The seat calls first, since a rematch that the host creates seats everyone unasked.
-  const seat = await claim("seat");
-  const host = await claim("host");
-  if (host) saveGame(host.game.id, { host: host.token });
-  if (seat) saveGame(seat.game.id, { seat: seat.token });
+  const seat = await claim(savedGame(gameId).seat);
+  if (seat?.token) saveSeat(seat.id, seat.token);
+  if (seat?.lastView) notePlace(seat.lastView);
+  const host = await claim(savedGame(gameId).host);
+  if (host?.token) saveGame(host.id, { host: host.token });
   saveGame(gameId, { settled: true });
-  return seat !== null;
 }
 
 /**
@@ -105,15 +86,14 @@ export async function claimChain(chain, signal) {
  * @param {AbortSignal} signal
  */
 export async function followRematches(game, onNews, signal) {
+  if (game.private) return onNews(privateRematchOf(game));
   while (game.next_game_id) {
-    const seatAtFirst = game.you;
-    const caller = new Caller(game.next_game_id, undefined, signal);
-    const follower = new Follower(caller, async (view, events) => {
-      game = events.length
-        ? { ...view, you: seatAfter(game.you, events) }
-        : await withYourSeat(view, seatAtFirst, signal);
-      onNews(game);
-    });
-    await follower.run(signal);
+    let place = savedGame(game.next_game_id).place ?? { seat: game.you, version: 0 };
+    /** @type {(view: Game, events: GameEvent[]) => Promise<void>} */
+    const onView = async (view, events) => {
+      place = await placeIn(place, view, signal, events);
+      onNews((game = { ...view, you: place.seat }));
+    };
+    await new Follower(game.next_game_id, undefined, onView, signal).run();
   }
 }

@@ -4,6 +4,8 @@
 
 /** How long a table waits for someone before the others may go on. */
 export const PATIENCE_SECONDS = 60;
+/** How long a player may be disconnected before a bot covers. */
+export const ABSENCE_SECONDS = 30;
 
 /** @param {HouseRules} rules */
 export const isOnPoints = (rules) => Boolean(rules.hands_to_play || rules.points_limit);
@@ -22,6 +24,20 @@ export const openSeats = (game) => game.seats.filter((seat) => seat.open).length
  * @param {Game} game
  */
 export const emptySeats = (game) => game.seats.filter((seat) => seat.open || seat.reserved).length;
+
+/**
+ * The seats that a person has taken, and has not resigned.
+ * @param {Game} game
+ */
+export const peopleIn = (game) =>
+  game.seats.filter((seat) => !seat.bot && !seat.open && !seat.reserved && !seat.resigned);
+
+/**
+ * Whether the table is waiting for strangers, and will start by itself.
+ * @param {Game} game
+ */
+export const isQueue = (game) =>
+  game.you !== null && game.auto_deal && game.start_deadline !== null && openSeats(game) > 0;
 
 /** @param {Game} game */
 export const areYouInvited = (game) => Boolean(game.seats[game.you ?? -1]?.reserved);
@@ -42,7 +58,7 @@ export const isYourTurn = (game) =>
 
 /** @param {Game} game */
 export function isPaused(game) {
-  const people = game.seats.filter((seat) => !seat.bot && !seat.open && !seat.resigned);
+  const people = peopleIn(game);
   return people.length > 0 && people.every((seat) => seat.away);
 }
 

@@ -1,27 +1,27 @@
 /** The games that this browser has a seat at, or a right to one. */
 
-import { Caller } from "../client/api.js";
-import { isNoSuchGame } from "../client/http.js";
+import { isNoSuchGame } from "../client/sevens.js";
 import { forgetGame, savedGame, savedGameIds, saveGame } from "../client/storage.js";
+import { t } from "../texts/texts.js";
+import { notify } from "../ui/notices.js";
 import { takeSeat } from "./joining.js";
+import { lookAt } from "./places.js";
 import { chainFrom, claimChain } from "./rematches.js";
 import { isAgainstBots } from "./situation.js";
 
 /** @import { Game } from "../client/types.js" */
 
 /**
- * The latest first. They include rematches that others called while you were gone.
+ * Those in play, and those whose result you have not seen. The latest come first. They include
+ * rematches that others called while you were gone.
  * @param {AbortSignal} signal
  */
-export async function unfinishedGames(signal) {
-  /** @type {Map<string, Game>} */
-  const games = new Map();
-  for (const chain of await readChains(savedGameIds(), signal)) {
-    const last = chain[chain.length - 1];
-    const isYours = last.you !== null || savedGame(last.id).joining;
-    if (isYours && last.status !== "finished" && !games.has(last.id)) games.set(last.id, last);
-  }
-  return [...games.values()];
+export async function yourGames(signal) {
+  const games = (await readChains(savedGameIds(), signal)).flat().filter(({ id, you }) => {
+    const { joining, sawResult, settled } = savedGame(id);
+    return (you !== null || joining) && !sawResult && !settled;
+  });
+  return [...new Map(games.map((game) => [game.id, game])).values()];
 }
 
 /**
@@ -37,29 +37,31 @@ export async function recoverSeat(gameId, signal) {
   const others = savedGameIds().filter((id) => id !== gameId);
   for (const chain of await readChains(others, signal)) {
     const place = chain.findIndex((game) => game.id === gameId);
-    if (place > 0) await claimChain(chain.slice(0, place + 1), signal);
+    if (place < 1) continue;
+    const hasSeat = await claimChain(chain.slice(0, place + 1), signal);
+    if (!hasSeat && chain[0].you !== null) notify(t("rematch.noSeat"));
   }
 }
 
 /**
- * Marks your own finished game against bots as settled, since nobody else can call its rematch.
- * @param {Game} game
+ * Takes a finished game off the list. Your own against bots is settled too, since nobody else can
+ * call its rematch.
+ * @param {Game} game As it is on the screen.
  */
-export function noteIfSettled(game) {
-  const isOver = game.status === "finished" && !game.next_game_id;
-  if (isOver && isAgainstBots(game) && savedGame(game.id).host) {
-    saveGame(game.id, { settled: true });
-  }
+export function noteIfOver(game) {
+  if (game.status !== "finished" || game.you === null) return;
+  const { host, settled } = savedGame(game.id);
+  const isYoursAlone = Boolean(host) && isAgainstBots(game) && !game.next_game_id;
+  saveGame(game.id, { sawResult: true, settled: settled || isYoursAlone });
 }
 
 /**
  * @param {string[]} gameIds
  * @param {AbortSignal} signal
  */
-async function readChains(gameIds, signal) {
+function readChains(gameIds, signal) {
   const unsettled = gameIds.filter((id) => !savedGame(id).settled);
-  const chains = await Promise.all(unsettled.map((id) => readChain(id, signal)));
-  return chains.filter((chain) => chain.length);
+  return Promise.all(unsettled.map((id) => readChain(id, signal)));
 }
 
 /**
@@ -69,9 +71,7 @@ async function readChains(gameIds, signal) {
  */
 async function readChain(gameId, signal) {
   try {
-    const game = await new Caller(gameId, savedGame(gameId).seat, signal).getGame();
-    noteIfSettled(game);
-    return await chainFrom(game, signal);
+    return await chainFrom(await lookAt(gameId, null, signal), signal);
   } catch (error) {
     if (isNoSuchGame(error)) forgetGame(gameId);
     return [];

@@ -1,10 +1,11 @@
 /** Every seat's cards, face up. A played card leaves its place empty, so that nothing shifts. */
 
 import { sorted } from "../play/cards.js";
+import { t } from "../texts/texts.js";
 import { drawCard } from "../ui/card.js";
 import { find, html, setText } from "../ui/dom.js";
 import { drawAvatar } from "../ui/seats.js";
-import { counted, seatName, seatRole } from "../ui/words.js";
+import { seatName, seatRole } from "../ui/words.js";
 
 /** @import { Card } from "../client/types.js" */
 /** @import { Company } from "../ui/words.js" */
@@ -28,16 +29,17 @@ export class Holdings {
         return place;
       });
       const name = seatName(company, seat);
-      const role = seatRole(company, { ...occupant, seat });
+      // A record has the seats as they ended, and the notes say when one has resigned.
+      const player = { ...occupant, seat, resigned: false };
       return html(
         "section",
         { role: "group", "aria-label": name, "data-seat": seat },
         html(
           "p",
           {},
-          drawAvatar({ ...occupant, seat }),
-          html("span", { class: "name" }, name),
-          html("span", { class: "role" }, role),
+          drawAvatar(player),
+          html("span", { class: "name", title: name }, name),
+          html("span", { class: "role" }, seatRole(company, player)),
           html("span", { class: "role notes" }),
           html("span", { class: "left" }),
         ),
@@ -67,7 +69,7 @@ export class Holdings {
       setText(find(".notes", element), notes[seat]);
       setText(
         find(".left", element),
-        held[seat].length ? counted(held[seat].length, "card") : "Out",
+        held[seat].length ? t("count.cards", { count: held[seat].length }) : t("scores.out"),
       );
     });
   }

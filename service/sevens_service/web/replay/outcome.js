@@ -1,7 +1,8 @@
 /** Works out a record's scores and winner from its moves, and holds the record to them. */
 
 import { RANKS, rankOf } from "../play/cards.js";
-import { check, positionsOf } from "./positions.js";
+import { t } from "../texts/texts.js";
+import { check, checkHand, positionsOf } from "./positions.js";
 
 /** @import { Card, GameRecord } from "../client/types.js" */
 /** @import { Position } from "./positions.js" */
@@ -44,18 +45,18 @@ export function outcomeOf(record) {
   let winner = null;
 
   const hands = record.hands.map((hand, played) => {
-    const where = `Hand ${played + 1} cannot be shown.`;
-    check(winner === null, `${where} It comes after the game was won.`);
-    const positions = positionsOf(hand, seats.length, opening, knowsRules, where);
+    const number = played + 1;
+    checkHand(winner === null, number, t("bad.afterTheEnd"));
+    const positions = positionsOf(hand, seats.length, opening, knowsRules, number);
     const { held } = positions[positions.length - 1];
     const out = held.findIndex((cards) => !cards.length);
     const mayBeCutShort = isResigned && played === record.hands.length - 1;
-    check(out >= 0 || mayBeCutShort, `${where} Its moves end before anyone has gone out.`);
-    check((hand.winner ?? -1) === out, `${where} Its winner is not the seat that went out.`);
+    checkHand(out >= 0 || mayBeCutShort, number, t("bad.unfinished"));
+    checkHand((hand.winner ?? -1) === out, number, t("bad.handWinner"));
     const points = held.map((cards, seat) =>
       knowsRules ? (out < 0 ? 0 : pointsFor(cards, rules)) : Number(hand.points?.[seat]) || 0,
     );
-    check(String(hand.points) === String(points), `${where} Its points do not fit its cards.`);
+    checkHand(String(hand.points) === String(points), number, t("bad.points"));
     scores.push(
       scores[played].map((score, seat) => ({
         won: score.won + Number(seat === out),
@@ -70,11 +71,11 @@ export function outcomeOf(record) {
   if (!knowsRules) winner = seats[record.winner ?? -1] ? record.winner : null;
   if (isResigned) {
     const staying = seats.flatMap((seat, number) => (seat.resigned ? [] : [number]));
-    check(staying.length === 1, "It ends by resignation, but not with one seat left.");
+    check(staying.length === 1, t("bad.resignation"));
     [winner] = staying;
   }
   const isUncredited = record.winner === null && faultOf(record, winner);
-  check(record.winner === winner || isUncredited, "Its winner is not the one that its moves give.");
+  check(record.winner === winner || isUncredited, t("bad.winner"));
   return { hands, scores, winner };
 }
 

@@ -3,7 +3,8 @@
  * checked as far as showing it needs. `sevens replay` checks the rest: passes and the seed.
  */
 
-import { cardOf, PACK, RANKS, rankOf, SUITS, suitOf } from "../play/cards.js";
+import { cardBefore, PACK, SUITS, suitOf } from "../play/cards.js";
+import { t } from "../texts/texts.js";
 import { cardName } from "../ui/words.js";
 
 /** @import { Card, Game, HandRecord } from "../client/types.js" */
@@ -32,23 +33,33 @@ export function check(holds, otherwise) {
 }
 
 /**
+ * @param {unknown} holds
+ * @param {number} hand
+ * @param {string} why
+ * @returns {asserts holds}
+ */
+export function checkHand(holds, hand, why) {
+  if (!holds) throw new BadRecord(t("bad.hand", { hand, why }));
+}
+
+/**
  * Throws `BadRecord` unless this has the shape of a record.
  * @param {any} record
  * @returns {asserts record is import("../client/types.js").GameRecord}
  */
 export function checkShape(record) {
   const { format, seats, hands } = record ?? {};
-  check(format && Array.isArray(seats) && Array.isArray(hands), "It is not a game’s record.");
-  check(FORMATS.includes(format), "Its format is newer than this page, which reads 1 to 3.");
-  check(seats.length >= 2 && seats.length <= 6, "It does not have 2 to 6 seats.");
+  check(format && Array.isArray(seats) && Array.isArray(hands), t("bad.shape"));
+  check(FORMATS.includes(format), t("bad.format"));
+  check(seats.length >= 2 && seats.length <= 6, t("bad.seats"));
   const isText = (/** @type {unknown} */ value) => typeof (value ?? "") === "string";
   check(
     seats.every((seat) => seat && isText(seat.name) && isText(seat.bot)),
-    "A seat’s name or bot is not text.",
+    t("bad.names"),
   );
-  check(typeof (record.rules ?? 0) === "object", "It has no house rules.");
-  check(hands.length > 0, "No hand of this game has been finished yet.");
-  check(hands.length <= MOST_HANDS, "It has more hands than any game can.");
+  check(typeof (record.rules ?? 0) === "object", t("bad.rules"));
+  check(hands.length > 0, t("bad.noHands"));
+  check(hands.length <= MOST_HANDS, t("bad.manyHands"));
 }
 
 /**
@@ -57,30 +68,30 @@ export function checkShape(record) {
  * @param {number} players
  * @param {Card} openingCard
  * @param {boolean} knowsRules Whether this page can tell which cards fit.
- * @param {string} where What an error starts with.
+ * @param {number} number The hand's, from 1.
  */
-export function positionsOf(hand, players, openingCard, knowsRules, where) {
+export function positionsOf(hand, players, openingCard, knowsRules, number) {
   const { cards, moves } = hand ?? {};
   const isDealt = Array.isArray(cards) && cards.length === players && cards.every(Array.isArray);
-  check(isDealt, `${where} The deal does not have a list of cards for each seat.`);
+  checkHand(isDealt, number, t("bad.deal"));
   const pack = cards.flat();
   const isWhole = pack.length === PACK.length && PACK.every((card) => pack.includes(card));
-  check(isWhole, `${where} The deal is not one pack of 52 cards.`);
+  checkHand(isWhole, number, t("bad.pack"));
   const hasMoves = Array.isArray(moves) && moves.length <= MOST_MOVES;
-  check(hasMoves, `${where} Its moves are missing, or too many.`);
+  checkHand(hasMoves, number, t("bad.moves"));
   const opening = moves[0] ?? openingCard;
   const opener = cards.findIndex((held) => held.includes(opening));
-  check(opener >= 0, `${where} It does not open with a card.`);
+  checkHand(opener >= 0, number, t("bad.opening"));
 
   const positions = [positionAfter([], cards, opener)];
   moves.forEach((move, made) => {
     const { turn, held, legal_moves } = positions[made];
-    const which = `${where} Move ${made + 1}`;
-    check(turn !== null, `${which} comes after a seat has gone out.`);
+    const which = { move: made + 1 };
+    checkHand(turn !== null, number, t("bad.moveAfterOut", which));
     if (move !== "pass") {
-      check(held[turn].includes(move), `${which} is not a card that the seat on turn holds.`);
+      checkHand(held[turn].includes(move), number, t("bad.moveNotHeld", which));
       const isLegal = !knowsRules || legal_moves.cards.includes(move);
-      check(isLegal, `${which}, the ${cardName(move)}, does not fit.`);
+      checkHand(isLegal, number, t("bad.moveDoesNotFit", { ...which, card: cardName(move) }));
     }
     positions.push(positionAfter(moves.slice(0, made + 1), cards, opener));
   });
@@ -118,7 +129,6 @@ function positionAfter(moves, dealt, opener) {
  * @param {Set<string>} laid
  */
 function fits(card, laid) {
-  const rank = RANKS.indexOf(rankOf(card));
-  const step = Math.sign(RANKS.indexOf("7") - rank);
-  return !step || laid.has(cardOf(RANKS[rank + step], suitOf(card)));
+  const before = cardBefore(card);
+  return !before || laid.has(before);
 }

@@ -1,5 +1,6 @@
 /** Reads a file of records: one after another, in a list, or as `/v1/bulk/records` gives them. */
 
+import { t } from "../texts/texts.js";
 import { BadRecord, checkShape } from "./positions.js";
 
 /** @import { GameRecord } from "../client/types.js" */
@@ -22,20 +23,19 @@ const MOST_LINES = 100_000;
  * @returns {Promise<Entry[]>}
  */
 export async function readRecords(file) {
-  const tooLong = "Pick out some of its lines, and open those.";
-  if (file.size > MOST_MIB * 2 ** 20) throw new BadRecord(`It is over ${MOST_MIB} MiB. ${tooLong}`);
+  if (file.size > MOST_MIB * 2 ** 20) throw new BadRecord(t("bad.size", { limit: MOST_MIB }));
   const text = decode(new Uint8Array(await file.arrayBuffer()));
-  if (!text.trim()) throw new BadRecord("It is empty.");
+  if (!text.trim()) throw new BadRecord(t("bad.empty"));
 
   let values = valuesIn(text);
   if (values.includes(undefined)) {
     // In a file of one record a line, a line that is cut short would swallow those after it.
     const lines = text.split(/\r\n?|\n/, MOST_LINES + 1);
-    if (lines.length > MOST_LINES) throw new BadRecord(`It has over 100,000 lines. ${tooLong}`);
+    if (lines.length > MOST_LINES) throw new BadRecord(t("bad.lines", { limit: MOST_LINES }));
     const byLine = lines.flatMap(valuesIn);
     if (countRecords(byLine) >= Math.max(countRecords(values), 1)) values = byLine;
   }
-  if (values.length > MOST_LINES) throw new BadRecord(`It has over 100,000 records. ${tooLong}`);
+  if (values.length > MOST_LINES) throw new BadRecord(t("bad.records", { limit: MOST_LINES }));
   const entries = values.map((value, index) => entry(value, index + 1));
   if (!entries.some(({ record }) => record)) throw new BadRecord(entries[0].problem);
   return entries;
@@ -91,8 +91,9 @@ function parse(text) {
  * @returns {Entry}
  */
 function entry(record, number) {
-  if (record === undefined) return { number, problem: "It is not JSON, or it is cut short." };
-  if (record?.error?.detail) return { number, problem: `The server said: ${record.error.detail}` };
+  if (record === undefined) return { number, problem: t("bad.json") };
+  if (record?.error?.detail)
+    return { number, problem: t("bad.refused", { detail: String(record.error.detail) }) };
   try {
     checkShape(record);
     return { number, record };

@@ -1,12 +1,15 @@
 /** The three ways to a replay: over a table, from a link, and from a file. */
 
-import { Caller } from "../client/api.js";
+import { handleOn } from "../client/sevens.js";
+import { savedGame } from "../client/storage.js";
 import { replayAddressOf } from "../play/address.js";
 import { watchBots } from "../play/create.js";
+import { page } from "../play/page.js";
+import { t } from "../texts/texts.js";
 import { openDialog, showReplayLink } from "../ui/dialogs.js";
 import { find, fromTemplate, html, setText, whileBusy } from "../ui/dom.js";
 import { refuse, report } from "../ui/notices.js";
-import { showFailure, showScreen } from "../ui/screens.js";
+import { removeWaysOut, showFailure, showScreen } from "../ui/screens.js";
 import { BOTS, seatName } from "../ui/words.js";
 import { checkShape } from "./positions.js";
 import { readRecords } from "./record-file.js";
@@ -29,12 +32,13 @@ export async function showReplayOverTable(game, hand) {
   const { signal } = (overTable = new AbortController());
   addEventListener("hashchange", closeReplay, { signal });
   try {
-    const viewer = await viewerOfGame(game.id, { hand, you: game.you }, signal);
-    const dialog = html("dialog", { class: "whole", "aria-label": "Replay" }, viewer.element);
+    const viewer = await viewerOfGame(game.id, { hand, you: game.you }, signal, game.private);
+    const dialog = html("dialog", { class: "whole", "aria-label": t("replay") }, viewer.element);
     find(".dismiss", dialog).hidden = false;
     signal.addEventListener("abort", () => dialog.close());
     // It fills the screen, so the browser's Back should lead to the table, and not out of the game.
-    history.pushState(OVER_TABLE, "");
+    if (page.isEmbedded) removeWaysOut(dialog);
+    else history.pushState(OVER_TABLE, "");
     addEventListener("popstate", closeReplay, { signal });
     await openDialog(dialog);
     if (history.state === OVER_TABLE) history.back();
@@ -57,7 +61,7 @@ export async function showGameReplay(gameId, fields, signal) {
   const [hand, move] = [Number(fields.get("hand")), Number(fields.get("move"))];
   try {
     const viewer = await viewerOfGame(gameId, { hand, move, play: fields.has("play") }, signal);
-    showScreen(viewer.element, "Replay");
+    showScreen(viewer.element, t("replay"));
   } catch (error) {
     if (!signal.aborted) showFailure(error);
   }
@@ -67,14 +71,17 @@ export async function showGameReplay(gameId, fields, signal) {
  * @param {string} gameId
  * @param {Parameters<Viewer["show"]>[1]} start
  * @param {AbortSignal} signal
+ * @param {boolean} [isPrivate]
  */
-async function viewerOfGame(gameId, start, signal) {
-  const record = await new Caller(gameId, undefined, signal).getRecord();
+async function viewerOfGame(gameId, start, signal, isPrivate = false) {
+  const record = await handleOn(gameId, isPrivate ? savedGame(gameId).seat : undefined).record({
+    signal,
+  });
   checkShape(record);
   const viewer = new Viewer(signal);
   viewer.show(record, start);
   const share = find(".share", viewer.element);
-  share.hidden = false;
+  share.hidden = page.isEmbedded || isPrivate;
   share.onclick = () =>
     showReplayLink(replayAddressOf(gameId, { hand: viewer.hand, move: viewer.move }), record);
   return viewer;
@@ -93,9 +100,9 @@ export function showFileReplay(signal) {
       const entries = await readRecords(file);
       if (signal.aborted) return;
       offerGames(viewer, entries);
-      showScreen(viewer.element, "Replay");
+      showScreen(viewer.element, t("replay"));
     } catch (error) {
-      const problem = `${file.name} cannot be shown. ${/** @type {Error} */ (error).message}`;
+      const problem = t("bad.file", { file: file.name, why: /** @type {Error} */ (error).message });
       if (screen.isConnected) setText(find(".problem", screen), problem);
       else refuse(problem);
     }
@@ -114,7 +121,7 @@ export function showFileReplay(signal) {
   }
   const watch = find(".watch-bots", screen);
   watch.onclick = () => whileBusy(watch, () => watchBots([...BOTS, "expert"]).catch(report));
-  showScreen(screen, "Replays");
+  showScreen(screen, t("replays"));
 }
 
 /**
@@ -128,18 +135,23 @@ function offerGames(viewer, entries) {
     return find(picker, viewer.element);
   });
   const everyone = [...new Set(entries.flatMap(({ record }) => namesIn(record)))].sort();
-  fill(players, [new Option("Everyone", ""), ...everyone.map((name) => new Option(name, name))]);
+  fill(players, [
+    new Option(t("replay.everyone"), ""),
+    ...everyone.map((name) => new Option(name, name)),
+  ]);
 
   const showGame = () => {
     const { number, record, problem } = entries[Number(games.value)];
     if (record) viewer.show(record);
-    else viewer.showProblem(`Record ${number} cannot be shown. ${problem}`);
+    else viewer.showProblem(t("bad.record", { number, why: problem ?? "" }));
   };
   const listGames = () => {
     const options = entries.flatMap(({ number, record }, index) => {
       const names = namesIn(record);
       if (players.value && !names.includes(players.value)) return [];
-      return [new Option(`${number}: ${names.join(", ") || "cannot be shown"}`, String(index))];
+      return [
+        new Option(`${number}: ${names.join(", ") || t("replay.unreadable")}`, String(index)),
+      ];
     });
     fill(games, options);
     showGame();

@@ -1,9 +1,10 @@
 /** Steps or plays through the hands of one record, with every card showing. */
 
+import { number, t } from "../texts/texts.js";
 import { ICONS } from "../ui/art.js";
 import { find, fromTemplate, setText, svg } from "../ui/dom.js";
 import { Layout } from "../ui/layout.js";
-import { counted, moveText, seatName, subject } from "../ui/words.js";
+import { about, cardName, seatName } from "../ui/words.js";
 import { Holdings } from "./holdings.js";
 import { faultOf, outcomeOf } from "./outcome.js";
 import { BadRecord } from "./positions.js";
@@ -17,6 +18,7 @@ const MOVE_MS = 800;
 const BETWEEN_HANDS_MS = 3000;
 /** @type {Record<string, number>} */
 const KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
+const SPEEDS = [0.5, 1, 2, 4];
 const STEP_ICONS = [ICONS.first, ICONS.previous, ICONS.next, ICONS.last];
 
 export class Viewer {
@@ -43,6 +45,10 @@ export class Viewer {
       button.append(svg("svg", icon, svg("path", { d: STEP_ICONS[place] })));
       button.addEventListener("click", () => this.#step(Number(button.getAttribute("data-step"))));
     });
+    const speeds = SPEEDS.map(
+      (speed) => new Option(`${number(speed)}×`, `${speed}`, speed === 1, speed === 1),
+    );
+    this.#find(".speed").append(...speeds);
     const [slider, hands] = [this.#find("[type=range]"), this.#find(".hand-picker")];
     slider.oninput = () => this.#step(Number(slider.value) - this.move);
     hands.onchange = () => this.#showHand(Number(hands.value));
@@ -69,7 +75,9 @@ export class Viewer {
     const hands = this.#find(".hand-picker");
     const total = record.hands.length;
     hands.replaceChildren(
-      ...record.hands.map((_, n) => new Option(`${n + 1} of ${total}`, `${n + 1}`)),
+      ...record.hands.map(
+        (_, n) => new Option(t("replay.handOf", { hand: n + 1, hands: total }), `${n + 1}`),
+      ),
     );
     picker.hidden = total < 2;
     this.#isPlaying = play;
@@ -93,12 +101,12 @@ export class Viewer {
     return find(selector, this.element);
   }
 
-  /** @param {number} number */
-  #showHand(number, move = 0) {
-    const hand = this.#record.hands[number - 1];
-    this.hand = number;
-    this.#find(".hand-picker").value = String(number);
-    this.#positions = this.#outcome.hands[number - 1];
+  /** @param {number} chosen From 1. */
+  #showHand(chosen, move = 0) {
+    const hand = this.#record.hands[chosen - 1];
+    this.hand = chosen;
+    this.#find(".hand-picker").value = String(chosen);
+    this.#positions = this.#outcome.hands[chosen - 1];
     this.showProblem("");
     this.#holdings = new Holdings(this.#find(".holdings"), this.#company, hand.cards);
     this.#find("[type=range]").max = String(hand.moves.length);
@@ -115,7 +123,7 @@ export class Viewer {
     this.#layout.show(position, from?.getBoundingClientRect());
     this.#holdings?.show(position, this.#notes(this.move === last));
     this.#find("[type=range]").value = String(this.move);
-    setText(this.#find(".stage"), `Replay · Move ${this.move} of ${last}`);
+    setText(this.#find(".stage"), t("replay.stage", { move: this.move, moves: last }));
     const caption = [this.#whatHappened(position), this.#faultsAt(this.move), this.#ending()];
     setText(this.#find(".caption"), caption.filter(Boolean).join(" "));
     this.#setPlaying(this.#isPlaying && !this.#isAtTheEnd);
@@ -140,7 +148,7 @@ export class Viewer {
   /** @param {boolean} isPlaying */
   #setPlaying(isPlaying) {
     this.#isPlaying = isPlaying;
-    setText(this.#find(".play"), isPlaying ? "Pause" : "Play");
+    setText(this.#find(".play"), t(isPlaying ? "replay.pause" : "replay.play"));
     clearTimeout(this.#timer);
     if (!isPlaying) return;
     const speed = Number(this.#find(".speed").value);
@@ -163,22 +171,23 @@ export class Viewer {
   /** @param {Position} position */
   #whatHappened({ moves, mover, turn }) {
     const company = this.#company;
-    if (mover === null) return `The deal. ${subject(company, turn ?? 0)} will open.`;
-    const name = subject(company, mover);
-    const who = this.#hasForfeited(mover) ? `The stand-in for ${name}` : name;
-    const did = `${who} ${moveText(moves[moves.length - 1])}`;
-    return turn === null ? `${did}, and went out.` : `${did}.`;
+    if (mover === null) return about("replay.deal", company, turn ?? 0);
+    const move = moves[moves.length - 1];
+    const kind = move === "pass" ? "passed" : turn === null ? "wentOut" : "played";
+    const card = move === "pass" ? "" : cardName(move);
+    if (!this.#hasForfeited(mover)) return about(`event.${kind}`, company, mover, { card });
+    return t(`replay.standIn.${kind}`, { name: seatName(company, mover), card });
   }
 
   /** How the game ended, at its last position. */
   #ending() {
     const { winner } = this.#outcome;
     if (!this.#isAtTheEnd || winner === null) return "";
-    if (this.#hasForfeited(winner)) return "A stand-in finished first, so nobody won the game.";
+    if (this.#hasForfeited(winner)) return t("replay.standInWon");
     const { seats } = this.#record;
-    if (seats[winner].resigned) return "A bot won the game, in a seat that had resigned.";
-    const isResigned = seats.every((seat, number) => seat.resigned || number === winner);
-    return `${subject(this.#company, winner)} won the game${isResigned ? " by resignation" : ""}.`;
+    if (seats[winner].resigned) return t("replay.botWon");
+    const isResigned = seats.every((seat, place) => seat.resigned || place === winner);
+    return about(isResigned ? "replay.wonByResignation" : "replay.won", this.#company, winner);
   }
 
   /** @param {number} seat */
@@ -197,10 +206,10 @@ export class Viewer {
     const hasHands = hands.length > 1 || (rules.hands_to_win ?? 1) > 1;
     return this.#outcome.scores[this.hand - Number(!isHandOver)].map(({ won, points }, seat) =>
       [
-        this.#hasForfeited(seat) && "Forfeited",
-        this.#isAtTheEnd && seats[seat].resigned && "Resigned",
-        hasHands && `${won} won`,
-        hasPoints && counted(points, "point"),
+        this.#hasForfeited(seat) && t("replay.forfeited"),
+        this.#isAtTheEnd && seats[seat].resigned && t("role.resigned"),
+        hasHands && t("replay.handsWon", { count: won }),
+        hasPoints && t("count.points", { count: points }),
       ]
         .filter(Boolean)
         .join(" · "),
@@ -215,7 +224,9 @@ export class Viewer {
     const { faults, seats } = this.#record;
     return (Array.isArray(faults) ? faults : [])
       .filter((fault) => fault?.hand === this.hand && fault.move === move && seats[fault.seat])
-      .map(({ seat, cause = "" }) => `${seatName(this.#company, seat)} forfeited here. ${cause}`)
+      .map(({ seat, cause = "" }) =>
+        t("replay.fault", { name: seatName(this.#company, seat), cause: String(cause) }),
+      )
       .join(" ");
   }
 }

@@ -1,9 +1,16 @@
 /** The buttons beside your hand: pass, hint, come back, and have a bot cover for someone. */
 
 import { secondsUntil } from "../client/server-clock.js";
-import { areYouAway, isAgainstBots, isSamePosition, PATIENCE_SECONDS } from "../play/situation.js";
-import { askToCover } from "./dialogs.js";
+import { mayComeBack, mayHaveHints } from "../play/offers.js";
+import {
+  areYouAway,
+  haveYouResigned,
+  isSamePosition,
+  PATIENCE_SECONDS,
+} from "../play/situation.js";
+import { t } from "../texts/texts.js";
 import { find, setText, whileBusy } from "./dom.js";
+import { askToCover } from "./questions.js";
 import { seatName } from "./words.js";
 
 /** @import { Game } from "../client/types.js" */
@@ -13,8 +20,8 @@ export class Controls {
   #root;
   #actions;
   #timer = 0;
-  /** The position that the table is waiting in, and since when. */
-  #waiting = { in: /** @type {Game | null} */ (null), since: 0 };
+  /** The position that the table is waiting in, since when, and whether its player is overdue. */
+  #waiting = { in: /** @type {Game | null} */ (null), since: 0, isOverdue: false };
 
   /**
    * @param {HTMLElement} root
@@ -32,18 +39,30 @@ export class Controls {
   /** @param {Game} game */
   show(game) {
     const { cards, can_pass } = game.legal_moves;
-    const inHand = game.status === "playing" && game.you !== null;
-    const passesLeft = game.rules.voluntary_passes ? game.seats[game.you ?? -1]?.passes_left : null;
+    const inHand = game.status === "playing" && game.you !== null && !haveYouResigned(game);
+    const count = game.rules.voluntary_passes ? game.seats[game.you ?? -1]?.passes_left : null;
     const pass = find(".pass", this.#root);
     pass.hidden = !inHand || areYouAway(game);
     pass.disabled = !can_pass;
     pass.classList.toggle("primary", !cards.length);
-    setText(find("small", pass), typeof passesLeft === "number" ? `${passesLeft} free` : "");
+    setText(find("small", pass), typeof count === "number" ? t("table.freePasses", { count }) : "");
 
-    find(".hint", this.#root).hidden = pass.hidden || !isAgainstBots(game);
+    find(".hint", this.#root).hidden = pass.hidden || !mayHaveHints(game);
     find(".hint", this.#root).disabled = !cards.length;
-    find(".come-back", this.#root).hidden = !inHand || !areYouAway(game);
+    find(".come-back", this.#root).hidden = !inHand || !mayComeBack(game);
+    this.#noteWaiting(game);
     this.#offerCover(game);
+  }
+
+  /** @param {Game} game */
+  async #noteWaiting(game) {
+    const isSame = this.#waiting.in && isSamePosition(this.#waiting.in, game);
+    if (!isSame) this.#waiting = { in: game, since: performance.now(), isOverdue: false };
+    const waiting = Object.assign(this.#waiting, { in: game });
+    const mayBeOverdue = game.turn_deadline && game.seats[game.turn ?? -1]?.missed_turns;
+    if (isSame || !mayBeOverdue || !this.#actions.isHost) return;
+    waiting.isOverdue = await this.#actions.hasMissedLastTurn(game);
+    if (waiting === this.#waiting) this.#offerCover(waiting.in);
   }
 
   /**
@@ -65,18 +84,17 @@ export class Controls {
 
   /** @param {Game} game */
   #secondsUntilCover(game) {
-    if (!this.#waiting.in || !isSamePosition(this.#waiting.in, game)) {
-      this.#waiting = { in: game, since: performance.now() };
-    }
+    const { you, turn_seconds, patience_seconds, patience_deadline } = game;
+    const { isHost } = this.#actions;
     const seat = game.seats[game.turn ?? -1];
-    if (!seat || seat.bot || seat.away || seat.seat === game.you || areYouAway(game))
-      return Infinity;
-    const waited = (performance.now() - this.#waiting.since) / 1000;
-    const mayAsk = game.you !== null || this.#actions.isHost;
-    return Math.min(
-      // The host needs no deadline from the server, and a game made elsewhere may have none.
-      this.#actions.isHost ? PATIENCE_SECONDS - waited : Infinity,
-      mayAsk && game.patience_deadline ? secondsUntil(game.patience_deadline) : Infinity,
-    );
+    const isPerson = seat && !seat.bot && !seat.away && !seat.resigned && seat.seat !== you;
+    const mayAsk = isHost || (you !== null && !haveYouResigned(game));
+    if (!isPerson || !mayAsk || game.ranked || areYouAway(game)) return Infinity;
+    if (this.#waiting.isOverdue) return 0;
+    // The time on a player's clock is theirs, unless the game was made with less patience.
+    const endsSooner = (patience_seconds ?? Infinity) < (turn_seconds ?? Infinity);
+    if (endsSooner && patience_deadline) return secondsUntil(patience_deadline);
+    if (turn_seconds || patience_seconds || !isHost) return Infinity;
+    return PATIENCE_SECONDS - (performance.now() - this.#waiting.since) / 1000;
   }
 }

@@ -1,5 +1,6 @@
 /** A link in a field, with a button that copies it. */
 
+import { t } from "../texts/texts.js";
 import { find, fromTemplate } from "./dom.js";
 import { notify } from "./notices.js";
 
@@ -21,10 +22,10 @@ export function copyableLink(address, label) {
       await navigator.clipboard.writeText(link.value);
     } catch {
       // Plain HTTP has no `navigator.clipboard`.
-      if (!document.execCommand("copy")) return notify("The link is selected: copy it from there.");
+      if (!document.execCommand("copy")) return notify(t("link.selected"));
     }
-    copy.textContent = "Copied";
-    setTimeout(() => (copy.textContent = "Copy link"), 2000);
+    copy.textContent = t("link.copied");
+    setTimeout(() => (copy.textContent = t("link.copy")), 2000);
   };
   return field;
 }

@@ -1,5 +1,7 @@
 /** Builds elements. Strings become text nodes, so a name can never become markup. */
 
+import { translate } from "../texts/texts.js";
+
 /** @typedef {Node | string | null | false | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Attributes */
 
@@ -44,12 +46,16 @@ export const find = (selector, root = document) =>
   /** @type {HTMLElement & HTMLInputElement & HTMLFormElement} */ (root.querySelector(selector));
 
 /**
- * A copy of one of the templates in index.html.
+ * A copy of one of the templates in index.html, in the chosen language.
  * @param {string} id
  */
 export function fromTemplate(id) {
   const template = /** @type {HTMLTemplateElement} */ (document.getElementById(id));
-  return /** @type {HTMLElement} */ (document.importNode(template.content, true).firstElementChild);
+  const copy = /** @type {HTMLElement} */ (
+    document.importNode(template.content, true).firstElementChild
+  );
+  translate(copy);
+  return copy;
 }
 
 /**
@@ -101,6 +107,17 @@ export async function whileBusy(button, action) {
   } finally {
     button.ariaBusy = null;
   }
+}
+
+/**
+ * Shows a button with this action, or hides it.
+ * @param {HTMLElement} element
+ * @param {boolean} isOffered
+ * @param {() => unknown} action
+ */
+export function offer(element, isOffered, action) {
+  element.hidden = !isOffered;
+  element.onclick = () => whileBusy(element, action);
 }
 
 /**

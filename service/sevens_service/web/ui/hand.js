@@ -37,7 +37,7 @@ export class Hand {
   }
 
   /**
-   * Lifts one card above the other playable ones, until the next position is shown.
+   * Marks one card among the other playable ones, until the next position is shown.
    * @param {Card} card
    */
   suggest(card) {

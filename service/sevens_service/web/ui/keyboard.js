@@ -1,5 +1,7 @@
 /** Play without a pointer: the focus goes to the next action, and the arrow keys choose. */
 
+import { mayTakeFocus } from "../play/page.js";
+
 /** @type {Record<string, number>} */
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
@@ -29,8 +31,8 @@ export function hasLostFocus() {
  */
 export function offerFocus(root, selector) {
   const [match] = visible(root, selector);
-  const hasChosen = document.activeElement?.matches(`${selector}, .bar :focus-visible`);
-  if (!hasChosen && !isBusyElsewhere()) match?.focus({ preventScroll: true });
+  const hasChosen = document.activeElement?.matches(`${selector}, .bar :focus-visible, .undo *`);
+  if (!hasChosen && !isBusyElsewhere() && mayTakeFocus()) match?.focus({ preventScroll: true });
   return Boolean(match);
 }
 

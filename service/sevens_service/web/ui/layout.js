@@ -1,9 +1,10 @@
 /** The four rows, growing from the 7s. */
 
 import { cardOf, RANKS, sorted, SUITS } from "../play/cards.js";
+import { t } from "../texts/texts.js";
 import { drawCard, drawMark } from "./card.js";
 import { animate, html } from "./dom.js";
-import { capitalised, cardName } from "./words.js";
+import { cardName } from "./words.js";
 
 /** @import { Card, Game } from "../client/types.js" */
 
@@ -45,18 +46,20 @@ export class Layout {
       place.classList.toggle("fits", game.legal_moves.cards.includes(card));
     }
     SUITS.forEach((suit, row) => {
-      this.#rows[row].ariaLabel = `${capitalised(suit)}: ${extent(sorted(game.layout[suit]))}`;
+      this.#rows[row].ariaLabel = describeRow(t(`row.${suit}`), sorted(game.layout[suit]));
     });
   }
 }
 
 /**
  * A row in words, for a screen reader: its lowest and its highest card.
+ * @param {string} suit
  * @param {Card[]} row
  */
-function extent(row) {
-  if (!row.length) return "not started";
-  return [...new Set([row[0], row[row.length - 1]])].map(cardName).join(" to ");
+function describeRow(suit, row) {
+  if (!row.length) return t("row.empty", { suit });
+  const [low, high] = [row[0], row[row.length - 1]].map(cardName);
+  return row.length === 1 ? t("row.one", { suit, card: low }) : t("row.many", { suit, low, high });
 }
 
 /**

@@ -1,9 +1,13 @@
 /** The bar above the table: how far the game has come, and the buttons that open dialogs. */
 
-import { isMatch, openSeats } from "../play/situation.js";
+import { mayChangeDevice, mayInvite, mayLeave, mayResign } from "../play/offers.js";
+import { page } from "../play/page.js";
+import { isMatch, isQueue, openSeats } from "../play/situation.js";
 import { showReplayOverTable } from "../replay/screens.js";
-import { askToLeave, showInvitation, showRules, showScores } from "./dialogs.js";
-import { find, setText } from "./dom.js";
+import { t } from "../texts/texts.js";
+import { showInvitation, showRules, showScores, showSeatLink } from "./dialogs.js";
+import { find, offer, setText } from "./dom.js";
+import { askToLeave, askToResign } from "./questions.js";
 
 /** @import { Game } from "../client/types.js" */
 /** @import { Actions } from "../play/actions.js" */
@@ -14,33 +18,42 @@ import { find, setText } from "./dom.js";
  * @param {Actions} actions
  */
 export function showMenu(bar, game, actions) {
-  const { you, last_hand, status } = game;
+  const { last_hand, status } = game;
+  const resign = async () => (await askToResign(game)) && actions.resign();
+
+  async function leave() {
+    if (isQueue(game)) return actions.leaveQueue();
+    const { choice, bot } = await askToLeave(game);
+    if (choice === "away") actions.setAway(true);
+    else if (choice === "device") showSeatLink(game);
+    else if (choice === "resign") resign();
+    else if (choice === "leave") actions.leave(bot);
+  }
+
   setText(find(".stage", bar), stage(game));
-  find(".show-rules", bar).onclick = () => showRules(game);
-  find(".show-invitation", bar).onclick = () => showInvitation(game);
-  find(".show-scores", bar).hidden = !last_hand || status !== "playing";
-  find(".show-scores", bar).onclick = async () => {
+  offer(find(".show-rules", bar), true, () => showRules(game));
+  offer(find(".show-invitation", bar), mayInvite(game), () => showInvitation(game));
+  offer(find(".show-seat-link", bar), mayChangeDevice(game), () => showSeatLink(game));
+  offer(find(".show-scores", bar), Boolean(last_hand) && status === "playing", async () => {
     if (!last_hand || (await showScores(game, last_hand)) !== "replay") return;
     showReplayOverTable(game, last_hand.hand_number);
-  };
-  find(".leave", bar).hidden = you === null || status === "finished";
-  find(".leave", bar).onclick = async () => {
-    const choice = await askToLeave(game);
-    if (choice === "away") actions.setAway(true);
-    else if (choice) actions.leave(choice);
-  };
+  });
+  offer(find(".leave", bar), mayLeave(game), leave);
+  // The ordinary table's bar is full, and there Resign is among the ways to leave.
+  offer(find(".resign", bar), mayResign(game) && (page.isEmbedded || !mayLeave(game)), resign);
 }
 
 /** @param {Game} game */
 function stage(game) {
   const { hands_to_win, hands_to_play, points_limit } = game.rules;
-  const isFull = !openSeats(game) && game.status !== "finished";
-  const watching = game.you === null && (isFull ? "Watching a full table" : "Watching");
+  const hand = game.hand_number;
+  const isFull = mayInvite(game) && !openSeats(game) && game.status !== "finished";
+  const watching = game.you === null && t(isFull ? "stage.watchingFull" : "stage.watching");
   const progress = [
-    `Hand ${game.hand_number}${hands_to_play ? ` of ${hands_to_play}` : ""}`,
-    hands_to_win > 1 && `First to ${hands_to_win}`,
-    points_limit && `Ends at ${points_limit}`,
+    hands_to_play ? t("stage.handOf", { hand, hands: hands_to_play }) : t("stage.hand", { hand }),
+    hands_to_win > 1 && t("stage.firstTo", { count: hands_to_win }),
+    points_limit && t("stage.endsAt", { count: points_limit }),
   ];
-  const showsProgress = isMatch(game.rules) && game.hand_number > 0;
+  const showsProgress = isMatch(game.rules) && hand > 0;
   return [watching, ...(showsProgress ? progress : [])].filter(Boolean).join(" · ");
 }

@@ -1,18 +1,14 @@
 /** Brief messages: refusals, the state of the connection, and news for screen readers. */
 
-import { connection, isProblem } from "../client/http.js";
+import { connection } from "../client/sevens.js";
+import { SevensError } from "../generated/client.js";
+import { cardBefore, PACK } from "../play/cards.js";
+import { isKey, t } from "../texts/texts.js";
 import { find, html, setText } from "./dom.js";
-import { withCardNames } from "./words.js";
+import { cardName } from "./words.js";
 
 const NOTICE_MS = 6000;
 const MAX_ANNOUNCEMENTS = 12;
-
-/** Messages for players, by error code, where the server's own is meant for programmers. */
-const PLAINER = {
-  hand_in_play: "The cards have just been dealt. Have another look.",
-  seats_open: "A seat has just been opened. Have another look.",
-  table_full: "Someone else took the last seat. You can still watch.",
-};
 
 let timer = 0;
 let isRefusal = false;
@@ -39,10 +35,27 @@ export function clearRefusal() {
   if (isRefusal) notify("");
 }
 
-/** @param {unknown} error */
-export function report(error) {
-  const plainer = Object.entries(PLAINER).find(([code]) => isProblem(error, code));
-  refuse(plainer?.[1] ?? withCardNames(error instanceof Error ? error.message : String(error)));
+/**
+ * @param {unknown} error
+ * @param {string} [move] The one that was refused.
+ */
+export function report(error, move) {
+  showConnection(""); // Nothing is being sent again.
+  refuse(problemText(error, move));
+}
+
+/**
+ * The server's own messages are for programmers, and in English, so this goes by the code.
+ * @param {unknown} error
+ * @param {string} [move]
+ */
+export function problemText(error, move = "") {
+  if (!(error instanceof SevensError))
+    return error instanceof Error ? error.message : String(error);
+  const key = `problem.${error.code}`;
+  if (!isKey(key)) return t("problem.other", { code: error.code });
+  if (!PACK.includes(move)) return t(key);
+  return t(key, { card: cardName(move), needed: cardName(cardBefore(move) ?? move) });
 }
 
 /**
@@ -58,6 +71,7 @@ export function announce(text) {
 /** @param {string} text */
 const showConnection = (text) => setText(find("#connection"), text);
 
-connection.addEventListener("lost", () => showConnection("Connection lost. Reconnecting…"));
+connection.addEventListener("lost", () => showConnection(t("connection.lost")));
+connection.addEventListener("busy", () => showConnection(t("connection.busy")));
 connection.addEventListener("found", () => showConnection(""));
 addEventListener("hashchange", () => showConnection(""));

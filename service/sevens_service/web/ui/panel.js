@@ -38,13 +38,15 @@ export class Panel {
     find(".show-result", table).onclick = () => this.#choose(null);
     find(".put-aside", this.#result).onclick = () => this.#choose("rows");
     find(".change-seats", this.#result).onclick = () => this.#choose("seats");
+    find(".back-to-result", this.#waitingRoom.element).onclick = () => this.#choose(null);
     this.#result.onkeydown = (event) => void (event.key === "Escape" && this.#choose("rows"));
   }
 
   /** @param {Game} game */
   show(game) {
     this.#game = game;
-    if (game.status === "playing") this.#instead = null;
+    const isSeatingOver = this.#instead === "seats" && game.status !== "hand_over";
+    if (game.status === "playing" || isSeatingOver) this.#instead = null;
     const sheet = this.#sheetFor(game);
     const panel = find(".panel", this.#table);
     if (panel.firstChild !== sheet) {
@@ -84,6 +86,9 @@ export class Panel {
     const needsPlayers = status === "hand_over" && emptySeats(game) > 0;
     if (status === "waiting" || needsPlayers || this.#instead === "seats") {
       this.#waitingRoom.show(game);
+      // While a seat is empty there is no result to deal from, so there is none to go back to.
+      find(".back-to-result", this.#waitingRoom.element).hidden =
+        status === "waiting" || needsPlayers;
       return this.#waitingRoom.element;
     }
     if (status === "playing" || this.#instead) return null;

@@ -1,17 +1,30 @@
 /** How a hand ended, the score, and what comes next. */
 
 import { addressOf } from "../play/address.js";
-import { areYouAway, areYouInvited, haveYouResigned, isYourTurn } from "../play/situation.js";
+import { mayComeBack } from "../play/offers.js";
+import { page } from "../play/page.js";
+import {
+  areYouAway,
+  areYouInvited,
+  haveYouResigned,
+  isYourTurn,
+  peopleIn,
+} from "../play/situation.js";
+import { t } from "../texts/texts.js";
 import { drawCard } from "./card.js";
 import { button, find, html, setText, updateChildren } from "./dom.js";
 import { drawScores } from "./scores.js";
-import { cardName, NO_SEAT_IN_REMATCH, seatName, subject } from "./words.js";
+import { about, cardName, winnerText } from "./words.js";
 
 /** @import { Game, HandResult } from "../client/types.js" */
 /** @import { Actions } from "../play/actions.js" */
 /** @typedef {Game} Rematch A spectator's view of the latest, with `you` for your seat in it. */
 
 const PRIMARY = { class: "button primary" };
+
+/** @param {Game} game */
+export const haveYouWon = (game) =>
+  game.status === "finished" && game.winner === game.you && !haveYouResigned(game);
 
 /**
  * @param {HTMLElement} sheet
@@ -20,35 +33,29 @@ const PRIMARY = { class: "button primary" };
  * @param {Actions} actions
  */
 export function updateResult(sheet, game, rematch, actions) {
-  const finished = game.status === "finished";
   const result = game.ended_by === "resignation" ? null : game.last_hand;
-  // On points, the game need not go to the winner of its last hand.
-  const winner = game.winner ?? result?.winner ?? 0;
-  const { resigned } = game.seats[winner];
-  const youWon = winner === game.you && !resigned;
-  const who = resigned ? `The bot playing for ${seatName(game, winner)}` : subject(game, winner);
-  const prize = finished ? "the game" : `hand ${game.hand_number}`;
-
-  sheet.classList.toggle("triumph", finished && youWon);
+  sheet.classList.toggle("triumph", haveYouWon(game));
   updateChildren(find(".last-card", sheet), result ? [drawCard(result.last_card)] : []);
-  setText(find("h2", sheet), `${who} ${youWon ? "win" : "wins"} ${prize}`);
-  setText(find("header p", sheet), ending(game, result, winner));
+  setText(find("h2", sheet), winnerText(game));
+  setText(find("header p", sheet), ending(game, result));
   updateChildren(find(".score-sheet", sheet), result ? [drawScores(game, result)] : []);
+  const finished = game.status === "finished";
   const next = finished ? afterTheGame(game, rematch, actions) : afterTheHand(game, actions);
-  // `updateChildren` keeps an equal button, with its handler, so each hand's must differ.
-  for (const part of next) part.dataset.hand = String(game.hand_number);
+  // `updateChildren` keeps an equal button, with its handler, so those for another step must differ.
+  for (const part of next) part.dataset.step = rematch?.id ?? String(game.hand_number);
   updateChildren(find("footer", sheet), next);
 }
 
 /**
  * @param {Game} game
  * @param {HandResult | null} result
- * @param {number} winner
  */
-function ending(game, result, winner) {
-  if (!result) return "The game ended by resignation.";
-  const out = winner === result.winner ? "Out" : `${subject(game, result.winner)} went out`;
-  return `${out} with the ${cardName(result.last_card)}.`;
+function ending(game, result) {
+  if (!result) return t("result.resignation");
+  const card = cardName(result.last_card);
+  if ((game.winner ?? result.winner) === result.winner) return t("result.out", { card });
+  if (game.seats[result.winner].resigned) return t("result.botWentOut", { card });
+  return about("result.wentOut", game, result.winner, { card });
 }
 
 /**
@@ -56,14 +63,15 @@ function ending(game, result, winner) {
  * @param {Game} game The one that it follows.
  */
 export function rematchText(rematch, game) {
-  if (game.you !== null && rematch.you === null) return NO_SEAT_IN_REMATCH;
-  if (rematch.status === "finished") return "The rematch is over too.";
-  if (rematch.status === "waiting") return "A rematch has been called.";
-  if (areYouAway(rematch)) return "The rematch has begun, and a bot is playing for you.";
-  return `The rematch has begun${isYourTurn(rematch) ? ", and it is your turn" : ""}.`;
+  if (game.you !== null && rematch.you === null) return t("rematch.noSeat");
+  if (rematch.status === "finished") return t("rematch.over");
+  if (rematch.status === "waiting") return t("rematch.called");
+  if (areYouAway(rematch)) return t("rematch.begun.away");
+  return t(isYourTurn(rematch) ? "rematch.begun.yourTurn" : "rematch.begun");
 }
 
-const newGame = () => html("a", { class: "button", href: "#" }, "New game");
+const newGame = () =>
+  page.isEmbedded ? [] : [html("a", { class: "button", href: "#" }, t("newGame"))];
 
 /**
  * @param {Game} game
@@ -71,12 +79,14 @@ const newGame = () => html("a", { class: "button", href: "#" }, "New game");
  * @returns {HTMLElement[]}
  */
 function afterTheHand(game, actions) {
-  const deserted = !game.auto_deal && game.seats.every((seat) => seat.bot);
-  if (deserted) return [html("p", {}, "Only bots are left, and they do not deal."), newGame()];
-  if (areYouAway(game)) return [button("Take my seat back", () => actions.setAway(false), PRIMARY)];
-  if (game.you === null || game.auto_deal || haveYouResigned(game))
-    return [html("p", {}, "Waiting for the next deal.")];
-  return [button("Deal the next hand", () => actions.deal(game), PRIMARY)];
+  const deserted = !game.auto_deal && !peopleIn(game).length;
+  if (deserted) return [html("p", {}, t("result.onlyBots")), ...newGame()];
+  if (mayComeBack(game))
+    return [button(t("table.comeBack"), () => actions.setAway(false), PRIMARY)];
+  if (game.you === null || game.auto_deal || haveYouResigned(game)) {
+    return [html("p", {}, t("result.waiting"))];
+  }
+  return [button(t("result.deal"), () => actions.deal(game), PRIMARY)];
 }
 
 /**
@@ -87,17 +97,19 @@ function afterTheHand(game, actions) {
  */
 function afterTheGame(game, rematch, actions) {
   const join = () => actions.joinRematch();
-  if (!rematch)
-    return [...(game.you === null ? [] : [button("Rematch", join, PRIMARY)]), newGame()];
+  if (!page.allows("rematch") || (!rematch && game.you === null)) return newGame();
+  if (!rematch) return [button(t("rematch"), join, PRIMARY), ...newGame()];
 
   const news = html("p", {}, rematchText(rematch, game));
-  if (rematch.you === null) {
-    const link = html("a", { ...PRIMARY, href: addressOf(rematch.id) }, "Watch the rematch");
-    return [news, link, newGame()];
-  }
-  if (!areYouInvited(rematch)) {
-    return [news, button("Go to the rematch", join, PRIMARY), newGame()];
-  }
-  const decline = button("Decline", () => actions.declineRematch());
-  return [news, button("Join the rematch", join, PRIMARY), decline];
+  if (rematch.you === null) return [news, ...wayToWatch(rematch), ...newGame()];
+  if (!areYouInvited(rematch)) return [news, button(t("rematch.go"), join, PRIMARY), ...newGame()];
+  const decline = button(t("rematch.decline"), () => actions.declineRematch(rematch));
+  return [news, button(t("rematch.join"), join, PRIMARY), decline];
+}
+
+/** @param {Rematch} rematch */
+function wayToWatch({ id, private: isPrivate }) {
+  if (isPrivate) return [];
+  if (page.isEmbedded) return [button(t("rematch.watch"), () => page.goToRematch(id), PRIMARY)];
+  return [html("a", { ...PRIMARY, href: addressOf(id) }, t("rematch.watch"))];
 }

@@ -2,10 +2,11 @@
 
 import { sorted } from "../play/cards.js";
 import { isMatch, isOnPoints } from "../play/situation.js";
+import { number, t } from "../texts/texts.js";
 import { drawCard } from "./card.js";
 import { html } from "./dom.js";
 import { drawAvatar, drawWins } from "./seats.js";
-import { seatName } from "./words.js";
+import { about, playerName } from "./words.js";
 
 /** @import { Game, HandResult, Seat } from "../client/types.js" */
 
@@ -18,11 +19,11 @@ export function drawScores(game, result) {
   const hasTotal = hasPoints && isMatch(game.rules);
   const hasWins = game.rules.hands_to_win > 1;
   const titles = [
-    "Player",
-    "Cards left",
-    hasPoints && (hasTotal ? "This hand" : "Points"),
-    hasTotal && "Total",
-    hasWins && "Hands won",
+    t("scores.player"),
+    t("scores.cardsLeft"),
+    hasPoints && t(hasTotal ? "scores.thisHand" : "scores.points"),
+    hasTotal && t("scores.total"),
+    hasWins && t("scores.handsWon"),
   ];
   /** @type {(column: number, content: Node | string) => HTMLElement} */
   const cell = (column, content) => html("td", { "data-title": titles[column] }, content);
@@ -38,15 +39,18 @@ export function drawScores(game, result) {
   );
 
   const rows = ranked.map((seat) => {
-    const name = html("span", { class: "name" }, seatName(game, seat.seat));
+    const who = seat.resigned
+      ? about("seat.covered", game, seat.seat)
+      : playerName(game, seat.seat);
+    const name = html("span", { class: "name" }, who);
     const cards = html("div", { class: "leftovers" }, ...sorted(left(seat)).map(drawCard));
     return html(
       "tr",
       { class: seat.seat === (game.winner ?? result.winner) && "winner" },
-      html("th", { scope: "row" }, html("div", {}, drawAvatar(seat), name)),
-      cell(1, left(seat).length ? cards : "Out"),
-      hasPoints && cell(2, String(result.points[seat.seat])),
-      hasTotal && cell(3, html("b", { class: "total" }, String(seat.points))),
+      html("th", { scope: "row" }, html("div", {}, drawAvatar({ ...seat, connected: null }), name)),
+      cell(1, left(seat).length ? cards : t("scores.out")),
+      hasPoints && cell(2, number(result.points[seat.seat])),
+      hasTotal && cell(3, html("b", { class: "total" }, number(seat.points))),
       hasWins && cell(4, drawWins(game, seat)),
     );
   });

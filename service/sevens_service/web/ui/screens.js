@@ -1,8 +1,15 @@
 /** The page shows one screen at a time. */
 
-import { isNoSuchGame } from "../client/http.js";
+import { isNoSuchGame, isProblem } from "../client/sevens.js";
+import { mayTakeFocus, page } from "../play/page.js";
+import { t } from "../texts/texts.js";
 import { drawCard } from "./card.js";
-import { find, fromTemplate } from "./dom.js";
+import { find, fromTemplate, setVariables } from "./dom.js";
+import { problemText } from "./notices.js";
+
+const barHeight = new ResizeObserver(([{ target }]) =>
+  setVariables(find(".notices"), { bar: `${target.clientHeight}px` }),
+);
 
 /**
  * @param {HTMLElement} screen
@@ -11,15 +18,28 @@ import { find, fromTemplate } from "./dom.js";
 export function showScreen(screen, title = "") {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   drawSampleCards(screen);
+  if (page.isEmbedded) removeWaysOut(screen);
   find("main").replaceChildren(screen);
+  barHeight.disconnect();
+  setVariables(find(".notices"), { bar: "0px" });
+  for (const bar of screen.querySelectorAll(".bar")) barHeight.observe(bar);
   setTitle(title);
   scrollTo(0, 0);
-  find("[data-focus]", screen)?.focus({ preventScroll: true });
+  if (mayTakeFocus()) find("[data-focus]", screen)?.focus({ preventScroll: true });
+}
+
+/**
+ * In an app's page the table shows one game, so nothing leads to the front page.
+ * @param {HTMLElement} screen
+ */
+export function removeWaysOut(screen) {
+  find(".bar h1 a", screen)?.removeAttribute("href");
+  find(".actions", screen)?.remove();
 }
 
 /** @param {string} title */
 export function setTitle(title) {
-  document.title = title ? `${title} · Sevens` : "Sevens";
+  document.title = title ? `${title} · ${t("name")}` : t("name");
 }
 
 /**
@@ -27,9 +47,17 @@ export function setTitle(title) {
  * @param {unknown} error
  */
 export function showFailure(error) {
-  const [title, why] = isNoSuchGame(error)
-    ? ["No such table", "This game has expired or was deleted, or the link is cut short."]
-    : ["This game cannot be shown", /** @type {Error} */ (error).message];
+  if (isNoSuchGame(error)) showDeadEnd(t("failure.noGame"), t("failure.noGame.why"));
+  else if (isProblem(error, "token_required"))
+    showDeadEnd(t("failure.private"), t("failure.private.why"));
+  else showDeadEnd(t("failure.other"), problemText(error));
+}
+
+/**
+ * @param {string} title
+ * @param {string} why
+ */
+export function showDeadEnd(title, why) {
   const screen = fromTemplate("dead-end");
   find("h1", screen).textContent = title;
   find("p", screen).textContent = why;

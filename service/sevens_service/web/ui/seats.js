@@ -1,9 +1,10 @@
 /** The players around the table. You sit at the bottom, and play goes clockwise from there. */
 
 import { movesBy } from "../play/cards.js";
+import { number, t } from "../texts/texts.js";
 import { ICONS } from "./art.js";
 import { find, fromTemplate, html, setText, setVariables, svg } from "./dom.js";
-import { counted, seatName, seatRole } from "./words.js";
+import { distinctName, seatName, seatRole } from "./words.js";
 
 /** @import { Game, Seat } from "../client/types.js" */
 
@@ -21,6 +22,7 @@ const MOST_CHIPS = 5;
 export class Seats {
   /** @type {HTMLElement[]} */
   #plaques = [];
+  #measured = "";
   #root;
 
   /** @param {HTMLElement} root The table. */
@@ -38,6 +40,23 @@ export class Seats {
     // Starting without the open seats makes the table smaller.
     if (this.#plaques.length !== game.seats.length) this.#seat(game);
     for (const seat of game.seats) update(this.#plaques[seat.seat], game, seat);
+    this.#showNames(game);
+  }
+
+  /**
+   * Measuring takes a layout, so this is done only when the names or the window have changed.
+   * @param {Game} game
+   */
+  #showNames(game) {
+    const names = game.seats.map(({ seat }) => distinctName(game, seat));
+    const measured = JSON.stringify([names, innerWidth]);
+    if (measured === this.#measured) return;
+    this.#measured = measured;
+    const labels = this.#plaques.map((plaque) => find(".name", plaque));
+    labels.forEach((label, seat) => (label.title = label.textContent = names[seat].whole));
+    labels.forEach((label, seat) => {
+      if (label.scrollWidth > label.clientWidth) label.textContent = names[seat].short;
+    });
   }
 
   /** @param {Game} game */
@@ -53,11 +72,22 @@ export class Seats {
   }
 }
 
-/** @param {Pick<Seat, "seat" | "bot" | "open">} seat */
-export function drawAvatar({ seat, bot, open }) {
-  const kind = open ? "open" : bot ? "bot" : "person";
+/** @param {Pick<Seat, "seat" | "bot" | "open"> & Partial<Seat>} seat */
+export function drawAvatar({ seat, bot, open, reserved, resigned, connected }) {
+  const kind = open ? "open" : bot || resigned ? "bot" : "person";
+  const isKnown = kind === "person" && typeof connected === "boolean";
+  const presence = reserved ? "invited" : isKnown && (connected ? "here" : "offline");
   const icon = svg("svg", { viewBox: "0 0 24 24" }, svg("path", { d: ICONS[kind] }));
-  return html("span", { class: `face ${kind}`, "data-colour": seat, "aria-hidden": "true" }, icon);
+  return html(
+    "span",
+    {
+      class: `face ${kind}`,
+      "data-colour": seat,
+      "data-presence": presence,
+      "aria-hidden": "true",
+    },
+    icon,
+  );
 }
 
 /**
@@ -66,11 +96,12 @@ export function drawAvatar({ seat, bot, open }) {
  * @param {Seat} seat
  */
 export function drawWins({ rules }, { hands_won }) {
-  const label = `${hands_won} of ${counted(rules.hands_to_win, "hand")} won`;
+  const label = t("seat.wins", { won: hands_won, count: rules.hands_to_win });
   const chips = Array.from({ length: rules.hands_to_win }, (_, hand) =>
     html("i", { class: hand < hands_won && "won" }),
   );
-  const shown = chips.length > MOST_CHIPS ? [`${hands_won}/${rules.hands_to_win}`] : chips;
+  const shown =
+    chips.length > MOST_CHIPS ? [`${number(hands_won)}/${number(rules.hands_to_win)}`] : chips;
   return html("span", { class: "wins", role: "img", "aria-label": label }, ...shown);
 }
 
@@ -87,18 +118,16 @@ function update(plaque, game, seat) {
 
   plaque.ariaLabel = name;
   plaque.classList.toggle("on-turn", onTurn);
-  plaque.classList.toggle("away", seat.away);
+  plaque.classList.toggle("away", seat.away || seat.resigned || seat.connected === false);
   plaque.classList.toggle("yours", seat.seat === game.you);
   find(".face", plaque).replaceWith(drawAvatar(seat));
-  setText(find(".name", plaque), name);
-  find(".name", plaque).title = name;
   setText(find(".role", plaque), seatRole(game, seat));
   find(".dealer", plaque).hidden = !dealt || game.dealer !== seat.seat;
   find(".passed", plaque).hidden = !passed;
 
   find(".holding", plaque).hidden = !dealt;
-  find(".holding", plaque).ariaLabel = counted(seat.card_count, "card");
-  setText(find(".count", plaque), String(seat.card_count));
+  find(".holding", plaque).ariaLabel = t("count.cards", { count: seat.card_count });
+  setText(find(".count", plaque), number(seat.card_count));
   const backs = Math.min(seat.card_count, MOST_BACKS);
   const back = (/** @type {number} */ place) =>
     setVariables(html("i"), { place: place - (backs - 1) / 2 });
@@ -108,6 +137,8 @@ function update(plaque, game, seat) {
 
   find(".score", plaque).replaceChildren(
     game.rules.hands_to_win > 1 ? drawWins(game, seat) : "",
-    game.rules.leftover_points === "none" ? "" : html("span", {}, counted(seat.points, "pt")),
+    game.rules.leftover_points === "none"
+      ? ""
+      : html("span", {}, t("seat.points", { count: seat.points })),
   );
 }

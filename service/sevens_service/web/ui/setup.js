@@ -2,6 +2,7 @@
 
 import { savedName, saveName } from "../client/storage.js";
 import { startGame } from "../play/create.js";
+import { duration, t } from "../texts/texts.js";
 import { drawCard } from "./card.js";
 import { find, fromTemplate, html, whileBusy } from "./dom.js";
 import { report } from "./notices.js";
@@ -10,12 +11,14 @@ import { botName, BOTS } from "./words.js";
 
 /** The rules that can end a game. The form offers one at a time. */
 const ENDS = ["hands_to_win", "hands_to_play", "points_limit"];
+const CLOCKS = [10, 30, 60, 300, 3600, 86_400];
 
 export function showSetup() {
   const screen = fromTemplate("setup");
   const form = find("form", screen);
   form.player.value = savedName() ?? "";
   find(".seat-choices", form).append(...[1, 2, 3, 4, 5].map(seatChoice));
+  form.turn_seconds.append(...CLOCKS.map((seconds) => new Option(duration(seconds), `${seconds}`)));
   for (const seven of form.opening_card) seven.after(drawCard(seven.value));
 
   form.oninput = () => keepConsistent(form);
@@ -25,7 +28,7 @@ export function showSetup() {
     whileBusy(find(".primary", form), () => startGame(chosenGame(form)).catch(report));
   };
   keepConsistent(form);
-  showScreen(screen, "Set up a table");
+  showScreen(screen, t("setup.title"));
 }
 
 /** @param {number} seat */
@@ -34,14 +37,14 @@ function seatChoice(seat) {
   const select = html(
     "select",
     { name: "seat", id: `seat-${seat}` },
-    new Option("A friend", "open"),
+    new Option(t("setup.friend"), "open"),
     ...bots,
   );
   select.value = seat === 1 ? "open" : "heuristic";
   return html(
     "div",
     { class: "field" },
-    html("label", { for: select.id }, `Seat ${seat + 1}`),
+    html("label", { for: select.id }, t("setup.seat", { seat: seat + 1 })),
     select,
   );
 }
@@ -67,15 +70,12 @@ function keepConsistent(form) {
  */
 function chosenGame(form) {
   const fields = new FormData(form);
-  const others = fields.getAll("seat").map(String);
+  const others = fields.getAll("seat").map((choice) => BOTS.find((bot) => bot === choice));
   return {
-    seats: [
-      { name: savedName() },
-      ...others.map((bot) => (bot === "open" ? { open: true } : { bot })),
-    ],
+    seats: [{ name: savedName() }, ...others.map((bot) => (bot ? { bot } : { open: true }))],
     rules: {
       [form.end.value]: Number(fields.get(form.end.value)),
-      leftover_points: String(fields.get("leftover_points")),
+      leftover_points: form.leftover_points.value,
       opening_card: String(fields.get("opening_card")),
       voluntary_passes: Number(fields.get("voluntary_passes")),
     },

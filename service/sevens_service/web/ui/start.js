@@ -1,7 +1,8 @@
 /** The first screen: one click to a game, and the way back to those that you are in. */
 
+import { secondsUntil } from "../client/server-clock.js";
 import { sleep } from "../client/sleep.js";
-import { savedName, savedQuickMatch } from "../client/storage.js";
+import { savedGame, savedName, savedQuickMatch } from "../client/storage.js";
 import { addressOf } from "../play/address.js";
 import { startGame } from "../play/create.js";
 import { playWithAnyone } from "../play/joining.js";
@@ -9,15 +10,18 @@ import {
   areYouAway,
   areYouInvited,
   emptySeats,
+  haveYouResigned,
   isAgainstBots,
   isYourTurn,
 } from "../play/situation.js";
-import { unfinishedGames } from "../play/your-games.js";
+import { yourGames } from "../play/your-games.js";
+import { ago, list, t } from "../texts/texts.js";
 import { showRules } from "./dialogs.js";
 import { find, fromTemplate, html, updateChildren, whileBusy } from "./dom.js";
 import { report } from "./notices.js";
+import { houseRules } from "./rules.js";
 import { setTitle, showScreen } from "./screens.js";
-import { BOTS, counted, seatName } from "./words.js";
+import { BOTS, seatName, winnerText } from "./words.js";
 
 /** @import { Game } from "../client/types.js" */
 
@@ -52,7 +56,9 @@ async function needsApiKey() {
  * @param {AbortSignal} signal
  */
 async function findAnyone(signal) {
-  const queued = (await unfinishedGames(signal)).find((game) => game.start_deadline);
+  const queued = (await yourGames(signal)).find(
+    ({ id, status }) => status === "waiting" && savedGame(id).queued,
+  );
   if (signal.aborted) return;
   if (queued) location.assign(addressOf(queued.id));
   else await playWithAnyone();
@@ -64,13 +70,13 @@ async function findAnyone(signal) {
  */
 async function keepListing(section, signal) {
   while (true) {
-    const games = await unfinishedGames(signal);
+    const games = await yourGames(signal);
     if (signal.aborted) return;
     games.sort((a, b) => Number(isYourTurn(b)) - Number(isYourTurn(a)));
     updateChildren(find("ul", section), games.map(drawGame));
     section.hidden = !games.length;
     // Only a game that keeps people waiting is worth the tab's title.
-    setTitle(games.some((game) => isYourTurn(game) && !isAgainstBots(game)) ? "Your turn" : "");
+    setTitle(games.some((game) => isYourTurn(game) && !isAgainstBots(game)) ? t("turn.yours") : "");
     await sleep(REFRESH_MS, signal);
   }
 }
@@ -80,10 +86,9 @@ function drawGame(game) {
   const others = game.seats.filter((seat) => seat.seat !== game.you && !seat.open);
   const bots = others.filter((seat) => seat.bot).length;
   const names = others.filter((seat) => !seat.bot).map(({ seat }) => seatName(game, seat));
-  if (bots) names.push(counted(bots, "bot"));
-  const company = names.length
-    ? `With ${new Intl.ListFormat("en-GB").format(names)}`
-    : "Your table";
+  if (bots) names.push(t("count.bots", { count: bots }));
+  const company = names.length ? t("games.with", { names: list(names) }) : t("games.yourTable");
+  const details = [ago(-secondsUntil(game.created_at)), ...houseRules(game, { isBrief: true })];
   return html(
     "li",
     {},
@@ -92,15 +97,19 @@ function drawGame(game) {
       { href: addressOf(game.id) },
       html("span", { class: "name" }, company),
       html("span", { class: isYourTurn(game) ? "state due" : "state" }, state(game)),
+      html("small", {}, details.join(" · ")),
     ),
   );
 }
 
 /** @param {Game} game */
 function state(game) {
-  if (isYourTurn(game)) return "Your turn";
-  if (areYouAway(game)) return "You are away";
-  if (game.status === "playing") return "In play";
-  if (areYouInvited(game)) return "Rematch called";
-  return emptySeats(game) ? `Waiting for ${counted(emptySeats(game), "player")}` : "Ready to deal";
+  if (game.status === "finished") return winnerText(game);
+  if (isYourTurn(game)) return t("turn.yours");
+  if (areYouAway(game)) return t("turn.away");
+  if (haveYouResigned(game)) return t("turn.resigned");
+  if (game.status === "playing") return t("games.inPlay");
+  if (areYouInvited(game)) return t("games.rematch");
+  if (game.status === "waiting" && savedGame(game.id).queued) return t("room.looking");
+  return emptySeats(game) ? t("room.waiting", { count: emptySeats(game) }) : t("room.ready");
 }

@@ -1,7 +1,9 @@
 /** The table's screen: draws each frame, and passes the player's input to `Actions`. */
 
-import { areYouAway, hasLeftToABot, isYourTurn } from "../play/situation.js";
+import { mayTakeFocus } from "../play/page.js";
+import { areYouAway, hasLeftToABot, haveYouResigned, isYourTurn } from "../play/situation.js";
 import { closeReplay } from "../replay/screens.js";
+import { t } from "../texts/texts.js";
 import { throwConfetti } from "./confetti.js";
 import { Controls } from "./controls.js";
 import { animate, find, fromTemplate, setText, whileBusy } from "./dom.js";
@@ -11,6 +13,7 @@ import { Layout } from "./layout.js";
 import { showMenu } from "./menu.js";
 import { announce, notify } from "./notices.js";
 import { Panel } from "./panel.js";
+import { haveYouWon } from "./result.js";
 import { setTitle, showScreen } from "./screens.js";
 import { Seats } from "./seats.js";
 import { TurnClock } from "./turn-clock.js";
@@ -56,8 +59,9 @@ export class Table {
 
   /** @param {import("../play/frames.js").Frame} frame */
   show({ game, event }) {
-    // While everyone is away the game waits, and the server would still take your move.
-    if (areYouAway(game)) game = { ...game, legal_moves: { cards: [], can_pass: false } };
+    // The server lists moves for a seat that is away, and for the host, whom the table lets watch.
+    if (!isYourTurn(game)) game = { ...game, legal_moves: { cards: [], can_pass: false } };
+    if (!event && game.version === this.#game?.version) return this.#showWhoIsHere(game);
     const before = this.#game ?? game;
     const { cards, can_pass } = game.legal_moves;
     this.#game = game;
@@ -75,10 +79,24 @@ export class Table {
     this.#controls.show(game);
     this.#panel.show(game);
     this.#showTitle();
-    if (event?.type === "game_ended" && event.seat === game.you) throwConfetti(this.#root);
+    if (event?.type === "game_ended" && haveYouWon(game)) throwConfetti(this.#root);
     if (isYourTurn(game) && !isYourTurn(before)) closeReplay();
-    if (event && hasLeftToABot(event, before, game)) notify(eventText(event, before, game));
+    const hasResigned = event?.type === "resigned" && !haveYouResigned(game);
+    if (event && (hasResigned || hasLeftToABot(event, before, game)))
+      notify(eventText(event, before, game));
     this.#placeFocus();
+  }
+
+  /**
+   * Shows a view of the same position, and leaves a hint or a move on its way as it is.
+   * @param {Game} game
+   */
+  #showWhoIsHere(game) {
+    const [[, before], [, advice]] = [this.#game ?? game, game].map(turnText);
+    if (advice !== before) setText(this.#find(".detail"), advice);
+    this.#game = game;
+    this.#seats.show(game);
+    this.#panel.show(game);
   }
 
   /** @param {Rematch} rematch */
@@ -97,8 +115,8 @@ export class Table {
   #showTitle() {
     const rematch = this.#panel.rematch;
     const isInvited = rematch && rematch.you !== null && rematch.status !== "finished";
-    if (this.#yourTurn || (isInvited && isYourTurn(rematch))) setTitle("Your turn");
-    else setTitle(isInvited ? "Rematch" : "");
+    if (this.#yourTurn || (isInvited && isYourTurn(rematch))) setTitle(t("turn.yours"));
+    else setTitle(isInvited ? t("rematch") : "");
   }
 
   /**
@@ -125,13 +143,13 @@ export class Table {
     button.ariaBusy = null;
     if (made) return;
     animate(button, SHAKE, { duration: 300, composite: "add" });
-    if (this.#game === game) this.#yourTurn = game;
+    if (this.#game?.version === game.version) this.#yourTurn = game;
   }
 
   async #showHint() {
     const move = await this.#actions.hint();
     if (!move || !this.#yourTurn) return;
-    const advice = `Expert would ${move === "pass" ? "pass" : `play the ${cardName(move)}`}.`;
+    const advice = move === "pass" ? t("hint.pass") : t("hint.play", { card: cardName(move) });
     setText(this.#find(".detail"), advice);
     announce(advice);
     this.#hand.suggest(move);
@@ -147,7 +165,7 @@ export class Table {
     const [whose, advice] = turnText(game);
     setText(this.#find(".whose"), whose);
     setText(this.#find(".detail"), event?.timed_out && !areYouAway(game) ? news : advice || news);
-    announce(this.#yourTurn ? `${news} ${whose}. ${advice}` : news);
+    announce(this.#yourTurn ? t("turn.announcement", { news, advice }) : news);
 
     if (game.turn === null || !game.turn_deadline || !game.turn_seconds) this.#clock.stop();
     else this.#clock.start(this.#seats.avatarOf(game.turn), game.turn_deadline, game.turn_seconds);
@@ -164,7 +182,7 @@ export class Table {
 
   /** A closed dialog gives the focus to the button that opened it, but a player wants their cards. */
   #afterDialog() {
-    if (this.#game?.status === "playing" && this.#game.you !== null) {
+    if (this.#game?.status === "playing" && this.#game.you !== null && mayTakeFocus()) {
       this.#find(".hand").focus({ preventScroll: true });
     }
     this.#placeFocus();

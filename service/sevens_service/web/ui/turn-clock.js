@@ -1,6 +1,7 @@
 /** The time left for the seat on turn, as a ring and a number on its avatar. */
 
 import { secondsUntil } from "../client/server-clock.js";
+import { roughly, t } from "../texts/texts.js";
 import { html, setText, setVariables } from "./dom.js";
 
 const TICK_MS = 200;
@@ -25,7 +26,7 @@ export class TurnClock {
     const tick = () => {
       const left = Math.min(Math.max(secondsUntil(deadline), 0), turnSeconds);
       setVariables(this.#element, { left: left / turnSeconds });
-      setText(this.#digits, digits(Math.ceil(left)));
+      setText(this.#digits, digits(left));
       this.#element.classList.toggle("urgent", left <= URGENT_SECONDS);
     };
     this.stop();
@@ -42,6 +43,6 @@ export class TurnClock {
 
 /** @param {number} seconds */
 function digits(seconds) {
-  if (seconds < 100) return String(seconds);
-  return seconds < 6000 ? `${Math.round(seconds / 60)}m` : `${Math.round(seconds / 3600)}h`;
+  const [count, unit] = roughly(seconds);
+  return t(`clock.${unit}`, { count });
 }

@@ -1,73 +1,114 @@
-/** The game in English. */
+/** Puts a game into words, from the texts of the chosen language. */
 
 import { rankOf, suitOf } from "../play/cards.js";
-import { areYouAway, hasLeftToABot, isPaused } from "../play/situation.js";
+import { areYouAway, hasLeftToABot, haveYouResigned, isPaused } from "../play/situation.js";
+import { duration, isKey, number, t } from "../texts/texts.js";
 
-/** @import { Card, Game, GameEvent, Occupant, Seat } from "../client/types.js" */
+/** @import { BotName, Card, Game, GameEvent, Occupant, Seat } from "../client/types.js" */
+/** @import { Key } from "../texts/texts.js" */
 /** @typedef {{seats: Occupant[], you: number | null}} Company A game's seats, or a record's. */
 
-/** @type {Record<string, string>} */
-const RANK_NAMES = { A: "ace", J: "jack", Q: "queen", K: "king" };
 /** The seats' colours, in the order of style/seats.css. */
-const COLOURS = ["Gold", "Teal", "Coral", "Indigo", "Plum", "Lime"];
+const COLOURS = /** @type {const} */ (["gold", "teal", "coral", "indigo", "plum", "lime"]);
+/** The narrowest plaque shows about so many letters of a name. */
+const SHOWN_LETTERS = 4;
 
-export const NO_SEAT_IN_REMATCH = "You have no seat in this rematch.";
-
+/** @type {BotName[]} */
 export const BOTS = ["random", "heuristic", "expert"];
 
-/** @param {string} text */
-export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-
-/**
- * @param {number} count
- * @param {string} one
- */
-export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
-
 /** @param {Card} card */
-export const cardName = (card) => `${RANK_NAMES[rankOf(card)] ?? rankOf(card)} of ${suitOf(card)}`;
-
-/**
- * Spells out the cards in one of the server's messages.
- * @param {string} text
- */
-export const withCardNames = (text) =>
-  capitalised(text.replace(/\b(10|[2-9AJQK])[CDHS]\b/g, (card) => `the ${cardName(card)}`));
-
-/** @param {string} bot */
-export const botName = (bot) => `${capitalised(bot)} bot`;
-
-/**
- * @param {Company} game
- * @param {number} number
- */
-export function seatName(game, number) {
-  const { name, bot, open } = game.seats[number];
-  if (open) return "Open seat";
-  // Isolated, a right-to-left name cannot reorder the sentence around it.
-  if (name?.trim()) return /^[ -~]*$/.test(name) ? name : `\u2068${name}\u2069`;
-  if (number === game.you) return "You";
-  return bot ? `${COLOURS[number]} bot` : `Player ${number + 1}`;
+export function cardName(card) {
+  const key = `rank.${rankOf(card)}`;
+  const rank = isKey(key) ? t(key) : Number(rankOf(card));
+  return t("card", { rank, suit: t(`suit.${suitOf(card)}`) });
 }
 
+/** @param {string} bot One that is newer than this page goes by the API's name. */
+export function botKind(bot) {
+  const key = `bot.${bot}`;
+  return isKey(key) ? t(key) : bot;
+}
+
+/** @param {string} bot */
+export const botName = (bot) => t("seat.bot", { kind: botKind(bot) });
+
 /**
- * A seat as the subject of a sentence.
+ * Isolated, a right-to-left name cannot reorder the sentence around it.
+ * @param {string} name
+ */
+const isolated = (name) => (/^[ -~]*$/.test(name) ? name : `\u2068${name}\u2069`);
+
+/**
  * @param {Company} game
  * @param {number} seat
  */
-export const subject = (game, seat) => (seat === game.you ? "You" : seatName(game, seat));
+export function seatName(game, seat) {
+  const { name, bot, open } = game.seats[seat];
+  if (open) return t("seat.open");
+  if (name?.trim()) return isolated(name);
+  if (seat === game.you) return t("seat.you");
+  return bot ? t(`seat.bot.${COLOURS[seat]}`) : t("seat.player", { seat: seat + 1 });
+}
 
 /**
- * The label under a seat's name: Away, the kind of bot, or You.
+ * A seat's name, with its number if another has the same. Where there is no room for all of it and
+ * another starts alike, it skips to what tells them apart.
  * @param {Company} game
- * @param {Occupant & {seat: number, away?: boolean, reserved?: boolean, resigned?: boolean}} seat
+ * @param {number} seat
+ * @returns {{whole: string, short: string}}
+ */
+export function distinctName(game, seat) {
+  const name = seatName(game, seat);
+  const others = game.seats.flatMap(({ open }, place) =>
+    open || place === seat ? [] : [seatName(game, place)],
+  );
+  const whole = others.includes(name) ? `${number(seat + 1)}: ${name}` : name;
+  /** @param {string} text */
+  const lettersOf = (text) => [...text.replace(/[\u2068\u2069]/g, "")];
+  const own = lettersOf(name);
+  const alike = Math.max(
+    ...others.map(lettersOf).map((other) => own.findIndex((letter, at) => letter !== other[at])),
+  );
+  if (whole !== name || alike < SHOWN_LETTERS) return { whole, short: whole };
+  const word = own.findLastIndex((letter, at) => at < alike && /[\s\p{P}]/u.test(letter)) + 1;
+  return {
+    whole,
+    short: isolated(`${own[0]}…${own.slice(alike - word < 3 ? word : alike).join("")}`),
+  };
+}
+
+/**
+ * Whoever is playing a seat's cards. A bot is never called by a person's name alone.
+ * @param {Company} game
+ * @param {number} seat
+ */
+export function playerName(game, seat) {
+  const { name, bot } = game.seats[seat];
+  return bot && name?.trim() ? t("seat.namedBot", { name: isolated(name) }) : seatName(game, seat);
+}
+
+/**
+ * A sentence about a seat. The text `KEY.you` is for the reader's own.
+ * @param {{[K in Key]: K extends `${infer Stem}.you` ? Stem & Key : never}[Key]} key
+ * @param {Company} game
+ * @param {number} seat
+ * @param {Record<string, string | number>} [values]
+ */
+export const about = (key, game, seat, values) =>
+  seat === game.you ? t(`${key}.you`, values) : t(key, { name: playerName(game, seat), ...values });
+
+/**
+ * The label under a seat's name.
+ * @param {Company} game
+ * @param {Occupant & Partial<Seat> & {seat: number}} seat
  */
 export function seatRole(game, seat) {
-  if (seat.reserved) return "Invited";
-  if (seat.resigned) return "Resigned";
-  if (seat.away) return "Away";
-  if (seat.bot) return seat.name ? botName(seat.bot) : capitalised(seat.bot);
-  return seat.seat === game.you && seat.name ? "You" : "";
+  if (seat.reserved) return t("role.invited");
+  if (seat.resigned) return t("role.resigned");
+  if (seat.away) return t("role.away");
+  if (seat.bot) return seat.name ? botName(seat.bot) : botKind(seat.bot);
+  if (seat.seat === game.you) return seat.name ? t("seat.you") : "";
+  return seat.connected === false ? t("role.offline") : "";
 }
 
 /**
@@ -79,31 +120,28 @@ export function eventText(event, before, game) {
   const { seat } = event;
   switch (event.type) {
     case "dealt":
-      return `${subject(game, seat)} dealt.`;
+      return about("event.dealt", game, seat);
     case "played":
     case "passed": {
-      const did = moveText(event.card ?? "pass");
       const { away, resigned } = game.seats[seat];
-      if (!event.timed_out && !resigned) return `${subject(game, seat)} ${did}.`;
-      if (!away && !resigned) return `${subject(game, seat)} ran out of time and ${did}.`;
-      return `A bot ${did} for ${seat === game.you ? "you" : seatName(game, seat)}.`;
+      const isCovered = resigned || (away && event.timed_out);
+      const how = isCovered ? ".covered" : event.timed_out ? ".late" : "";
+      return about(`event.${event.type}${how}`, game, seat, {
+        card: event.card && cardName(event.card),
+      });
     }
     case "seat_changed":
-      if (hasLeftToABot(event, before, game)) {
-        return `${seatName(before, seat)} has left, and a bot has taken the seat.`;
-      }
+      if (hasLeftToABot(event, before, game))
+        return t("event.left", { name: seatName(before, seat) });
       return seatChangeText(game, game.seats[seat], before.seats[seat]);
     case "resigned":
-      return `${subject(game, seat)} resigned.`;
+      return about("event.resigned", game, seat);
     case "clock_restarted":
-      return "The server was away, so this turn’s clock has started again.";
+      return t("event.clockRestarted");
     default:
       return "";
   }
 }
-
-/** @param {string} move A card, or `pass`. */
-export const moveText = (move) => (move === "pass" ? "passed" : `played the ${cardName(move)}`);
 
 /**
  * @param {Game} game
@@ -111,12 +149,14 @@ export const moveText = (move) => (move === "pass" ? "passed" : `played the ${ca
  * @param {Seat} before
  */
 function seatChangeText(game, now, before) {
-  const who = subject(game, now.seat);
-  const is = now.seat === game.you ? "are" : "is";
-  if (now.open) return `Seat ${now.seat + 1} is open.`;
-  if (now.bot) return `A bot took seat ${now.seat + 1}.`;
-  if (before.open || before.bot || before.reserved) return `${who} took seat ${now.seat + 1}.`;
-  if (now.away !== before.away) return `${who} ${is} ${now.away ? "away" : "back"}.`;
+  const seat = now.seat + 1;
+  if (now.open) return t("event.opened", { seat });
+  if (now.bot) return t("event.botSat", { seat });
+  if (now.reserved) return "";
+  if (before.open || before.bot || before.reserved)
+    return about("event.sat", game, now.seat, { seat });
+  if (now.away !== before.away)
+    return about(now.away ? "event.away" : "event.back", game, now.seat);
   return "";
 }
 
@@ -128,19 +168,33 @@ function seatChangeText(game, now, before) {
 export function turnText(game) {
   const { turn, legal_moves: legal } = game;
   if (turn === null) return ["", ""];
-  if (areYouAway(game)) {
-    return ["You are away", isPaused(game) ? "The game is waiting." : "A bot is playing for you."];
+  if (areYouAway(game)) return [t("turn.away"), t(isPaused(game) ? "turn.waits" : "turn.covered")];
+  if (isPaused(game)) return [t("turn.paused"), t("turn.allAway")];
+  if (haveYouResigned(game)) return [t("turn.resigned"), ""];
+  if (turn !== game.you) {
+    const { connected, away, resigned } = game.seats[turn];
+    const isGone = connected === false && !away && !resigned;
+    const time = duration(game.absence_seconds ?? 0);
+    const advice = isGone ? t(game.ranked ? "turn.offline.ranked" : "turn.offline", { time }) : "";
+    return [t("turn.theirs", { name: playerName(game, turn) }), advice];
   }
-  if (isPaused(game)) return ["Paused", "Every player is away."];
-  if (turn !== game.you) return [`Waiting for ${seatName(game, turn)}`, ""];
-  if (!legal.cards.length) return ["Your turn", legal.can_pass ? "Nothing fits, so pass." : ""];
-  if (!game.moves.length) return ["Your turn", `Open with the ${cardName(legal.cards[0])}.`];
-  return ["Your turn", legal.can_pass ? "Play a raised card, or pass." : "Play a raised card."];
+  const yours = t("turn.yours");
+  if (!legal.cards.length) return [yours, legal.can_pass ? t("turn.mustPass") : ""];
+  if (!game.moves.length) return [yours, t("turn.open", { card: cardName(legal.cards[0]) })];
+  return [yours, t(legal.can_pass ? "turn.playOrPass" : "turn.play")];
 }
 
-/** @param {number} seconds */
-export function timeLeft(seconds) {
-  if (seconds < 100) return counted(Math.ceil(seconds), "second");
-  const [size, unit] = seconds < 6000 ? [60, "minute"] : [3600, "hour"];
-  return counted(Math.round(seconds / size), unit);
+/**
+ * Who has won, in a finished game or hand. A bot's win is the bot's, whoever's seat it has.
+ * @param {Game} game
+ */
+export function winnerText(game) {
+  // On points, the game need not go to the winner of its last hand.
+  const winner = game.winner ?? game.last_hand?.winner ?? 0;
+  const { resigned, away } = game.seats[winner];
+  const isCovered = resigned || (away && game.ended_by === "play");
+  const prize = game.status === "finished" ? "game" : "hand";
+  return about(`result.${prize}${isCovered ? ".covered" : ""}`, game, winner, {
+    hand: game.hand_number,
+  });
 }
