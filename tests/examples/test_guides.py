@@ -45,6 +45,8 @@ def test_the_apps_page_gives_its_user_the_same_seat_each_time(app_variables, mon
 
 def test_the_apps_users_meet_and_are_ranked(app_variables):
     code = "\n".join(code_blocks(APPS, "python")[1:])
+    # A busy machine may need longer.
+    code = code.replace("time.sleep(2)", "while not [*sevens.list_results()]: time.sleep(0.1)")
     printed = run(sys.executable, "-c", code, **app_variables)
     check_printed(code, printed)
     assert re.search(r"^1 East .*\n2 West ", printed, re.M)
@@ -62,13 +64,14 @@ def test_the_script_plays_its_games_and_saves_their_moves(server, tmp_path):
 def test_the_testers_commands_run(server, tmp_path):
     """Each is made shorter, and has thresholds that a busy machine meets."""
     (tmp_path / "mybot.py").write_text(code_blocks(TESTING, "python")[0])
-    easier = {"--deals": "2", "--seconds": "1", "--tables": "4", "--max-p99-ms": "60000"}
+    easier = {"--deals": "2", "--seconds": "1", "--tables": "4", "--rate": "2"}
+    easier["--max-p99-ms"] = "60000"
     for command in commands(TESTING, "sevens "):
         command, _, output = command.partition(" > ")
         _, *words = shlex.split(command)
         words = [easier.get(flag, word) for flag, word in zip(["", *words], words, strict=False)]
         words += ["--tolerance=1000000"] * ("--baseline" in words)
-        words += ["--rate=2:4:2", "--step-seconds=2"] * ("capacity.html" in words)
+        words += ["--rate=1:2:1", "--step-seconds=2"] * ("capacity.html" in words)
         printed = run(*SEVENS, *words, url=server.url, cwd=tmp_path)
         (tmp_path / (output or "printed")).write_text(printed)
     pages = "results/index.html", "report.html", "capacity.html"
