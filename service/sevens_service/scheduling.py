@@ -23,6 +23,8 @@ Disconnected: TypeAlias = asyncio.Future[None] | None
 """Done when the caller's connection closes. A plain WSGI server gives no such signal."""
 
 SLICE_SECONDS = 0.001
+BURST_SECONDS = 0.005
+"""For one caller's new requests in a turn. It is longer, so that they can share a round trip."""
 THREADS = 4
 """For work that cannot stop midway. An owner uses one at a time."""
 
@@ -69,8 +71,8 @@ class Scheduler:
             check_connected()
 
     async def admit(self, caller: Hashable) -> None:
-        """Hold back a request or a message, if its caller's others have used a slice just now."""
-        if self._used_by(caller) > SLICE_SECONDS:
+        """Hold back a request or a message, if its caller's others have taken long just now."""
+        if self._used_by(caller) > BURST_SECONDS:
             await self.wait_turn(caller)
 
     async def wait_turn(self, owner: Hashable, cpu_seconds: float = 0) -> None:

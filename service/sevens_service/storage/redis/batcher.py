@@ -8,26 +8,22 @@ from typing import Generic, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-QUIET_TURNS = 2
-"""A batch goes after so many turns of the event loop with nothing new."""
+QUIET_TURNS, MAX_TURNS = 2, 8
+"""A batch goes after so many turns of the event loop with nothing new, or after so many in all."""
 
 
 class Batcher(Generic[Item, Result]):
-    """Calls `run` once with all the items that are submitted in one turn of the event loop.
+    """Calls `run` once with all the items that are submitted within a few turns of the event loop.
 
     `run` returns a result for each. While `concurrency` calls are in progress, items gather for
-    the next. A call also waits up to `max_turns` turns, for as long as more items keep coming.
+    the next.
     """
 
     def __init__(
-        self,
-        run: Callable[[list[Item]], Awaitable[list[Result]]],
-        concurrency: float = math.inf,
-        max_turns: int = 0,
+        self, run: Callable[[list[Item]], Awaitable[list[Result]]], concurrency: float = math.inf
     ) -> None:
         self._run = run
         self._concurrency = concurrency
-        self._max_turns = max_turns
         self._queue: list[tuple[Sequence[Item], asyncio.Future[list[Result]]]] = []
         self._workers: set[asyncio.Task[None]] = set()
 
@@ -52,7 +48,7 @@ class Batcher(Generic[Item, Result]):
 
     async def _take_batch(self) -> list[tuple[Sequence[Item], asyncio.Future[list[Result]]]]:
         quiet_turns = 0
-        for _ in range(self._max_turns):
+        for _ in range(MAX_TURNS):
             size = len(self._queue)
             await asyncio.sleep(0)
             quiet_turns = quiet_turns + 1 if len(self._queue) == size else 0

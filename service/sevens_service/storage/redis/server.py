@@ -25,8 +25,6 @@ Reply: TypeAlias = Any
 
 CONNECTIONS = 8
 """For plain commands. As many again are for writes that wait for replicas."""
-GATHER_TURNS = 8
-"""A round trip costs as much as a move, so commands wait up to this many turns to share one."""
 REPLICA_WAIT_MS = 1000
 TIMEOUTS = {"socket_connect_timeout": 1.0, "socket_timeout": 1.5}
 """The defaults, which a URL's options override."""
@@ -63,10 +61,8 @@ class RedisServer:
         self._generation = 0
         self.demotions = 0
         """How often this address has turned out not to be the primary."""
-        self.commands: Batcher[Command, Reply] = Batcher(
-            self._round_trip, CONNECTIONS, GATHER_TURNS
-        )
-        self._confirmed: Batcher[Command, Reply] = Batcher(self._write, CONNECTIONS, GATHER_TURNS)
+        self.commands: Batcher[Command, Reply] = Batcher(self._round_trip, CONNECTIONS)
+        self._confirmed: Batcher[Command, Reply] = Batcher(self._write, CONNECTIONS)
 
     @property
     def writes(self) -> Batcher[Command, Reply]:
