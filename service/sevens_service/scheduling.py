@@ -1,8 +1,9 @@
 """The scheduler, which shares a worker's CPU time between its callers.
 
 Each owner may work for one slice in a turn of the event loop. Past that, its jobs wait, and one
-waiting job runs in each turn: owners in rotation, and of one owner's jobs, the one that has had the
-least time. So an owner of 300 jobs gets the same share as an owner of one, and short work is first.
+waiting job runs in each turn, with the owners in rotation. So an owner of 300 jobs gets the same
+share as an owner of one. One owner's jobs form a multilevel feedback queue: short work goes first,
+and jobs of about the same length run one after another, which suits the processor's cache.
 
 Every loop whose length a caller controls must call `give_way`.
 """
@@ -10,6 +11,7 @@ Every loop whose length a caller controls must call `give_way`.
 import asyncio
 import heapq
 import itertools
+import math
 from collections.abc import Callable, Container, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
@@ -22,9 +24,11 @@ T = TypeVar("T")
 Disconnected: TypeAlias = asyncio.Future[None] | None
 """Done when the caller's connection closes. A plain WSGI server gives no such signal."""
 
-SLICE_SECONDS = 0.001
+SLICE_SECONDS = 0.002
 BURST_SECONDS = 0.005
 """For one caller's new requests in a turn. It is longer, so that they can share a round trip."""
+WAITS_PER_LEVEL = 16
+"""A job drops a level after its first wait, and again at each power of this."""
 THREADS = 4
 """For work that cannot stop midway. An owner uses one at a time."""
 
@@ -43,6 +47,9 @@ class Job:
     cpu_seconds: float = 0
     resumed_at: float = 0
     """The thread's CPU time when the job was last given a turn."""
+    waits: int = 0
+    arrival: int = 0
+    """Its place in the order of jobs' first waits."""
 
 
 current_job: ContextVar[Job] = ContextVar("job")
@@ -66,7 +73,7 @@ class Scheduler:
         if (used := self._used_by(owner)) > SLICE_SECONDS:
             # The first overstates it on a busy machine, and the second after any I/O.
             job.cpu_seconds += min(used, thread_time() - job.resumed_at)
-            await self.wait_turn(owner, job.cpu_seconds)
+            await self.wait_turn(owner, job)
             job.resumed_at = thread_time()
             check_connected()
 
@@ -75,10 +82,10 @@ class Scheduler:
         if self._used_by(caller) > BURST_SECONDS:
             await self.wait_turn(caller)
 
-    async def wait_turn(self, owner: Hashable, cpu_seconds: float = 0) -> None:
+    async def wait_turn(self, owner: Hashable, job: Job | None = None) -> None:
         """Let others run now, whatever is left of the owner's slice."""
         self._end_turn_soon()
-        await self._waiting.add(owner, cpu_seconds)
+        await self._waiting.add(owner, job or Job(owner))
         self._used_by(owner)
 
     async def run_in_thread(self, work: Callable[[], T], owner: Hashable = None) -> T:
@@ -93,7 +100,7 @@ class Scheduler:
             finally:
                 job.cpu_seconds += thread_time() - started
 
-        has_thread = self._waiting_for_thread.add(owner, job.cpu_seconds)
+        has_thread = self._waiting_for_thread.add(owner, job)
         try:
             self._hand_out_threads()
             await has_thread
@@ -130,24 +137,25 @@ class Scheduler:
 
 
 class _FairQueue:
-    """Waiting jobs: owners in rotation, and for each, the job with the least CPU time first."""
+    """Waiting jobs: owners in rotation, and for each, the jobs that have waited least often."""
 
     def __init__(self) -> None:
-        self._by_owner: dict[Hashable, list[tuple[float, int, asyncio.Future[None]]]] = {}
-        self._arrivals = itertools.count()
+        self._by_owner: dict[Hashable, list[tuple[int, int, int, asyncio.Future[None]]]] = {}
+        self._serials = itertools.count(1)
 
-    def add(self, owner: Hashable, cpu_seconds: float) -> asyncio.Future[None]:
+    def add(self, owner: Hashable, job: Job) -> asyncio.Future[None]:
         """A future that is done when this job is released."""
         released = asyncio.get_running_loop().create_future()
-        jobs = self._by_owner.setdefault(owner, [])
-        heapq.heappush(jobs, (cpu_seconds, next(self._arrivals), released))
+        level, serial = math.ceil(math.log(1 + job.waits, WAITS_PER_LEVEL)), next(self._serials)
+        job.waits, job.arrival = job.waits + 1, job.arrival or serial
+        heapq.heappush(self._by_owner.setdefault(owner, []), (level, job.arrival, serial, released))
         return released
 
     def release_next(self, skipping: Container[Hashable] = ()) -> Hashable:
         """Release one job, and return its owner. None if no job was waiting."""
         while owner := next((each for each in self._by_owner if each not in skipping), None):
             jobs = self._by_owner.pop(owner)
-            _, _, released = heapq.heappop(jobs)
+            *_, released = heapq.heappop(jobs)
             if jobs:
                 self._by_owner[owner] = jobs
             if not released.cancelled():

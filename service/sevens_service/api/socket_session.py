@@ -152,7 +152,7 @@ class SocketSession:
             if (text := await self._socket.receive()) is None:
                 return None
             message = _decode(text)
-            request_id, self._job.cpu_seconds = _id_of(message), 0
+            request_id, self._job.waits = _id_of(message), 0
             async with self._sending:
                 try:
                     await self._answer(message, request_id)
