@@ -46,10 +46,19 @@ class Connection:
 
     async def receive(self) -> bytes:
         head = (await self._reader.readuntil(b"\r\n\r\n")).lower()
-        length = int(head.partition(b"content-length:")[2].partition(b"\r\n")[0])
-        body = await self._reader.readexactly(length)
+        if length := head.partition(b"content-length:")[2].partition(b"\r\n")[0]:
+            body = await self._reader.readexactly(int(length))
+        else:
+            body = await self._receive_chunks()
         if not head.startswith(b"http/1.1 2"):
             raise RuntimeError(f"The server refused: {body.decode()}")
+        return body
+
+    async def _receive_chunks(self) -> bytes:
+        body, length = b"", -1
+        while length:
+            length = int(await self._reader.readline(), 16)
+            body += (await self._reader.readexactly(length + 2))[:-2]
         return body
 
     async def receive_until(self, marker: bytes) -> None:

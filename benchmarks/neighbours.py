@@ -5,8 +5,10 @@ import socket
 import struct
 import time
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from datetime import datetime
+from multiprocessing import get_context
 from typing import Any
 
 import msgspec
@@ -138,11 +140,11 @@ NOISES: list[Noise] = [
 ]
 
 
-def slowest_move(ours: Rig, seconds: float, **options: Any) -> float:
-    """The other app plays. It has a thread, so that the noisy caller's work is not in its times."""
+def slowest_move(port: int, seconds: float, options: Json) -> float:
+    """The other app plays. It has a process, so the noisy caller's own work is not in its times."""
 
     async def play() -> float:
-        player, slowest, stop = await connect(ours, "quiet"), 0.0, time.monotonic() + seconds
+        player, slowest, stop = await Connection.open(port), 0.0, time.monotonic() + seconds
         while time.monotonic() < stop:
             player.api_key = "quiet"
             table = await Table.create(player, auto_deal=True, **options)
@@ -165,7 +167,7 @@ def neighbours(seconds: float, rounds: int) -> None:
 
         noisy = asyncio.create_task(keep_going())
         plays = [
-            asyncio.to_thread(slowest_move, ours, seconds, **options)
+            asyncio.wrap_future(players.submit(slowest_move, ours.server.port, seconds, options))
             for options in ({}, {"seats": [{}, {"bot": "expert"}]})
         ]
         slowest = await asyncio.gather(*plays)
@@ -174,6 +176,7 @@ def neighbours(seconds: float, rounds: int) -> None:
         noisy.cancel()
         return slowest
 
+    players = ProcessPoolExecutor(2, get_context("spawn"))
     for store, noises in (("Redis", NOISES), ("SQLite", [bulk_creations, records])):
         for noise in noises:
             with rig(apps=APPS, **({"redis_url": ""} if store == "SQLite" else {})) as ours:

@@ -1,7 +1,7 @@
 """The scheduler, which shares a worker's CPU time between its callers.
 
 Each owner may work for one slice in a turn of the event loop. Past that, its jobs wait, and one
-waiting job runs in each turn, with the owners in rotation. So an owner of 300 jobs gets the same
+waiting job runs every few turns, with the owners in rotation. So an owner of 300 jobs gets the same
 share as an owner of one. One owner's jobs form a multilevel feedback queue: short work goes first,
 and jobs of about the same length run one after another, which suits the processor's cache.
 
@@ -27,6 +27,8 @@ Disconnected: TypeAlias = asyncio.Future[None] | None
 SLICE_SECONDS = 0.002
 BURST_SECONDS = 0.005
 """For one caller's new requests in a turn. It is longer, so that they can share a round trip."""
+TURNS_PER_RELEASE = 4
+"""A move takes about a dozen turns, and would otherwise wait for a slice in each."""
 WAITS_PER_LEVEL = 16
 """A job drops a level after its first wait, and again at each power of this."""
 THREADS = 4
@@ -61,6 +63,7 @@ class Scheduler:
     def __init__(self) -> None:
         self._slice_starts: dict[Hashable, float] = {}
         self._is_turn_ending = False
+        self._turns = itertools.count()
         self._waiting = _FairQueue()
         self._waiting_for_thread = _FairQueue()
         self._on_threads: set[Hashable] = set()
@@ -126,7 +129,9 @@ class Scheduler:
     def _end_turn(self) -> None:
         self._is_turn_ending = False
         self._slice_starts.clear()
-        if self._waiting.release_next():
+        if self._waiting:
+            if next(self._turns) % TURNS_PER_RELEASE == 0:
+                self._waiting.release_next()
             self._end_turn_soon()
 
     def _hand_out_threads(self) -> None:
@@ -142,6 +147,9 @@ class _FairQueue:
     def __init__(self) -> None:
         self._by_owner: dict[Hashable, list[tuple[int, int, int, asyncio.Future[None]]]] = {}
         self._serials = itertools.count(1)
+
+    def __bool__(self) -> bool:
+        return bool(self._by_owner)
 
     def add(self, owner: Hashable, job: Job) -> asyncio.Future[None]:
         """A future that is done when this job is released."""

@@ -137,6 +137,19 @@ def test_a_stream_that_reads_slowly_gets_every_event(server, api):
     assert [json.loads(line[6:]) for line in lines if line[:6] == b"data: "] == host.events()
 
 
+def test_a_long_page_of_events_is_made_as_it_is_read(server, api):
+    host = api.create(auto_deal=True, **LONG_MATCH)
+    events = host.events()[:1000]
+    with connect_narrowly(server) as reader:
+        reader.sendall(f"GET {host.path}/events?limit=1000 HTTP/1.0\r\n\r\n".encode())
+        answer = reader.recv(100)
+        host.delete()
+        answer += b"".join(iter(lambda: reader.recv(4096), b""))
+    page = json.loads(answer.partition(b"\r\n\r\n")[2])
+    assert 100 <= page["next_after"] < len(events)
+    assert (page["events"], page["has_more"]) == (events[: page["next_after"]], True)
+
+
 @pytest.mark.parametrize("flood", ["requests", "pings", "empty messages", "pipelined", "stream"])
 def test_a_caller_who_never_reads_costs_little_memory_and_is_cut_off(hasty, hasty_api, flood):
     host = hasty_api.create(auto_deal=True, **LONG_MATCH)

@@ -1,11 +1,12 @@
 """What has happened: events as pages or as a stream, and the record."""
 
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 
 from flask import Response, request
 from marshmallow import ValidationError
 
 from sevens_engine.events import Event, event_view
+from sevens_service import limits
 from sevens_service.api.framework.context import Caller, caller
 from sevens_service.api.framework.deferred import DeferredResponse, Parts
 from sevens_service.api.framework.responses import (
@@ -17,10 +18,10 @@ from sevens_service.api.framework.responses import (
 from sevens_service.api.framework.smorest import Blueprint, Json
 from sevens_service.api.schemas import requests, responses
 from sevens_service.api.schemas.fields import QueryWhole
-from sevens_service.games.requests import Outcome
 from sevens_service.live.waiters import TooManyWaiters
-from sevens_service.problems import invalid
-from sevens_service.storage import StoreUnavailable
+from sevens_service.problems import Problem, invalid
+from sevens_service.scheduling import CallerGone
+from sevens_service.storage import StoreError, StoreUnavailable
 
 blp = Blueprint(
     "events", __name__, url_prefix="/v1/games", description="Follow a game, and keep its record."
@@ -39,27 +40,14 @@ _LAST_EVENT_ID = {
 @blp.arguments(requests.EventsQuerySchema, location="query")
 @blp.response(200, responses.EventPageSchema, description="A page of events, oldest first.")
 @blp.refuses("token_required", "too_many_waiters")
-async def list_events(query: Json, game_id: str) -> Response:
+def list_events(query: Json, game_id: str) -> Response:
     """List a game's events.
 
     Events hold nothing secret, so only a private game needs a token. With `wait`, the answer is
     held until there is one past `after`.
     """
-    who, after = caller(), query.get("after", 0)
-
-    async def respond(latest: Outcome) -> Response:
-        game = latest.game
-        events = await who.service.repository.read_log(
-            game, after, query.get("limit", requests.PAGE)
-        )
-        next_after = after + len(events)
-        page = {"events": [*map(event_view, events)], "next_after": next_after}
-        return json_response(page | {"has_more": next_after < game.version})
-
-    seen = await who.watch(game_id)
-    return await who.respond_when(
-        lambda latest: latest.game.version > after, seen, query.get("wait"), respond
-    )
+    after, limit = query.get("after", 0), query.get("limit", requests.PAGE)
+    return DeferredResponse(_page(caller(), game_id, after, limit, query.get("wait")))
 
 
 @blp.route("/<game_id>/stream")
@@ -106,6 +94,36 @@ def _resume_from(query: Json) -> int:
         return QueryWhole("").read(last_event_id)
     except ValidationError:
         raise invalid("Last-Event-ID", "Must be the `seq` of an event.") from None
+
+
+async def _page(who: Caller, game_id: str, after: int, limit: int, wait: float | None) -> Parts:
+    """A page of events, in parts, each of which is made once the caller has read the last."""
+    seen = await who.watch(game_id)
+    if wait and seen.game.version <= after:
+        seen = await who.service.waiters.long_poll(
+            who.token, seen, lambda latest: latest.game.version > after, wait
+        )
+    game, end = seen.game, max(after, min(after + limit, seen.game.version))
+
+    async def next_part() -> bytes:
+        nonlocal after
+        count = min(end - after, limits.EVENTS_PER_MESSAGE)
+        events = await who.service.repository.read_log(game, after, count)
+        after += count
+        return to_json([*map(event_view, events)])[1:-1]
+
+    def ending() -> bytes:
+        return b'],"next_after":%d,"has_more":%b}' % (after, to_json(after < game.version))
+
+    opening = b'{"events":[' + await next_part()
+    if after == end:
+        yield CompleteResponse([opening + ending()], content_type="application/json")
+        return
+    yield CompleteResponse([opening], content_type="application/json")
+    with suppress(Problem, StoreError, CallerGone):  # The request for the next page is told why.
+        while after < end:
+            yield b"," + await next_part()
+    yield ending()
 
 
 async def _stream(who: Caller, game_id: str, after: int, is_event_source: bool) -> Parts:

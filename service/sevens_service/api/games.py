@@ -75,7 +75,7 @@ async def get_game(query: Json, game_id: str) -> Response:
         game = latest.game
         return game.is_ready_for(viewer(latest)) if after is None else game.version > after
 
-    async def respond(latest: Outcome) -> Response:
+    def respond(latest: Outcome) -> Response:
         is_app = latest.viewer == SPECTATOR and watch.is_by_its_app(latest.game)
         return json_response(latest.game.app_view() if is_app else latest.game.view(viewer(latest)))
 

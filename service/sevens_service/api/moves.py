@@ -91,7 +91,7 @@ async def _move(game_id: str, move: Move, body: Json, wait: float | None) -> Res
     if not wait:
         return game_response(moved)
 
-    async def respond(latest: Outcome) -> Response:
+    def respond(latest: Outcome) -> Response:
         return json_response(latest.game.view(latest.viewer), replayed=moved.replayed)
 
     # The move is stored, so a failure of the wait alone must not look like a failure of the move.

@@ -184,17 +184,20 @@ def _environ_key(header: bytes) -> str:
 async def _send_async(
     request: web.BaseRequest, exchange: _Exchange, body: AsyncBody
 ) -> web.StreamResponse:
-    """Send a long poll's response whole, or a stream's chunk by chunk."""
+    """Send a response of one chunk whole, and a stream or a longer response chunk by chunk."""
     async with aclosing(body.chunks) as chunks:
-        first = await anext(chunks)
+        chunk: bytes | None = await anext(chunks)
         if ("Content-Type", "text/event-stream") not in exchange.headers:
-            return web.Response(body=first, status=exchange.status, headers=exchange.headers)
+            if not (second := await anext(chunks, None)):
+                return web.Response(body=chunk, status=exchange.status, headers=exchange.headers)
+            chunk, second = b"%b%b" % (chunk, second), None
         response = web.StreamResponse(status=exchange.status, headers=exchange.headers)
         with suppress(ConnectionError):
             await response.prepare(request)
-            await response.write(first)
-            async for chunk in chunks:
+            while chunk is not None:
                 await response.write(chunk)
+                await request.writer.drain()  # aiohttp itself would let 64 KiB gather first.
+                chunk = await anext(chunks, None)
         return response
 
 

@@ -1,6 +1,6 @@
 """What a view needs of the current request: the service, and the caller."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ class Caller:
         until: Callable[[Outcome], bool],
         seen: Outcome,
         seconds: float | None,
-        respond: Callable[[Outcome], Awaitable[Response]],
+        respond: Callable[[Outcome], Response],
         *,
         ignoring: tuple[type[Exception], ...] = (),
     ) -> Response:
@@ -50,13 +50,13 @@ class Caller:
         If the wait fails with one of `ignoring`, the response is to the game as already seen.
         """
         if not seconds or until(seen):
-            return await respond(seen)
+            return respond(seen)
 
         async def wait_and_respond() -> Response:
             waiters, latest = self.service.waiters, seen
             with suppress(*ignoring):
                 latest = await waiters.long_poll(self.token, seen, until, seconds)
-            return await respond(latest)
+            return respond(latest)
 
         return DeferredResponse.of(wait_and_respond)
 
