@@ -3,8 +3,8 @@
 import gc
 import sys
 
-OBJECTS_PER_COLLECTION = 50_000
-"""At Python's usual 700, collecting garbage takes a quarter of a batch's CPU."""
+OBJECTS_PER_COLLECTION = 10_000
+"""At Python's usual 700, collecting takes a quarter of a batch's CPU. More makes long pauses."""
 GIL_SWITCH_SECONDS = 0.0005
 """How long a bot's search, on its thread, may keep the event loop waiting for the GIL."""
 
@@ -12,5 +12,5 @@ GIL_SWITCH_SECONDS = 0.0005
 def tune_interpreter() -> None:
     """Call it once the long-lived objects have been made."""
     gc.freeze()
-    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    gc.set_threshold(OBJECTS_PER_COLLECTION, 1, 100)
     sys.setswitchinterval(GIL_SWITCH_SECONDS)

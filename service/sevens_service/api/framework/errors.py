@@ -32,9 +32,11 @@ def error_response(error: Exception, environ: WSGIEnvironment) -> Response:
 
 
 def log_fields(error: Exception, problem: Problem) -> dict[str, str]:
-    """What the log says of an error."""
+    """What the log says of an error, which is then done with."""
     if problem.code == "internal_error":
         return {"code": problem.code, "error": describe(error)}
+    # A traceback and its frames are a cycle. A flood of them would make long collections.
+    error.__traceback__ = error.__context__ = None
     if isinstance(error, StoreUnavailable):
         # Redis quotes a command's arguments after this, when it does not know the command.
         return {"code": problem.code, "error": str(error).partition(", with args")[0]}
