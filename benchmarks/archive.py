@@ -35,6 +35,7 @@ from tests.harness.processes import SEVENS, Program, Redis, Server, clean_enviro
 
 APPS = "[app]\nkeys = ['key']\n"
 SAMPLES = 50
+READS_PER_ROUND = 40
 RESULTS_PER_USER = 10
 """So with four players, each user is in 40."""
 
@@ -214,7 +215,7 @@ def fill_archive(url: str, count: int) -> None:
     ]
     numbers = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < :count)"
     results = """
-        INSERT INTO sevens_results SELECT 'app', i, 'game' || i, 0, 'room' || i % 100, 'spring',
+        INSERT INTO sevens_results SELECT 'app', i, 'game' || i, 0, 'room' || (i % 100), 'spring',
         :result, :record, :names, :skills FROM n
     """
     mentions = f"""
@@ -262,7 +263,7 @@ def reads(count: int) -> dict[str, tuple[Any, bytes, int]]:
 async def time_for_a_read(port: int, new_path: Any, field: bytes, times: int) -> float:
     connection, taken = await Connection.open(port), []
     connection.api_key = "key"
-    for _ in range(40):
+    for _ in range(READS_PER_ROUND):
         started = time.monotonic()
         connection.send("GET", f"/v1/{new_path()}")
         if (await connection.receive()).count(field) != times:
@@ -282,21 +283,22 @@ def many_results(seconds: float, rounds: int, count: int = 1_000_000) -> None:
             os.sync()
             with ExitStack() as stack:
                 with on_cores(0):
-                    ports = [
-                        stack.enter_context(Server(apps=APPS, **p.settings)).port for p in pair
-                    ]
+                    servers = [stack.enter_context(Server(apps=APPS, **p.settings)) for p in pair]
                 for name in reads(count):
+                    cpu_seconds = servers[1].cpu_seconds() + pair[1].cpu_seconds()
                     pairs = [
                         [
-                            uvloop.run(time_for_a_read(port, *reads(size)[name]))
-                            for port, size in zip(ports, sizes, strict=True)
+                            uvloop.run(time_for_a_read(server.port, *reads(size)[name]))
+                            for server, size in zip(servers, sizes, strict=True)
                         ]
                         for _ in range(rounds)
                     ]
+                    cpu_seconds = servers[1].cpu_seconds() + pair[1].cpu_seconds() - cpu_seconds
                     row(
                         f"{name}, of {count:,}, on {pair[0].name}",
                         f"{1000 * median(own for _, own in pairs):.1f} ms",
-                        f"{ratio([own / base for base, own in pairs])} that of {sizes[0]:,}",
+                        f"{ratio([own / base for base, own in pairs])} that of {sizes[0]:,};"
+                        f" {1000 * cpu_seconds / rounds / READS_PER_ROUND:.1f} ms of CPU",
                     )
 
 
