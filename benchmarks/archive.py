@@ -302,11 +302,12 @@ def many_results(seconds: float, rounds: int, count: int = 1_000_000) -> None:
                     )
 
 
-def transfer(seconds: float, rounds: int, count: int = 100_000) -> None:
+def transfer(seconds: float, rounds: int) -> None:
     """An app's finished games, each with four users and a key for every move. Then results."""
-    for noun, content in ("games", copies_of_games(count)), ("results", copies_of_results(count)):
+    kinds = ("games", copies_of_games, 100_000), ("results", copies_of_results, 20_000)
+    for noun, copies, count in kinds:
         with tempfile.TemporaryDirectory() as folder, places() as both:
-            path = write_export(Path(folder, noun), content)
+            path = write_export(Path(folder, noun), copies(count))
             row(f"A file of {count:,} {noun}", f"{path.stat().st_size / 1e6:.0f} MB")
             for place in both:
                 for command in ("import", "export"):
