@@ -56,9 +56,8 @@ class GameImporter:
             *{each.game.id: each for each in arrivals if each.line.expires_at > now}.values()
         ]
         for _ in range(ATTEMPTS):
-            if not waiting:
+            if not (waiting := waiting and await self._try_adding(waiting, eraser)):
                 return
-            waiting = await self._try_adding(waiting, eraser)
         raise StoreUnavailable("its games keep changing")
 
     async def erase_stored(self, eraser: Eraser) -> None:
