@@ -191,7 +191,10 @@ def archive_moves(seconds: float, rounds: int) -> None:
             ("in games of one hand, archiving included", rated_game()),
         ):
             pairs = [
-                [each.moves_a_cpu_second(play, TABLES, seconds) for each in (without, with_archive)]
+                [
+                    each.moves_per_cpu_second(play, TABLES, seconds)
+                    for each in (without, with_archive)
+                ]
                 for _ in range(rounds)
             ]
             cost = 1e6 / median(own for _, own in pairs)
