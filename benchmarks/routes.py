@@ -174,7 +174,7 @@ def time_python(sevens: Sevens, call: Call) -> float:
 
 
 def routes(seconds: float, rounds: int) -> None:
-    with rig(api_keys=KEY, rate_limit="1000000/second") as ours:
+    with rig(apps=f"app.keys = ['{KEY}']", rate_limit="1000000/second") as ours:
         server, sevens = Http(ours.server.port), Sevens(ours.server.url, api_key=KEY)
         command = ["node", Path(__file__).with_suffix(".mjs"), ours.server.url, KEY]
         with subprocess.Popen(command, stdin=-1, stdout=-1, text=True, bufsize=1) as node:

@@ -50,7 +50,7 @@ class Person(NamedTuple):
     resigned: bool = False
     gone_at: int | None = None
     """In a game with presence: since when the seat has not been connected."""
-    connections: Sequence[str] = ()
+    connections: tuple[str, ...] = ()
     """The ids under which workers hold the seat connected."""
     is_absent: bool = False
     """Whether it is away because it was not connected, and not by anyone's choice."""

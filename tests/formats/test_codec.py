@@ -124,7 +124,7 @@ def games_for(players):
         reserved=st.booleans(),
         resigned=st.booleans(),
         gone_at=st.none() | times,
-        connections=st.just(()) | st.lists(st.text(), min_size=1),
+        connections=st.lists(st.text()).map(tuple),
         is_absent=st.booleans(),
         timeouts_in_a_row=small,
         has_moved=st.booleans(),

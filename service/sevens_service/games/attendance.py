@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 from sevens_engine import Occupant
@@ -12,6 +13,8 @@ from sevens_engine.views import DEFAULT_PERSON, Person
 
 TIMEOUTS_TO_RESIGN = 3
 """In a ranked game, so many in a row."""
+
+_gone_at = attrgetter("gone_at")
 
 
 class Countdown(NamedTuple):
@@ -62,7 +65,9 @@ class AttendedTable(Table):
     def absence_deadlines(self) -> dict[int, Millis]:
         """When each seat that is not connected is to be opened, marked away or resigned."""
         seconds, status = self.options.absence_seconds, self.match.status
-        if not seconds or status == "finished" or (status == "waiting" and not self.is_quick_match):
+        if not seconds or not any(map(_gone_at, self.people)):
+            return {}
+        if status == "finished" or (status == "waiting" and not self.is_quick_match):
             return {}
         is_final = self.options.ranked or status == "waiting"
         return {
@@ -75,7 +80,7 @@ class AttendedTable(Table):
         self, seat: int, connections: Sequence[str], gone_at: Millis | None, now: Millis
     ) -> None:
         person = self.people[seat]
-        self.people[seat] = person._replace(connections=connections or (), gone_at=gone_at)
+        self.people[seat] = person._replace(connections=tuple(connections), gone_at=gone_at)
         self.presence_changes += 1
         self.update_countdown(now)
 
@@ -148,10 +153,9 @@ class AttendedTable(Table):
                 self.resign(mover, at)
 
     def next_timer(self) -> Millis | None:
-        if not self.options.absence_seconds:
+        if not (absences := self.options.absence_seconds and self.absence_deadlines()):
             return super().next_timer()
-        timers = super().next_timer(), *self.absence_deadlines().values()
-        return min(filter(None, timers), default=None)
+        return min(filter(None, (super().next_timer(), *absences.values())))
 
     def has_passed_deadline(self, now: Millis) -> bool:
         return super().has_passed_deadline(now) or self._absent_seat(now) is not None
@@ -173,7 +177,7 @@ class AttendedTable(Table):
 
     def _absent_seat(self, now: Millis) -> int | None:
         """The seat whose absence ran out first, if any has."""
-        if not self.options.absence_seconds:
+        if not (absences := self.options.absence_seconds and self.absence_deadlines()):
             return None
-        overdue = [(at, seat) for seat, at in self.absence_deadlines().items() if at <= now]
+        overdue = [(at, seat) for seat, at in absences.items() if at <= now]
         return min(overdue)[1] if overdue else None

@@ -164,7 +164,7 @@ def encode_game(game: Game) -> bytes:
     stored.roster = game.roster
     stored.pending_result = game.pending_result
     if game.people.count(DEFAULT_PERSON) < len(game.people):
-        stored.people = [*map(changed_fields, game.people)]
+        stored.people = [*map(_changed_person, game.people)]
     if hand:
         stored.hand = StoredHand(
             hand.opener, hand.held, hand.passes_left, hand.layout, hand.history, hand.stacked
@@ -261,7 +261,7 @@ def _game_from(game_id: str, stored: StoredGame) -> Game:
         stored.patience_deadline,
         Start(**stored.start) if stored.start else None,
         stored.turn_restarted,
-        people=[Person(**person) for person in stored.people] if stored.people else [],
+        people=[*map(_person_from, stored.people)],
         version=stored.version,
         id=game_id,
         secret=stored.secret,
@@ -285,6 +285,11 @@ def _game_from(game_id: str, stored: StoredGame) -> Game:
         roster=stored.roster,
         pending_result=stored.pending_result,
     )
+
+
+def _person_from(fields: Fields) -> Person:
+    fields["connections"] = tuple(fields.get("connections", ()))
+    return Person(**fields)
 
 
 def _implied_countdown(stored: StoredGame) -> Countdown | None:
@@ -343,3 +348,4 @@ def _entry_checksum(body: bytes, seq: int) -> bytes:
 _occupant = lru_cache(maxsize=4096)(Occupant)
 _house_rules = lru_cache(maxsize=1024)(HouseRules)
 _changed_occupant = lru_cache(maxsize=4096)(changed_fields)
+_changed_person = lru_cache(maxsize=4096)(changed_fields)

@@ -94,9 +94,9 @@ class Indexer:
 
     def update_for(self, game: Game, before: Game | None) -> IndexUpdate | None:
         """What must be written before this game replaces that version of it, if anything."""
-        if not (game.deadline or game.start or game.app or game.options.absence_seconds):
+        if not ((timer := game.next_timer()) or game.app):
             return None
-        tasks, timer, lists = {}, game.next_timer(), lists_of(game)
+        tasks, lists = {}, lists_of(game)
         old_lists = lists_of(before) if before else frozenset()
         if game.roster.aliases and (not before or game.roster != before.roster):
             lists |= alias_lists_of(game) - (alias_lists_of(before) if before else frozenset())

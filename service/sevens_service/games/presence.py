@@ -100,8 +100,8 @@ class Presence:
 
     async def attend_newcomers(self, game: Game, now: Millis) -> None:
         """Taking a seat counts as a request, and so does creating the game with it."""
-        for seat in game.seats_of_people():
-            if not game.people[seat].connections and not game.people[seat].gone_at:
+        for seat, person in enumerate(game.people):
+            if not person.connections and not person.gone_at and seat in game.seats_of_people():
                 await self.attend(game, seat, now)
 
     @contextmanager

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import Context
 
+from sevens_engine.views import Person
 from sevens_service.games.handler import Handler
 from sevens_service.games.presence import Presence
 from sevens_service.games.requests import GameRequest
@@ -20,6 +21,7 @@ def attending(presence: Presence, handler: Handler, waiter: Waiter, token: str) 
     assert isinstance(waiter.viewer, int)
     feed, grant = waiter.feed, waiter.game.grant(waiter.viewer)
     reconnecting: asyncio.Task[None] | None = None
+    checked: list[Person] = []
 
     def is_missing() -> bool:
         game = max(waiter.game, feed.game, key=lambda each: each.revision)
@@ -34,7 +36,10 @@ def attending(presence: Presence, handler: Handler, waiter: Waiter, token: str) 
             await asyncio.sleep(RETRY_SECONDS)
 
     def check() -> None:
-        nonlocal reconnecting
+        nonlocal reconnecting, checked
+        if feed.game.people == checked:
+            return
+        checked = feed.game.people
         if (not reconnecting or reconnecting.done()) and is_missing():
             reconnecting = asyncio.create_task(reconnect(), context=Context())
 

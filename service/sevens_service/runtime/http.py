@@ -186,18 +186,18 @@ async def _send_async(
 ) -> web.StreamResponse:
     """Send a response of one chunk whole, and a stream or a longer response chunk by chunk."""
     async with aclosing(body.chunks) as chunks:
-        chunk: bytes | None = await anext(chunks)
+        chunk = await anext(chunks)
         if ("Content-Type", "text/event-stream") not in exchange.headers:
-            if not (second := await anext(chunks, None)):
+            size = len(chunk)
+            if len(chunk := chunk + await anext(chunks, b"")) == size:
                 return web.Response(body=chunk, status=exchange.status, headers=exchange.headers)
-            chunk, second = b"%b%b" % (chunk, second), None
         response = web.StreamResponse(status=exchange.status, headers=exchange.headers)
         with suppress(ConnectionError):
             await response.prepare(request)
-            while chunk is not None:
+            while chunk:
                 await response.write(chunk)
                 await request.writer.drain()  # aiohttp itself would let 64 KiB gather first.
-                chunk = await anext(chunks, None)
+                chunk = await anext(chunks, b"")
         return response
 
 
