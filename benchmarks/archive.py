@@ -80,8 +80,10 @@ def rated_game(**options: Any) -> Play:
         connection.api_key = "key"
         users = random.sample(range(1000), 4)
         seats = [{"user_id": f"u{user}", "name": f"Player {user}"} for user in users]
-        game = {"seats": seats, "auto_deal": True, "leaderboard": "spring", "tag": "room"}
-        return await (await Table.create(connection, **game, **options)).play_hand(connection)
+        game = {"seats": seats, "leaderboard": "spring", "tag": "room"}
+        table = await Table.create(connection, **game, **options)
+        await table.deal(connection)
+        return await table.play_hand(connection)
 
     return play
 
