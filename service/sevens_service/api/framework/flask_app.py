@@ -15,5 +15,6 @@ class PathOnlyFlask(Flask):
     def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
         if request is None:
             return None
-        prefix, path = request.root_path, request.path
-        return MapAdapter(self.url_map, "", prefix, "", "http", path, request.method)
+        host, prefix = request.environ.get("HTTP_HOST", ""), request.root_path
+        scheme, path = request.scheme, request.path
+        return MapAdapter(self.url_map, host, prefix, "", scheme, path, request.method)
