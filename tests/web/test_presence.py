@@ -113,3 +113,13 @@ def test_a_bot_never_wins_under_a_persons_name(player, api):
         (lambda game: game.change_seat(0, bot="expert"), "North (bot) wins the game"),
     ]:
         expect(player.watch(won_by_seat_0(take_over)).heading(headline)).to_be_visible()
+
+
+def test_a_hand_stays_its_winners_when_a_bot_takes_the_seat_afterwards(player, api):
+    game = red_against_black(api, rules={"hands_to_win": 2})
+    game.play_hand()
+    expect(player.sit(game, 1).heading("North wins hand 1")).to_be_visible()
+
+    player.catch_up(ok(game.change_seat(0, bot="random", name=None))["game"]["version"])
+
+    expect(player.heading("North wins hand 1")).to_be_visible()

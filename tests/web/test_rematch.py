@@ -107,6 +107,7 @@ def test_the_room_shows_who_has_come_and_nobody_is_told_of_a_seat_that_has_gone(
     ok(game.seat(3).rematch())
 
     expect(roster.nth(1)).to_contain_text("Open seat")
+    expect(north.notice).to_have_text("East will not be playing.")
     expect(roster.filter(has_text="Invited")).to_contain_text(["South"])
     north.button("Start with 2").click()
     expect(north.heading("Start without South?")).to_be_visible()
@@ -120,6 +121,8 @@ def test_the_room_shows_who_has_come_and_nobody_is_told_of_a_seat_that_has_gone(
     south, west = east.sit(game, 2), north.sit(game, 3)
     expect(south.text("You have no seat in this rematch.")).to_be_visible()
     expect(west.button("Go to the rematch")).to_be_visible()
+    south.open(f"#game={game.view()['next_game_id']}")
+    expect(south.notice).to_have_text("You have no seat in this rematch.")
 
 
 def test_a_game_that_ends_by_resignation_says_so_and_has_a_rematch(player, api):

@@ -3,10 +3,10 @@
 import sqlite3
 from contextlib import closing
 
-import httpx
 import pytest
 from playwright.sync_api import expect
 
+from tests.harness.api import Api, Caller, first_legal, ok
 from tests.harness.processes import ROOT, Program, clean_environment, eventually, free_port
 from tests.web.player import PHONE
 
@@ -71,16 +71,20 @@ def test_two_users_queue_play_a_ranked_game_and_see_it_in_their_history(sign_in,
     go_to_table(south, "Find an opponent")
     expect(south.hand).to_have_count(26)
     assert south.page.evaluate("document.documentElement.scrollHeight") == PHONE["height"]
-    game = f"{site.service_url}/v1/games/{south.page.url.rpartition('/')[2]}"
 
-    with httpx.Client(trust_env=False) as http:
-        view = http.get(game).json()
+    with Api(site.service_url) as api:
+        game = Caller(api, south.page.url.rpartition("/")[2])
+        view = game.view()
         assert view["ranked"]
         while view["status"] == "playing":
             player = players[view["seats"][view["turn"]]["name"]]
-            player.catch_up(view["version"])
-            player.screen.locator(".fits").first.tap()
-            view = http.get(game, params={"after": view["version"], "wait": 30}, timeout=40).json()
+            if len(view["moves"]) < 4:
+                player.catch_up(view["version"])
+                player.screen.locator(".fits").first.tap()
+            else:  # It is quicker with the page's token.
+                seat = game.holding(player.page.locator("sevens-table").get_attribute("token"))
+                ok(seat.move(first_legal(seat.view())))
+            view = game.view(after=view["version"], wait=30)
 
     winner = view["seats"][view["winner"]]["name"]
     for name, player in players.items():

@@ -13,6 +13,7 @@
  * @property {string} [seat] Your seat's token.
  * @property {string} [host] The host's, if you created the game.
  * @property {Place} [place]
+ * @property {boolean} [readAsSpectator] It has presence, and a spectator may read it.
  * @property {Attempt} [joining]
  * @property {boolean} [queued] You came to it by quick match.
  * @property {boolean} [sawResult]

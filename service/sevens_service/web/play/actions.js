@@ -1,7 +1,7 @@
 /** The requests behind the table's buttons. Each shows a notice if it fails, and never rejects. */
 
 import { eventsBetween, handleOn, isProblem } from "../client/sevens.js";
-import { savedGame, saveName } from "../client/storage.js";
+import { savedGame, saveGame, saveName } from "../client/storage.js";
 import { t } from "../texts/texts.js";
 import { clearRefusal, refuse, report } from "../ui/notices.js";
 import { cancelUndoable, unlessUndone } from "../ui/undo.js";
@@ -212,6 +212,8 @@ export class Actions {
         ({ id } = earlier[earlier.length - 1]);
       }
       await handleOn(id, savedGame(id).seat).declineRematch();
+      // The front page cannot look into a private rematch to see that it was declined.
+      if (rematch.private) saveGame(id, { settled: true });
       this.#visit.loseRematchSeat();
     });
   }

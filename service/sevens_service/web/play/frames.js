@@ -67,6 +67,7 @@ function after(event, before, latest) {
         seat.cards &&= seat.cards.filter((card) => card !== event.card);
         seat.card_count--;
       }
+      seat.missed_turns += Number(event.timed_out);
       game.moves.push(event.card ?? "pass");
       game.turn = seat.card_count ? (event.seat + 1) % game.seats.length : null;
       break;

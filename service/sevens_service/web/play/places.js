@@ -1,9 +1,9 @@
 /**
- * Finds your seat in a game without using its token. A request with the token would count as
- * being at the table, and would end a bot's cover.
+ * Finds your seat in a game without using its token. In a game with presence, a request with the
+ * token would count as being at the table, and would end a bot's cover.
  */
 
-import { eventsBetween, handleOn, isProblem } from "../client/sevens.js";
+import { eventsBetween, handleOn } from "../client/sevens.js";
 import { savedGame, saveGame } from "../client/storage.js";
 
 /** @import { Place } from "../client/storage.js" */
@@ -13,9 +13,12 @@ import { savedGame, saveGame } from "../client/storage.js";
  * Saves where the holder of the saved token sits.
  * @param {Game} game As that seat sees it.
  */
-export function notePlace({ id, you, version }) {
+export function notePlace({ id, you, version, absence_seconds, private: isPrivate }) {
   if (you === null || savedGame(id).place?.seat === you) return;
-  saveGame(id, { place: { seat: you, version } });
+  saveGame(id, {
+    place: { seat: you, version },
+    readAsSpectator: Boolean(absence_seconds) && !isPrivate,
+  });
 }
 
 /**
@@ -48,18 +51,14 @@ export async function placeIn({ seat, version }, game, signal, events = []) {
  * @returns {Promise<Game>}
  */
 export async function lookAt(gameId, firstSeat, signal) {
-  const { seat: token, place } = savedGame(gameId);
-  try {
-    const game = await handleOn(gameId).view({ signal });
-    if (!token || (place && game.absence_seconds)) {
-      const now = await placeIn(place ?? { seat: firstSeat, version: 0 }, game, signal);
-      if (place && now.version > place.version) saveGame(gameId, { place: now });
-      return { ...game, you: now.seat };
-    }
-  } catch (error) {
-    if (!token || !isProblem(error, "token_required")) throw error;
+  const { seat: token, place, readAsSpectator } = savedGame(gameId);
+  if (token && !(place && readAsSpectator)) {
+    const game = await handleOn(gameId, token).view({ signal });
+    notePlace(game);
+    return game;
   }
-  const game = await handleOn(gameId, token).view({ signal });
-  notePlace(game);
-  return game;
+  const game = await handleOn(gameId).view({ signal });
+  const now = await placeIn(place ?? { seat: firstSeat, version: 0 }, game, signal);
+  if (place && now.version > place.version) saveGame(gameId, { place: now });
+  return { ...game, you: now.seat };
 }

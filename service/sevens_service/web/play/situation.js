@@ -1,6 +1,6 @@
 /** Questions about a view that several screens ask. */
 
-/** @import { Game, GameEvent, HouseRules } from "../client/types.js" */
+/** @import { Game, GameEvent, HouseRules, Seat } from "../client/types.js" */
 
 /** How long a table waits for someone before the others may go on. */
 export const PATIENCE_SECONDS = 60;
@@ -72,6 +72,21 @@ export function hasLeftToABot({ type, seat }, before, after) {
   if (type !== "seat_changed" || seat === null || seat === before.you) return false;
   return Boolean(after.seats[seat].bot) && !before.seats[seat].bot && !before.seats[seat].open;
 }
+
+/**
+ * Whether an event opened a seat that was reserved.
+ * @param {GameEvent} event
+ * @param {Game} before
+ */
+export const hasDeclined = ({ type, seat, occupant }, before) =>
+  type === "seat_changed" && occupant.open && before.seats[seat].reserved;
+
+/**
+ * Whether a bot has been playing a person's cards.
+ * @param {Seat} seat
+ */
+export const isPlayedByBot = ({ resigned, away, missed_turns }) =>
+  resigned || (away && missed_turns > 0);
 
 /**
  * Whether nobody has dealt or moved between two views. Seats may have changed.

@@ -261,6 +261,7 @@ export default {
   "event.back": "{name} ist zurück.",
   "event.back.you": "Du bist zurück.",
   "event.left": "{name} ist gegangen. Ein Bot hat den Platz übernommen.",
+  "event.declined": "{name} spielt nicht mit.",
   "event.opened": "Platz {seat} ist frei.",
   "event.botSat": "Ein Bot sitzt auf Platz {seat}.",
   "event.clockRestarted": "Der Server war weg, daher läuft die Zeit neu.",

@@ -264,6 +264,7 @@ export default {
   "event.back": "{name} is back.",
   "event.back.you": "You are back.",
   "event.left": "{name} has left, and a bot has taken the seat.",
+  "event.declined": "{name} will not be playing.",
   "event.opened": "Seat {seat} is open.",
   "event.botSat": "A bot took seat {seat}.",
   "event.clockRestarted": "The server was away, so this turn’s clock has started again.",

@@ -262,6 +262,7 @@ export default {
   "event.back": "{name} ha vuelto.",
   "event.back.you": "Has vuelto.",
   "event.left": "{name} se ha ido y un bot ocupa su asiento.",
+  "event.declined": "{name} no va a jugar.",
   "event.opened": "El asiento {seat} está libre.",
   "event.botSat": "Un bot ocupó el asiento {seat}.",
   "event.clockRestarted": "El servidor falló, así que el reloj se reinició.",

@@ -248,6 +248,7 @@ export default {
   "event.back": "{name}が戻りました。",
   "event.back.you": "席に戻りました。",
   "event.left": "{name}が退席し、ボットが席に着きました。",
+  "event.declined": "{name}は参加しません。",
   "event.opened": "席{seat}が空きました。",
   "event.botSat": "ボットが席{seat}に着きました。",
   "event.clockRestarted": "サーバーが停止していたため、持ち時間を戻しました。",

@@ -7,6 +7,7 @@ import {
   areYouAway,
   areYouInvited,
   haveYouResigned,
+  isPlayedByBot,
   isYourTurn,
   peopleIn,
 } from "../play/situation.js";
@@ -24,7 +25,9 @@ const PRIMARY = { class: "button primary" };
 
 /** @param {Game} game */
 export const haveYouWon = (game) =>
-  game.status === "finished" && game.winner === game.you && !haveYouResigned(game);
+  game.status === "finished" &&
+  game.winner === game.you &&
+  !isPlayedByBot(game.seats[game.you ?? 0]);
 
 /**
  * @param {HTMLElement} sheet
@@ -34,12 +37,17 @@ export const haveYouWon = (game) =>
  */
 export function updateResult(sheet, game, rematch, actions) {
   const result = game.ended_by === "resignation" ? null : game.last_hand;
-  sheet.classList.toggle("triumph", haveYouWon(game));
-  updateChildren(find(".last-card", sheet), result ? [drawCard(result.last_card)] : []);
-  setText(find("h2", sheet), winnerText(game));
-  setText(find("header p", sheet), ending(game, result));
-  updateChildren(find(".score-sheet", sheet), result ? [drawScores(game, result)] : []);
   const finished = game.status === "finished";
+  // Seats can change between hands, and the credit stays with whoever played.
+  const ending = `${game.hand_number} ${game.status}`;
+  if (sheet.dataset.ending !== ending) {
+    sheet.dataset.ending = ending;
+    sheet.classList.toggle("triumph", haveYouWon(game));
+    setText(find("h2", sheet), winnerText(game));
+    setText(find("header p", sheet), endingText(game, result));
+  }
+  updateChildren(find(".last-card", sheet), result ? [drawCard(result.last_card)] : []);
+  updateChildren(find(".score-sheet", sheet), result ? [drawScores(game, result)] : []);
   const next = finished ? afterTheGame(game, rematch, actions) : afterTheHand(game, actions);
   // `updateChildren` keeps an equal button, with its handler, so those for another step must differ.
   for (const part of next) part.dataset.step = rematch?.id ?? String(game.hand_number);
@@ -50,11 +58,11 @@ export function updateResult(sheet, game, rematch, actions) {
  * @param {Game} game
  * @param {HandResult | null} result
  */
-function ending(game, result) {
+function endingText(game, result) {
   if (!result) return t("result.resignation");
   const card = cardName(result.last_card);
   if ((game.winner ?? result.winner) === result.winner) return t("result.out", { card });
-  if (game.seats[result.winner].resigned) return t("result.botWentOut", { card });
+  if (isPlayedByBot(game.seats[result.winner])) return t("result.botWentOut", { card });
   return about("result.wentOut", game, result.winner, { card });
 }
 

@@ -1,7 +1,7 @@
 /** The table's screen: draws each frame, and passes the player's input to `Actions`. */
 
 import { mayTakeFocus } from "../play/page.js";
-import { areYouAway, hasLeftToABot, haveYouResigned, isYourTurn } from "../play/situation.js";
+import { areYouAway, hasDeclined, hasLeftToABot, isYourTurn } from "../play/situation.js";
 import { closeReplay } from "../replay/screens.js";
 import { t } from "../texts/texts.js";
 import { throwConfetti } from "./confetti.js";
@@ -81,9 +81,7 @@ export class Table {
     this.#showTitle();
     if (event?.type === "game_ended" && haveYouWon(game)) throwConfetti(this.#root);
     if (isYourTurn(game) && !isYourTurn(before)) closeReplay();
-    const hasResigned = event?.type === "resigned" && !haveYouResigned(game);
-    if (event && (hasResigned || hasLeftToABot(event, before, game)))
-      notify(eventText(event, before, game));
+    if (event && isNotable(event, before, game)) notify(eventText(event, before, game));
     this.#placeFocus();
   }
 
@@ -188,3 +186,14 @@ export class Table {
     this.#placeFocus();
   }
 }
+
+/**
+ * Whether an event is someone else's going, which deserves more than a line in passing.
+ * @param {GameEvent} event
+ * @param {Game} before
+ * @param {Game} game
+ */
+const isNotable = (event, before, game) =>
+  (event.type === "resigned" && event.seat !== game.you) ||
+  hasDeclined(event, before) ||
+  hasLeftToABot(event, before, game);

@@ -1,7 +1,14 @@
 /** Puts a game into words, from the texts of the chosen language. */
 
 import { rankOf, suitOf } from "../play/cards.js";
-import { areYouAway, hasLeftToABot, haveYouResigned, isPaused } from "../play/situation.js";
+import {
+  areYouAway,
+  hasDeclined,
+  hasLeftToABot,
+  haveYouResigned,
+  isPaused,
+  isPlayedByBot,
+} from "../play/situation.js";
 import { duration, isKey, number, t } from "../texts/texts.js";
 
 /** @import { BotName, Card, Game, GameEvent, Occupant, Seat } from "../client/types.js" */
@@ -133,6 +140,7 @@ export function eventText(event, before, game) {
     case "seat_changed":
       if (hasLeftToABot(event, before, game))
         return t("event.left", { name: seatName(before, seat) });
+      if (hasDeclined(event, before)) return t("event.declined", { name: seatName(before, seat) });
       return seatChangeText(game, game.seats[seat], before.seats[seat]);
     case "resigned":
       return about("event.resigned", game, seat);
@@ -191,8 +199,7 @@ export function turnText(game) {
 export function winnerText(game) {
   // On points, the game need not go to the winner of its last hand.
   const winner = game.winner ?? game.last_hand?.winner ?? 0;
-  const { resigned, away } = game.seats[winner];
-  const isCovered = resigned || (away && game.ended_by === "play");
+  const isCovered = isPlayedByBot(game.seats[winner]) && game.ended_by !== "resignation";
   const prize = game.status === "finished" ? "game" : "hand";
   return about(`result.${prize}${isCovered ? ".covered" : ""}`, game, winner, {
     hand: game.hand_number,
