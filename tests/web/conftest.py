@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections import defaultdict
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -62,22 +63,44 @@ def no_sockets(server):
         yield nginx.url
 
 
+@pytest.fixture(scope="module")
+def idle_players():
+    """Those whom an earlier test is done with, by their browser and options."""
+    return defaultdict(list)
+
+
 @pytest.fixture
-def new_player(browser, server):
-    """Makes people. A script error or a breach of the content security policy fails the test."""
+def new_player(browser, server, idle_players):
+    """Makes people. A script error or a breach of the content security policy fails the test.
+
+    Loading the page is most of a test's cost, so a person of the usual kind is used again. Ask for
+    a `fresh` one to change its clock, its network, its sockets or its scripts.
+    """
     players = []
 
-    def new_player(url=server.url, *, hurried=True, tap_delay=False, browser=browser, **options):
-        options = {"viewport": DESKTOP, "reduced_motion": "reduce", "locale": "en-GB"} | options
-        profile = browser.new_context(**options)
-        profile.set_default_timeout(TIMEOUT_MS)
-        players.append(Player(profile, url, hurried=hurried, tap_delay=tap_delay))
-        return players[-1]
+    def new_player(
+        url=server.url, *, fresh=False, hurried=True, tap_delay=False, browser=browser, **options
+    ):
+        is_usual = url == server.url and hurried and not fresh and not tap_delay
+        idle = idle_players[browser, repr(options)] if is_usual else None
+        if idle:
+            player = idle.pop()
+        else:
+            options = {"viewport": DESKTOP, "reduced_motion": "reduce", "locale": "en-GB"} | options
+            profile = browser.new_context(**options)
+            profile.set_default_timeout(TIMEOUT_MS)
+            player = Player(profile, url, hurried=hurried, tap_delay=tap_delay)
+        players.append((player, idle))
+        return player
 
     yield new_player
-    faults = [fault for player in players for fault in player.faults]
-    for player in players:
-        player.profile.close()
+    faults = [fault for player, _ in players for fault in player.faults]
+    for player, idle in players:
+        if idle is None or faults:
+            player.profile.close()
+        else:
+            player.forget_everything()
+            idle.append(player)
     assert faults == []
 
 

@@ -1,6 +1,7 @@
 """A person at the web table, and the deals that the tests give them."""
 
 import json
+import os
 import time
 
 from playwright.sync_api import expect
@@ -24,7 +25,18 @@ HURRY = """{
 NO_TAP_DELAY = """{
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(":root { --tap-delay: 0s !important }");
-    document.adoptedStyleSheets = [sheet];
+    document.adoptedStyleSheets.push(sheet);
+}"""
+
+# With no GPU, the felt's texture and the shadows take a sixth of a test's time.
+PLAIN_FELT = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(`.felt::before, .felt::after { display: none }
+        * { box-shadow: none !important }`);
+    document.adoptedStyleSheets.push(sheet);
+}"""
+CLEAR_NOTICES = """() => {
+    for (const each of document.querySelectorAll("#notice, #announcements")) each.textContent = "";
 }"""
 
 
@@ -43,8 +55,9 @@ class Player:
     def __init__(self, profile, url, *, hurried, tap_delay):
         self.profile, self.url = profile, url
         self.faults, self.sent_by_socket, self.received_by_socket = [], [], []
-        self.expected_errors = []
+        self.expected_errors, self._listeners = [], []
         script = HURRY * hurried + NO_TAP_DELAY * (not tap_delay)
+        script += PLAIN_FELT * ("SEVENS_SCREENSHOTS" not in os.environ)
         profile.add_init_script(f"if (location.href.startsWith({json.dumps(url)})) {{ {script} }}")
         profile.on("weberror", lambda error: self.faults.append(error.error.message))
         profile.on("console", self._note_message)
@@ -66,12 +79,30 @@ class Player:
     def record_requests(self):
         """A list that gains each request from now on."""
         requests = []
-        self.profile.on("request", lambda request: requests.append(request))
+        self._listeners.append(lambda request: requests.append(request))
+        self.profile.on("request", self._listeners[-1])
         return requests
 
-    def open(self, path=""):
+    def open(self, path="#"):
         self.page.goto(f"{self.url}/{path}")
         return self
+
+    def clear_screen(self):
+        """Leave whatever is shown, which costs much less than loading the page again."""
+        self.open("#missing").page.locator(".dead-end").wait_for()
+        self.page.evaluate(CLEAR_NOTICES)
+        return self
+
+    def forget_everything(self):
+        """Become a newcomer again, whose page is already loaded."""
+        for tab in self.profile.pages[1:]:
+            tab.close()
+        while self._listeners:
+            self.profile.remove_listener("request", self._listeners.pop())
+        self.page.unroute_all(behavior="ignoreErrors")
+        self.clear_screen().page.evaluate("localStorage.clear(), sessionStorage.clear()")
+        self.sent_by_socket.clear()
+        self.received_by_socket.clear()
 
     def watch(self, game):
         self.open(f"#game={game.id}")
@@ -83,8 +114,9 @@ class Player:
 
     def remember(self, game, seat=0, *, as_creator=False):
         """Have the tokens that this browser would have kept."""
-        tokens = {"seat": game.seat_tokens[seat]} | ({"host": game.token} if as_creator else {})
-        self.open("web/icon.svg").page.evaluate(
+        tokens = {} if seat is None else {"seat": game.seat_tokens[seat]}
+        tokens |= {"host": game.token} if as_creator else {}
+        self.clear_screen().page.evaluate(
             "([key, value]) => localStorage.setItem(key, value)",
             [f"sevens.game.{game.id}", json.dumps(tokens | {"savedAt": 1000 * time.time()})],
         )

@@ -11,6 +11,11 @@ from tests.harness.processes import Redis, Server
 from tests.web.player import red_against_black
 
 
+@pytest.fixture
+def player(new_player):
+    return new_player(fresh=True)
+
+
 def is_long_poll(request):
     """With a wait that a load balancer's 30 s would not cut."""
     wait = re.search(r"wait=([\d.]+)", request.url)
@@ -173,7 +178,8 @@ def test_a_join_whose_answer_is_lost_takes_one_seat(player, api, reload):
 
 
 def test_with_no_server_play_now_says_so_and_can_be_tried_again(player):
-    player.open().profile.set_offline(True)
+    expect(player.open().button("Play now")).to_be_visible()
+    player.profile.set_offline(True)
     player.button("Play now").click()
     expect(player.notice).to_contain_text("The server cannot be reached")
 

@@ -78,7 +78,7 @@ def embed(new_player, site, instances):
         attributes = {"game-id": game.id} | token | attributes
         markup = " ".join(f'{name}="{html.escape(value)}"' for name, value in attributes.items())
         page = PAGE.format(lang=page_lang, attributes=markup, script=script, service=service)
-        player = new_player(service, viewport={"width": 360, "height": 700})
+        player = new_player(service, fresh=True, viewport={"width": 360, "height": 700})
         player.profile.add_init_script(NO_STORAGE)
         player.expected_errors.append("Framing")
         player.page.goto(f"{site}/?{urlencode({'page': page})}")
@@ -309,7 +309,7 @@ def test_it_takes_the_pages_language_texts_and_colours(embed, api):
 
 
 def test_any_page_can_import_the_client_and_play(new_player, site, server, instances):
-    page = new_player().page
+    page = new_player(fresh=True).page
     page.goto(site)
     status = page.evaluate(
         """async ([withoutCors, url]) => {

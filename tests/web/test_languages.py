@@ -127,7 +127,9 @@ def test_the_browser_chooses_the_language(new_player, api, locale, language, tur
 
 
 @pytest.mark.parametrize("language", TRANSLATIONS)
-def test_each_screen_fits_a_phone(new_player, api, language):
+def test_each_screen_fits_a_phone(new_player, api, language, pytestconfig):
+    if language != "de" and not pytestconfig.option.long:
+        pytest.skip("Without --long, only the language with the longest words.")
     player = new_player(locale=language, viewport=PHONE)
 
     def check(screen, ready, *, after=None):

@@ -14,7 +14,7 @@ def seat_link(game, token):
 
 def test_a_game_continues_on_another_device(new_player, api):
     game = red_against_black(api)
-    phone, laptop = new_player(viewport=PHONE).sit(game), new_player()
+    phone, laptop = new_player(viewport=PHONE).sit(game), new_player(fresh=True)
     requests = laptop.record_requests()
     phone.button("Invite").click()
     phone.answer("Continue on another device")
@@ -87,7 +87,7 @@ def test_a_browser_never_gets_json_for_a_page(player, api):
         expect(player.open(path).button("Play now")).to_be_visible()
     link = seat_link(game, game.seat_tokens[0])
     for path in (quote(link), link.replace("#", "index.html%23"), f"index.html{link}"):
-        expect(player.open("web/icon.svg").open(path).hand).to_have_count(26)
+        expect(player.clear_screen().open(path).hand).to_have_count(26)
         assert player.page.url == f"{player.url}/#game={game.id}"
 
     expect(player.open("tables/7").heading("No such page")).to_be_visible()

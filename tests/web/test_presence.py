@@ -57,9 +57,9 @@ def test_not_even_the_creator_takes_the_time_on_a_players_clock(new_player, api)
 
 def test_the_creator_can_have_a_bot_cover_for_someone_whose_last_turn_ran_out(player, api):
     game = red_against_black(api, turn_seconds=1)
-    player.sit(game, 1, as_creator=True)
+    player.sit(game, None, as_creator=True)
     expect(player.button("Bring in a bot")).to_be_visible()
-    assert game.view()["seats"][0]["missed_turns"] > 0
+    assert all(seat["missed_turns"] for seat in game.view()["seats"])
 
 
 def test_a_page_left_open_steps_away_after_two_turns_have_run_out(player, api):
@@ -110,7 +110,7 @@ def test_a_bot_never_wins_under_a_persons_name(player, api):
     for take_over, headline in [
         (lambda game: game.resign(seat=0), "A bot wins the game in North’s seat"),  # noqa: RUF001
         (lambda game: game.change_seat(0, away=True), "A bot wins the game in North’s seat"),  # noqa: RUF001
-        (lambda game: game.change_seat(0, bot="expert"), "North (bot) wins the game"),
+        (lambda game: game.change_seat(0, bot="expert"), "Bot North wins the game"),
     ]:
         expect(player.watch(won_by_seat_0(take_over)).heading(headline)).to_be_visible()
 

@@ -192,7 +192,8 @@ def test_a_match_on_points_shows_each_seats_score_as_it_stands(player, match):
 
 def test_records_open_however_they_were_joined(player, match, api):
     record = match.record()
-    bulk = api.post("/v1/bulk/records", json={"game_ids": [match.id, match.id, "A" * 22]})
+    other = api.create(seats=[{"bot": "random"}] * 2, auto_deal=True)
+    bulk = api.post("/v1/bulk/records", json={"game_ids": [other.id, match.id, "A" * 22]})
     games = player.open("#replay").page.get_by_label("Game")
     for content, count in (
         (json.dumps(record | {"id": '}"{'}) * 2, 2),
@@ -269,7 +270,7 @@ def test_a_file_that_cannot_be_shown_says_why(player, api):
         "\n" * 100_001 + "{": "over 100,000 lines",
     }
     for content, cause in causes.items():
-        player.open("web/icon.svg").open("#replay")
+        player.clear_screen().open("#replay")
         open_file(player, content.encode())
         expect(player.text(cause)).to_be_visible()
 

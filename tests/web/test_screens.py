@@ -1,6 +1,6 @@
 """Every screen, at each size: axe-core finds nothing, and nothing is cut off or overlaps.
 
-Without `--long` there are three sizes, and axe-core runs at one of them.
+Without `--long` that is at a phone's size, and the fullest table's fit at two more.
 With `SEVENS_SCREENSHOTS` set to a folder, each screen is saved there too.
 """
 
@@ -37,7 +37,9 @@ TOO_WIDE = """() =>
 
 
 def pytest_generate_tests(metafunc):
-    sizes = SIZES if metafunc.config.option.long else ["desktop", "phone", "large-text"]
+    sizes = SIZES if metafunc.config.option.long else ["phone"]
+    if metafunc.function is test_six_seats_in_a_long_match and not metafunc.config.option.long:
+        sizes = ["phone", "desktop", "large-text"]
     metafunc.parametrize("size", sizes)
 
 

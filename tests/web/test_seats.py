@@ -55,7 +55,7 @@ def test_names_stay_text(player, api):
     game.change_seat(1, name=MARKUP, bot="random")
     player.catch_up(game.play_hand()["version"])
 
-    expect(player.heading(f"{MARKUP}")).to_be_visible()
+    expect(player.heading(f"{MARKUP} wins the game")).to_be_visible()
     expect(player.seat(0)).to_contain_text(MARKUP)
     expect(player.page.locator("img")).to_have_count(0)
 
@@ -94,7 +94,8 @@ def test_a_seat_that_changes_hands_leaves_its_player_watching(player, api):
     expect(player.hand).to_have_count(0)
 
 
-def test_the_clock_keeps_the_servers_time(player, api):
+def test_the_clock_keeps_the_servers_time(new_player, api):
+    player = new_player(fresh=True)
     player.page.clock.set_system_time(time.time() + 5 * 3600)
     player.sit(red_against_black(api, turn_seconds=90))
 

@@ -45,7 +45,7 @@ export default {
   "seat.bot.indigo": "Indigo-Bot",
   "seat.bot.plum": "Lila-Bot",
   "seat.bot.lime": "Grün-Bot",
-  "seat.namedBot": "{name} (Bot)",
+  "seat.namedBot": "Bot {name}",
   "seat.covered": "Bot für {name}",
   "seat.covered.you": "Bot für dich",
   "seat.open": "Freier Platz",

@@ -49,7 +49,7 @@ export default {
   "seat.bot.indigo": "Indigo bot",
   "seat.bot.plum": "Plum bot",
   "seat.bot.lime": "Lime bot",
-  "seat.namedBot": "{name} (bot)",
+  "seat.namedBot": "Bot {name}",
   "seat.covered": "Bot for {name}",
   "seat.covered.you": "Bot for you",
   "seat.open": "Open seat",

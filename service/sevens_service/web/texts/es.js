@@ -45,7 +45,7 @@ export default {
   "seat.bot.indigo": "Bot índigo",
   "seat.bot.plum": "Bot malva",
   "seat.bot.lime": "Bot lima",
-  "seat.namedBot": "{name} (bot)",
+  "seat.namedBot": "Bot {name}",
   "seat.covered": "Bot por {name}",
   "seat.covered.you": "Bot por ti",
   "seat.open": "Asiento libre",
