@@ -13,6 +13,11 @@ def seats(view, field):
     return [seat[field] for seat in view["seats"]]
 
 
+def rematch_as_host(host):
+    called = ok(host.rematch())
+    return Caller(host.api, called["game"]["id"], called["token"])
+
+
 @pytest.fixture
 def finished(api):
     host = api.create(players=3, auto_deal=True, turn_seconds=600)
@@ -77,13 +82,34 @@ def test_declining_opens_the_seat(finished):
     assert code(finished.rematch(decline=True)) == "forbidden"
 
 
-def test_a_person_whose_seat_was_dropped_has_none_and_the_rest_keep_theirs(api, finished):
+def test_a_person_whose_seat_was_dropped_has_none_and_the_rest_keep_theirs(finished):
     for seat in (1, 2):
         ok(finished.seat(seat).rematch())
-    called = ok(finished.rematch())
-    ok(Caller(api, called["game"]["id"], called["token"]).deal(open_seats="drop"))
+    ok(rematch_as_host(finished).deal(open_seats="drop"))
     assert code(finished.seat(0).rematch()) == "seat_taken"
     assert ok(finished.seat(2).rematch())["game"]["you"] == 1
+
+
+def test_a_deleted_rematch_is_none_to_decline(finished):
+    ok(finished.seat(1).rematch())
+    rematch_as_host(finished).delete()
+    assert code(finished.seat(0).rematch(decline=True)) == "no_rematch"
+
+
+def test_declining_again_does_not_show_a_private_rematch_in_play(api):
+    host = api.create(players=2, auto_deal=True, private=True)
+    ok(host.resign(seat=0))
+    ok(host.seat(1).rematch())
+    for _ in range(2):
+        ok(host.seat(0).rematch(decline=True))
+    assert ok(rematch_as_host(host).join())["game"]["status"] == "playing"
+    assert code(host.seat(0).rematch(decline=True)) == "no_rematch"
+
+
+def test_a_new_token_for_a_reserved_seat_leaves_it_to_its_person(finished):
+    ok(finished.seat(1).rematch())
+    assert ok(rematch_as_host(finished).change_seat(0, new_token=True))["token"] is None
+    assert ok(finished.seat(0).rematch())["game"]["you"] == 0
 
 
 def test_a_finished_game_does_not_change(finished):

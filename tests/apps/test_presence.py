@@ -81,6 +81,14 @@ def absence_counts_from_the_first_deal(here, elsewhere):
     eventually(lambda: seats(host.view(), "away") == [True, True])
 
 
+def whoever_follows_one_who_left_is_connected(here, elsewhere):
+    host = here.create(players=2, absence_seconds=60)
+    ok(host.seat(1).change_seat(1, open=True))
+    eventually(lambda: seats(host.view(), "connected") == [False, None])
+    time.sleep(1)
+    assert seats(ok(host.join())["game"], "connected") == [False, True]
+
+
 def ask(api, **options):
     seated = ok(api.post("/v1/quick-match", json={"players": 2} | options))
     return Caller(api, seated["game"]["id"], seated["token"])
@@ -102,6 +110,14 @@ def a_quick_match_is_never_dealt_to_a_seat_that_has_gone(here, elsewhere):
     assert ask(here, **wanted).view()["status"] == "playing"
 
 
+def a_deal_that_cannot_happen_opens_no_seat(here, elsewhere):
+    wanted = {"queue": str(uuid4()), "absence_seconds": 600, "players": 3}
+    gone = ask(here, **wanted)
+    eventually(lambda: seats(gone.spectator().view(), "connected") == [False, None, None])
+    assert code(ask(elsewhere, **wanted).deal()) == "seats_open"
+    assert gone.view()["you"] == 0
+
+
 CASES = [
     a_change_makes_no_version_and_reaches_sockets,
     an_absent_seat_is_away_until_it_connects,
@@ -109,8 +125,10 @@ CASES = [
     an_absent_seat_resigns_a_ranked_game,
     a_ranked_game_is_dealt_when_everyone_is_connected,
     absence_counts_from_the_first_deal,
+    whoever_follows_one_who_left_is_connected,
     an_absent_seat_in_a_quick_match_is_opened,
     a_quick_match_is_never_dealt_to_a_seat_that_has_gone,
+    a_deal_that_cannot_happen_opens_no_seat,
 ]
 
 

@@ -128,7 +128,8 @@ class AttendedTable(Table):
     def deal(
         self, hands: Sequence[Sequence[str]] | None, now: Millis, open_seats: str | None = None
     ) -> None:
-        self._open_disconnected_seats(now)
+        if not self.obstacle_to_dealing(open_seats):
+            self._open_disconnected_seats(now)
         super().deal(hands, now, open_seats)
         if self.match.hand_number == 1:
             self.countdown, self.dealt_at = None, now * self.is_quick_match

@@ -123,7 +123,8 @@ class Handler:
     ) -> None:
         """This follows the command, since a new version before it would make the command stale."""
         await self._presence.attend_newcomers(game, now)
-        if grant and viewer == SPECTATOR and (seat := game.seat_of(grant)) is not None:
+        seat = game.seat_of(grant) if grant and viewer == SPECTATOR else None
+        if seat is not None and seat in game.seats_of_people():  # Not one that it has just left.
             await self._presence.attend(game, seat, now)  # It has asked for its seat again.
         if isinstance(viewer, int):
             game.welcome_back(viewer, now)

@@ -119,7 +119,8 @@ class ChangeSeat(Command):
         elif not (viewer == self.seat and handed_over):  # Leaving is never refused.
             sender = str(game.grant(viewer)) if isinstance(viewer, int) else viewer
             _count_change(game, sender, "seat changes from one token")
-        if handed_over or self.new_token:
+        # A reserved seat has no token yet, and a rematch knows its person by the holder.
+        if handed_over or (self.new_token and not person.reserved):
             game.revoke_token(self.seat)
         game.change_seat(self.seat, occupant, now, person)
         return game.grant(answered)

@@ -57,6 +57,8 @@ class _Decline(Command):
 
     def apply(self, game: Game, viewer: Viewer, now: Millis) -> None:
         if (seat := game.seat_of(self.grant)) is None or game.occupants[seat].bot:
+            if game.options.private and game.match.status != "waiting":  # The answer shows it.
+                raise Problem("no_rematch", "The rematch has started without you.")
             return
         if not game.people[seat].reserved:
             raise Problem("no_rematch", "You are seated in the rematch. Leave it there, or resign.")
@@ -102,7 +104,12 @@ class Rematches:
         if not isinstance(seat, int):
             raise Problem("forbidden", "Only a seat may decline. The host opens seats there.")
         decline = _Decline(SeatGrant(seat, _holders_in_rematch(game)[seat]))
-        return await self._handler.execute(GameRequest(game.next_game_id, None, decline))
+        try:
+            return await self._handler.execute(GameRequest(game.next_game_id, None, decline))
+        except Problem as problem:
+            if problem.code != "game_not_found":
+                raise
+            raise Problem("no_rematch", "The rematch has been deleted, or has expired.") from None
 
     async def _start(self, game: Game, caller: Viewer, token: str | None) -> str:
         """Store the next game, link to it, and return its id. Callers who race make one game."""
