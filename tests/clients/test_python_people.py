@@ -98,6 +98,15 @@ def test_a_socket_shows_a_change_of_presence_at_the_same_version(sevens):
     assert gone["version"] == back["version"]
 
 
+def test_a_run_waits_until_everyone_at_a_ranked_game_is_connected(sevens, proxy, pool):
+    game = sevens.create_game(players=2, ranked=True, absence_seconds=3600)
+    eventually(lambda: not game.view()["seats"][1]["connected"])
+    first = pool.submit(game.seat(0).run, first_legal)
+    eventually(lambda: first.done() or proxy.sent("wait="))
+    assert not proxy.sent("/deal")
+    assert game.seat(1).run(first_legal)["winner"] == first.result()["winner"]
+
+
 def test_a_seat_stays_connected_only_during_the_block_and_with_presence(sevens, proxy, monkeypatch):
     for module in (async_game, sync_game):
         monkeypatch.setattr(module, "PRESENCE_SECONDS", 0.02)

@@ -259,9 +259,9 @@ export class Game {
       try {
         view = await game.#advance(view, bot, signal);
       } catch (error) {
-        // Another seat dealt first, or the clock ran out while the bot was thinking.
+        // Another seat dealt first or has just gone, or the clock ran out on the bot.
         const isForbidden = hasCode(error, "forbidden");
-        if (!isForbidden && !hasCode(error, "stale_version")) throw error;
+        if (!isForbidden && !hasCode(error, "stale_version", "seats_open")) throw error;
         view = await game.view({ signal });
         if (isForbidden && !hasResigned(view)) throw error;
       }
@@ -402,10 +402,10 @@ export class Game {
 
   /** Whether this caller has nothing to wait for. */
   #isReady(view: api.Game): boolean {
-    const { status, legal_moves, seats } = view;
+    const { status, legal_moves } = view;
     if (status === "playing") return legal_moves.can_pass || legal_moves.cards.length > 0;
     const mayDeal = this.#canPlay() && !hasResigned(view);
-    return status === "finished" || (mayDeal && !seats.some((seat) => seat.open || seat.reserved));
+    return status === "finished" || (mayDeal && !awaitsAPlayer(view));
   }
 
   #canPlay(): boolean {
@@ -500,6 +500,14 @@ export class Game {
   #send<T>(operation: Operation<T>, signal?: AbortSignal, wait?: number): Promise<T> {
     return this.#sender.send(operation, { auth: this.token, signal, wait });
   }
+}
+
+/** A deal needs every seat taken, and a ranked game's first needs everyone connected. */
+function awaitsAPlayer({ status, ranked, seats }: api.Game): boolean {
+  const needsEveryone = status === "waiting" && ranked;
+  return seats.some(
+    (seat) => seat.open || seat.reserved || (needsEveryone && seat.connected === false),
+  );
 }
 
 function hasResigned({ you, seats }: api.Game): boolean {

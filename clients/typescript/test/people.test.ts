@@ -83,3 +83,13 @@ test("a socket shows a change of presence at the same version", async (t) => {
   for await (const view of socket) if (view.seats[1]!.connected) break;
   assert.equal(game.version, 0);
 });
+
+test("a run waits until everyone at a ranked game is connected", async (t) => {
+  const game = await sevens.createGame({ players: 2, ranked: true, absence_seconds: 3600 });
+  const socket = await game.connect();
+  t.after(() => socket.close());
+  for await (const view of socket) if (!view.seats[1]!.connected) break;
+  const first = game.seat(0).run(firstLegal);
+  await untilSent(`${game.id}.wait=`);
+  assert.equal((await game.seat(1).run(firstLegal)).winner, (await first).winner);
+});

@@ -1860,7 +1860,7 @@ var Game = class _Game {
         view = await game.#advance(view, bot, signal);
       } catch (error) {
         const isForbidden = hasCode(error, "forbidden");
-        if (!isForbidden && !hasCode(error, "stale_version")) throw error;
+        if (!isForbidden && !hasCode(error, "stale_version", "seats_open")) throw error;
         view = await game.view({ signal });
         if (isForbidden && !hasResigned(view)) throw error;
       }
@@ -1984,10 +1984,10 @@ var Game = class _Game {
   }
   /** Whether this caller has nothing to wait for. */
   #isReady(view) {
-    const { status, legal_moves, seats } = view;
+    const { status, legal_moves } = view;
     if (status === "playing") return legal_moves.can_pass || legal_moves.cards.length > 0;
     const mayDeal = this.#canPlay() && !hasResigned(view);
-    return status === "finished" || mayDeal && !seats.some((seat) => seat.open || seat.reserved);
+    return status === "finished" || mayDeal && !awaitsAPlayer(view);
   }
   #canPlay() {
     return Boolean(this.token ?? this.#state.hostToken);
@@ -2069,6 +2069,12 @@ var Game = class _Game {
     return this.#sender.send(operation, { auth: this.token, signal, wait });
   }
 };
+function awaitsAPlayer({ status, ranked, seats }) {
+  const needsEveryone = status === "waiting" && ranked;
+  return seats.some(
+    (seat) => seat.open || seat.reserved || needsEveryone && seat.connected === false
+  );
+}
 function hasResigned({ you, seats }) {
   return you !== null && Boolean(seats[you]?.resigned);
 }

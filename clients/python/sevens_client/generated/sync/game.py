@@ -231,8 +231,9 @@ class Game(Handle):
             try:
                 view = game._advance(view, bot)
             except (Conflict, Forbidden) as refusal:
-                # Another seat dealt first, or the clock ran out while the bot was thinking.
-                if isinstance(refusal, Conflict) and refusal.code != "stale_version":
+                # Another seat dealt first or has just gone, or the clock ran out on the bot.
+                is_race = refusal.code in ("stale_version", "seats_open")
+                if isinstance(refusal, Conflict) and not is_race:
                     raise
                 view = game.view()
                 if isinstance(refusal, Forbidden) and not _has_resigned(view):
@@ -363,10 +364,16 @@ class Game(Handle):
         if view["status"] == "playing":
             return view["legal_moves"]["can_pass"] or bool(view["legal_moves"]["cards"])
         may_deal = self._can_play() and not _has_resigned(view)
-        return view["status"] == "finished" or (may_deal and not any(map(is_empty, view["seats"])))
+        return view["status"] == "finished" or (may_deal and not _awaits_a_player(view))
 
     def _can_play(self) -> bool:
         return bool(self.token or self._host_token)
+
+
+def _awaits_a_player(view: GameView) -> bool:
+    """A deal needs every seat taken, and a ranked game's first needs everyone connected."""
+    needs_everyone = view["status"] == "waiting" and view.get("ranked")
+    return any(is_empty(s) or (needs_everyone and s["connected"] is False) for s in view["seats"])
 
 
 def _has_resigned(view: GameView) -> bool:
