@@ -46,8 +46,10 @@ class Service:
 
         self.outages = outages = Outages(store, clock)
         indexer = Indexer(indexes, settings.apps, clock, has_archive=bool(archive))
-        self.repository = repository = Repository(store, indexer, outages, scheduler, metrics, ttl)
         presence = Presence(indexes, clock)
+        self.repository = repository = Repository(
+            store, indexer, outages, presence, scheduler, metrics, ttl
+        )
         self.handler = handler = Handler(repository, outages, presence, scheduler, clock)
         self.batches = Batches(handler, repository, scheduler, settings.timeouts.batch_cpu)
         self.records = Records(repository, scheduler)

@@ -6,7 +6,10 @@ from uuid import uuid4
 
 import pytest
 
+from sevens_service.clock import system_clock
+from sevens_service.games import presence
 from tests.harness.api import Caller, code, ok
+from tests.harness.in_process import in_process
 from tests.harness.processes import eventually
 from tests.harness.sockets import Socket
 
@@ -147,3 +150,11 @@ def test_presence(running, case):
 
 def test_a_game_without_presence_shows_none(deployment):
     assert seats(deployment.chat.create(players=2).view(), "connected") == [None, None]
+
+
+def test_a_request_that_outlasts_its_seats_connections_leaves_none_connected(tmp_path, monkeypatch):
+    monkeypatch.setattr(presence, "LINGER_MILLIS", 1)
+    with in_process(system_clock, background=True, data_dir=tmp_path) as api:
+        games = [{"absence_seconds": 60, "players": 6}] * 200
+        first = api.host_of(ok(api.post("/v1/bulk/games", json={"games": games}))["results"][0])
+        eventually(lambda: seats(first.view(), "connected") == [False] * 6)

@@ -26,12 +26,12 @@ class FakeClock:
 
 
 @contextmanager
-def in_process(clock, **settings):
+def in_process(clock, *, background=False, **settings):
     """An `Api` that needs no server. Settings are `Settings` fields: name a store among them."""
     assert settings.keys() & {"redis_url", "data_dir"}, "the default store is the user's own"
     service = Service(Settings(log_level="error", **settings), clock=clock)
-    # Its clock is not the servers', so it must take none of their timers.
-    wait_for(service.background.close())
+    if not background:  # Its clock is not the servers', so it must take none of their timers.
+        wait_for(service.background.close())
     wait_for(service.outages.beat())
     transport = httpx.WSGITransport(create_app(service))
     with closing(service), Api("http://127.0.0.1", transport=transport) as api:

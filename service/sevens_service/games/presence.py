@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import count, takewhile
+from typing import TypeAlias
 
 from sevens_engine.events import Millis
 from sevens_engine.views import Viewer
@@ -28,6 +29,17 @@ LINGER_MILLIS = 5000
 """How long a seat stays connected after its last request."""
 REVOKED = "revoked"
 KEPT_SECONDS = 3600
+
+_HoldKey: TypeAlias = tuple[str, SeatGrant | str]
+"""A game's id, and a seat's holder, or a connection that no later request is to share."""
+
+
+def new_connections(game: Game, before: Game | None) -> frozenset[str]:
+    """Those that a game has, and the state that it replaces does not."""
+    if game.presence_changes == (before.presence_changes if before else 0):
+        return frozenset()
+    old = (each for person in (before.people if before else ()) for each in person.connections)
+    return frozenset(each for person in game.people for each in person.connections).difference(old)
 
 
 def lease_name(lease: str) -> str:
@@ -80,8 +92,8 @@ class Presence:
         self._clock = clock
         self._lease: Lease | None = None
         self._renewing = asyncio.Lock()
-        self._holds: dict[tuple[str, SeatGrant], Hold] = {}
-        self._lingering: dict[tuple[str, SeatGrant], Millis] = {}
+        self._holds: dict[_HoldKey, Hold] = {}
+        self._lingering: dict[_HoldKey, Millis] = {}
         """Until when each hold with no waiter lasts, soonest first."""
         self._serials = count()
 
@@ -104,6 +116,14 @@ class Presence:
             if not person.connections and not person.gone_at and seat in game.seats_of_people():
                 await self.attend(game, seat, now)
 
+    def note_stored(self, game: Game, connections: frozenset[str]) -> None:
+        """Hold again any new connection whose hold ended before a slow request had stored it."""
+        for seat, person in enumerate(game.people):
+            hold = self._holds.get((game.id, game.grant(seat)))
+            for connection in connections.intersection(person.connections):
+                if not hold or hold.connection != connection:
+                    self._touch((game.id, connection)).connection = connection
+
     @contextmanager
     def hold(self, game: Game, seat: int) -> Iterator[Hold]:
         """Keep a seat connected while its waiter is open."""
@@ -123,7 +143,7 @@ class Presence:
         ended = [*takewhile(lambda key: self._lingering[key] <= now, self._lingering)]
         for key in ended:
             del self._lingering[key]
-        return [hold for hold in map(self._holds.pop, ended) if hold.lease]
+        return [hold for hold in map(self._holds.pop, ended) if hold.connection]
 
     async def renew(self, *, is_needed: bool) -> None:
         """Renew the lease if that is due. With no seat held and no other need, let it run out."""
@@ -151,7 +171,7 @@ class Presence:
                 self._lease = lease
             return self._lease
 
-    def _touch(self, key: tuple[str, SeatGrant]) -> Hold:
+    def _touch(self, key: _HoldKey) -> Hold:
         hold = self._holds.get(key) or self._holds.setdefault(key, Hold(key[0]))
         if not hold.waiters:
             self._lingering.pop(key, None)

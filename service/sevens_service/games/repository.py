@@ -11,6 +11,7 @@ from sevens_service.games import codec, tokens
 from sevens_service.games.game import Game
 from sevens_service.games.indexing import ARCHIVING, Indexer, IndexUpdate, has_just_finished
 from sevens_service.games.outages import Outages
+from sevens_service.games.presence import Presence, new_connections
 from sevens_service.problems import Problem, game_not_found
 from sevens_service.scheduling import Scheduler
 from sevens_service.storage import (
@@ -50,6 +51,8 @@ class Write(NamedTuple):
     game: Game
     commit: Commit
     indexes: IndexUpdate | None
+    connections: frozenset[str] = frozenset()
+    """The connections that it adds to seats."""
 
 
 class Repository:
@@ -60,6 +63,7 @@ class Repository:
         store: Store,
         indexer: Indexer,
         outages: Outages,
+        presence: Presence,
         scheduler: Scheduler,
         metrics: Metrics,
         ttl: int,
@@ -67,6 +71,7 @@ class Repository:
         self._store = store
         self._indexer = indexer
         self._outages = outages
+        self._presence = presence
         self._scheduler = scheduler
         self._metrics = metrics
         self._ttl = ttl
@@ -154,7 +159,8 @@ class Repository:
         # Cached already, since the store's notification of it may outrun the store's reply.
         self._remember(game, state)
         commit = Commit(game.id, before.state if before else None, state, entries, receipt, ttl)
-        return Write(game, commit, self._indexer.update_for(game, earlier))
+        indexes = self._indexer.update_for(game, earlier)
+        return Write(game, commit, indexes, new_connections(game, earlier))
 
     async def commit(self, write: Write) -> None:
         """A compare-and-set. Raises `Conflict` if another write came first."""
@@ -222,7 +228,9 @@ class Repository:
         else:
             errors = await self._store.commit([write.commit for write in writes])
         stored: list[Event] = []
-        for (game, commit, _), error in zip(writes, errors, strict=True):
+        for (game, commit, _, connections), error in zip(writes, errors, strict=True):
+            if connections and not isinstance(error, Conflict):  # A failed write may have arrived.
+                self._presence.note_stored(game, connections)
             if not error:
                 stored += game.new_events
                 if commit.before is None:
