@@ -153,3 +153,16 @@ def test_the_indexes_shrink_as_games_expire():
         eventually(lambda: listed(api) == [])
         lasting = {b"sevens:register:uptime:{}", list_key("apps", shard_of("chat"))}
         eventually(lambda: set(redis.client.keys()) == lasting, seconds=40)
+
+
+def test_a_reserved_seat_is_in_its_users_list_until_it_is_declined(deployment):
+    chat, guest = deployment.chat, unique()
+    host = chat.create(seats=[{}, {"user_id": guest, "reserved": True}], auto_deal=True)
+    assert listed(chat, user_id=guest, finished=False) == [host.id]
+    seat = host.holding(ok(host.join(user_id=guest))["token"])
+    ok(seat.resign())
+    rematch = ok(host.seat(0).rematch())["game"]["id"]
+    assert listed(chat, user_id=guest, finished=False) == [rematch]
+    ok(seat.rematch(decline=True))
+    assert code(host.change_seat(1, open=True)) == "game_finished"
+    assert listed(chat, user_id=guest) == listed(chat, user_id=guest, finished=True) == [host.id]

@@ -92,6 +92,18 @@ def whoever_follows_one_who_left_is_connected(here, elsewhere):
     assert seats(ok(host.join())["game"], "connected") == [False, True]
 
 
+def a_seat_stays_connected_through_a_new_token_and_dropped_seats(here, elsewhere):
+    host = here.create(seats=[{"open": True}, {}, {}], absence_seconds=600)
+    renewed = host.holding(ok(host.change_seat(2, new_token=True))["token"])
+    with Socket(renewed.through(elsewhere)) as socket:
+        socket.hello()
+        ok(host.deal(open_seats="drop"))
+        until_seats(socket, "connected", [False, True])
+        time.sleep(1)
+        assert seats(host.view(), "connected") == [False, True]
+    eventually(lambda: seats(host.view(), "connected") == [False, False])
+
+
 def ask(api, **options):
     seated = ok(api.post("/v1/quick-match", json={"players": 2} | options))
     return Caller(api, seated["game"]["id"], seated["token"])
@@ -129,6 +141,7 @@ CASES = [
     a_ranked_game_is_dealt_when_everyone_is_connected,
     absence_counts_from_the_first_deal,
     whoever_follows_one_who_left_is_connected,
+    a_seat_stays_connected_through_a_new_token_and_dropped_seats,
     an_absent_seat_in_a_quick_match_is_opened,
     a_quick_match_is_never_dealt_to_a_seat_that_has_gone,
     a_deal_that_cannot_happen_opens_no_seat,
@@ -146,6 +159,16 @@ def running(deployment):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.__name__)
 def test_presence(running, case):
     running[case].result()  # It raises the case's own assertion.
+
+
+@pytest.mark.slow
+def test_a_change_of_presence_sends_no_webhook(deployment):
+    host = deployment.chat.create(seats=[{}, {"open": True}], absence_seconds=600)
+    eventually(lambda: seats(host.view(), "connected") == [False, None])
+    sent = len(eventually(lambda: deployment.receiver.of(host.id)))
+    host.seat(0).view()
+    time.sleep(0.5)
+    assert len(deployment.receiver.of(host.id)) == sent
 
 
 def test_a_game_without_presence_shows_none(deployment):

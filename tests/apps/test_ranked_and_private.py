@@ -97,3 +97,16 @@ def test_a_quick_match_that_needed_a_key_is_not_joined_by_its_id(deployment):
         path = f"/v1/games/{seated['game']['id']}/join"
         for headers in ({}, {"Authorization": f"Bearer {seated['token']}"}):
             assert code(deployment.anonymous.post(path, headers=headers)) == "forbidden"
+
+
+def test_every_way_to_a_new_game_has_the_options(deployment):
+    api = deployment.chat
+    options = {"private": True, "ranked": True, "absence_seconds": 600, "auto_pass": True}
+    bulk = ok(api.post("/v1/bulk/games", json={"games": [{"players": 2} | options]}))
+    host = api.host_of(bulk["results"][0])
+    ok(host.deal())
+    ok(host.resign(seat=0))
+    quick = ok(api.post("/v1/quick-match", json={"queue": str(uuid4())} | options))
+    for view in (host.view(), ok(host.seat(0).rematch())["game"], quick["game"]):
+        assert view.items() >= options.items()
+    assert ok(host.send("/fork"))["game"].items() >= (options | {"ranked": False}).items()
