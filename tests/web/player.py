@@ -4,7 +4,10 @@ import json
 import os
 import time
 
+import pytest
 from playwright.sync_api import expect
+
+only_with_long = pytest.mark.skipif("not config.option.long", reason="It runs with --long.")
 
 DESKTOP = {"width": 1100, "height": 700}
 PHONE = {"width": 360, "height": 640}

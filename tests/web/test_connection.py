@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.harness.api import Api
 from tests.harness.processes import Redis, Server
-from tests.web.player import red_against_black
+from tests.web.player import only_with_long, red_against_black
 
 
 @pytest.fixture
@@ -189,6 +189,7 @@ def test_with_no_server_play_now_says_so_and_can_be_tried_again(player):
     expect(player.hand).to_have_count(13)
 
 
+@only_with_long
 def test_seven_polling_tabs_leave_a_connection_for_a_move(new_player, no_sockets, api):
     game = red_against_black(api)
     player = new_player(no_sockets, hurried=False)

@@ -9,6 +9,7 @@ from tests.harness.processes import Server
 from tests.harness.sockets import Socket
 from tests.operating.test_nginx import Nginx
 from tests.operating.test_wsgi import Gunicorn
+from tests.web.player import only_with_long
 
 LOGIN = {"username": "staging", "password": "hush"}
 
@@ -65,6 +66,9 @@ def test_a_socket_opens_under_the_prefix(nginx):
             assert socket.hello()["game"]["id"] == host.id
 
 
+@pytest.mark.parametrize(
+    "mounted", ["nginx", pytest.param("gunicorn", marks=only_with_long)], indirect=True
+)
 def test_the_table_and_the_docs_work_under_the_prefix(mounted, new_player):
     player = new_player(mounted, http_credentials=LOGIN)
     player.open().button("Play now").click()

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tests.clients.installs import run
 from tests.harness.api import SPEC, ok
 from tests.harness.processes import ROOT
-from tests.web.player import PHONE, red_against_black
+from tests.web.player import PHONE, only_with_long, red_against_black
 from tests.web.test_screens import check_fit, play_until, six_seats
 
 WEB = ROOT / "service/sevens_service/web"
@@ -126,10 +126,11 @@ def test_the_browser_chooses_the_language(new_player, api, locale, language, tur
     expect(page.locator(".translated")).to_be_visible(visible=language != "en")
 
 
-@pytest.mark.parametrize("language", TRANSLATIONS)
-def test_each_screen_fits_a_phone(new_player, api, language, pytestconfig):
-    if language != "de" and not pytestconfig.option.long:
-        pytest.skip("Without --long, only the language with the longest words.")
+@pytest.mark.parametrize(
+    "language",  # German has the longest words.
+    [pytest.param(each, marks=[] if each == "de" else only_with_long) for each in TRANSLATIONS],
+)
+def test_each_screen_fits_a_phone(new_player, api, language):
     player = new_player(locale=language, viewport=PHONE)
 
     def check(screen, ready, *, after=None):

@@ -76,14 +76,17 @@ def test_two_users_queue_play_a_ranked_game_and_see_it_in_their_history(sign_in,
         game = Caller(api, south.page.url.rpartition("/")[2])
         view = game.view()
         assert view["ranked"]
+        seats = {
+            player: game.holding(player.page.locator("sevens-table").get_attribute("token"))
+            for player in players.values()
+        }
         while view["status"] == "playing":
             player = players[view["seats"][view["turn"]]["name"]]
             if len(view["moves"]) < 4:
                 player.catch_up(view["version"])
                 player.screen.locator(".fits").first.tap()
             else:  # It is quicker with the page's token.
-                seat = game.holding(player.page.locator("sevens-table").get_attribute("token"))
-                ok(seat.move(first_legal(seat.view())))
+                ok(seats[player].move(first_legal(seats[player].view())))
             view = game.view(after=view["version"], wait=30)
 
     winner = view["seats"][view["winner"]]["name"]
