@@ -204,6 +204,10 @@ def test_events_come_page_after_page(sevens):
 
 def test_the_client_reaches_every_route_of_the_api(sevens, game, proxy, app, app_proxy):
     app.get_tokens(app.quick_match().id), next(app.list_games())
+    list(app.list_results()), list(app.get_leaderboard("spring")), app.get_stats("u1")
+    app.erase_user("nobody")
+    with pytest.raises(NotFound):
+        app.get_result(game.id)
     proxy.log += app_proxy.log
     game.legal_moves()
     sevens.make_moves({game: "7D"})
