@@ -1,5 +1,6 @@
 """Batches: requests to many games, which share their round trips to the store."""
 
+from collections import deque
 from collections.abc import Sequence
 
 from sevens_service.games.handler import ATTEMPTS, Handler, back_off, unchanged_read
@@ -24,16 +25,15 @@ class Batches:
     async def execute(self, requests: Sequence[GameRequest]) -> list[Outcome | Failure]:
         """Carry out requests to different games. A refusal is returned in its outcome."""
         results: list[Outcome | Failure] = [Conflict()] * len(requests)
-        cached = [*map(self._handler.likely_snapshot, requests)]
         for attempt in range(ATTEMPTS):
             places = [place for place, result in enumerate(results) if type(result) is Conflict]
             if not places:
                 return results
             await back_off(attempt - 1)
-            tried = await self._try([requests[place] for place in places], cached)
+            pending = [requests[place] for place in places]
+            tried = await self._try(pending, await self._load(pending, uses_cache=not attempt))
             for place, result in zip(places, tried, strict=True):
                 results[place] = result
-            cached = []
         failure = StoreUnavailable("Too many conflicts")
         return [failure if type(result) is Conflict else result for result in results]
 
@@ -44,12 +44,14 @@ class Batches:
             raise Problem("rate_limited", "This request used up its CPU time. Send this again.")
 
     async def _try(
-        self, requests: list[GameRequest], cached: Sequence[Snapshot | None]
+        self, requests: list[GameRequest], snapshots: deque[Snapshot | Failure]
     ) -> list[Outcome | Failure]:
-        snapshots = await self._load(requests, cached or [None] * len(requests))
         results: list[Outcome | Failure] = []
-        writes: dict[int, tuple[Snapshot, Write]] = {}
-        for place, (request, snapshot) in enumerate(zip(requests, snapshots, strict=True)):
+        writes: dict[int, Write] = {}
+        fallbacks: dict[int, Outcome | None] = {}
+        for place, request in enumerate(requests):
+            # Each is let go as soon as it is used, so that the next game reuses its memory.
+            snapshot = snapshots.popleft()
             try:
                 if not isinstance(snapshot, Snapshot):
                     raise snapshot
@@ -60,17 +62,18 @@ class Batches:
                 continue
             results.append(outcome)
             if write:
-                writes[place] = snapshot, write
-        errors = await self._repository.commit_all([write for _, write in writes.values()])
-        for (place, (snapshot, _)), error in zip(writes.items(), errors, strict=True):
+                writes[place], fallbacks[place] = write, unchanged_read(request, snapshot)
+        errors = await self._repository.commit_all([*writes.values()])
+        for place, error in zip(writes, errors, strict=True):
             if error:
-                results[place] = unchanged_read(requests[place], snapshot, error) or error
+                results[place] = error if type(error) is Conflict else fallbacks[place] or error
         return results
 
     async def _load(
-        self, requests: list[GameRequest], cached: Sequence[Snapshot | None]
-    ) -> list[Snapshot | Failure]:
+        self, requests: list[GameRequest], *, uses_cache: bool
+    ) -> deque[Snapshot | Failure]:
+        cached = [self._handler.likely_snapshot(each) if uses_cache else None for each in requests]
         missing = [request for request, hit in zip(requests, cached, strict=True) if not hit]
         lookups = [(request.game_id, request.key_digest()) for request in missing]
         loaded = iter(await self._repository.load_all(lookups) if lookups else ())
-        return [hit or next(loaded) for hit in cached]
+        return deque([hit or next(loaded) for hit in cached])

@@ -8,9 +8,10 @@ from binascii import crc32, crc_hqx
 from collections.abc import Iterable
 from functools import lru_cache
 from random import randbytes
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, get_type_hints
 
 import msgspec
+from msgspec.structs import astuple
 
 from sevens_engine import HouseRules, Match, Occupant
 from sevens_engine.cards import PASS, from_byte, to_byte
@@ -34,6 +35,13 @@ Fields: TypeAlias = dict[str, Any]
 
 class _Stored(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     pass
+
+
+StoredOptions: Any = msgspec.defstruct(
+    "StoredOptions",
+    [(name, kind, Options._field_defaults[name]) for name, kind in get_type_hints(Options).items()],
+    bases=(_Stored,),
+)
 
 
 class StoredHand(_Stored):
@@ -62,7 +70,7 @@ class StoredGame(_Stored):
     points: list[int]
     status: Status
     rules: Fields = {}
-    options: Fields = {}
+    options: StoredOptions | None = None
     seed_is_random: bool = True
     hand_number: int = 1
     hand: StoredHand | None = None
@@ -140,7 +148,7 @@ def encode_game(game: Game) -> bytes:
     )
     # Assigned, since a call with so many keywords is slow.
     stored.rules = match.rules.changed()
-    stored.options = {} if game.options == _NO_OPTIONS else changed_fields(game.options)
+    stored.options = None if game.options == _NO_OPTIONS else StoredOptions(*game.options)
     stored.seed_is_random = match.seed_is_random
     stored.hand_number = match.hand_number
     stored.last_hand = match.last_hand._asdict() if match.last_hand else None
@@ -256,7 +264,7 @@ def _game_from(game_id: str, stored: StoredGame) -> Game:
     return Game(
         _match_from(stored),
         [_occupant(**seat) for seat in stored.seats],
-        Options(**stored.options) if stored.options else _NO_OPTIONS,
+        Options._make(astuple(stored.options)) if stored.options else _NO_OPTIONS,
         stored.deadline,
         stored.patience_deadline,
         Start(**stored.start) if stored.start else None,

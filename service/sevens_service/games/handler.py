@@ -57,8 +57,8 @@ class Handler:
                 cached = None
                 await back_off(attempt)
                 continue
-            except StoreError as error:
-                if read := unchanged_read(request, snapshot, error):
+            except StoreError:
+                if read := unchanged_read(request, snapshot):
                     return read
                 raise
             if outcome.refusal:
@@ -149,8 +149,8 @@ async def back_off(attempt: int) -> None:
         await asyncio.sleep(random.uniform(0, attempt * BACKOFF_SECONDS))
 
 
-def unchanged_read(request: GameRequest, before: Snapshot, error: StoreError) -> Outcome | None:
+def unchanged_read(request: GameRequest, before: Snapshot) -> Outcome | None:
     """A read's outcome when the store refuses its overdue steps. None for any other request."""
-    if isinstance(request.command, Read) and not isinstance(error, Conflict):
+    if isinstance(request.command, Read):
         return Outcome(before.game, request.caller_in(before.game))
     return None

@@ -4,7 +4,8 @@ import asyncio
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from sevens_engine.events import Event, Millis
 from sevens_service.games import codec, tokens
@@ -34,7 +35,7 @@ COST_OF_STATE, COST_OF_INDEXES = 20, 100
 KEPT_FOR_ARCHIVE_SECONDS = 10 * 365 * 86_400
 
 
-class Snapshot(NamedTuple):
+class Snapshot(Struct, frozen=True):
     """A game as it is stored. It is shared, so whoever changes the game changes a copy."""
 
     game: Game
@@ -45,7 +46,7 @@ class Snapshot(NamedTuple):
     """Whether it came from the cache. It may then be stale, and only a commit can confirm it."""
 
 
-class Write(NamedTuple):
+class Write(Struct, frozen=True):
     """A changed game, ready to commit. Nobody may change it any further."""
 
     game: Game
@@ -228,9 +229,11 @@ class Repository:
         else:
             errors = await self._store.commit([write.commit for write in writes])
         stored: list[Event] = []
-        for (game, commit, _, connections), error in zip(writes, errors, strict=True):
-            if connections and not isinstance(error, Conflict):  # A failed write may have arrived.
-                self._presence.note_stored(game, connections)
+        for write, error in zip(writes, errors, strict=True):
+            game, commit = write.game, write.commit
+            # A failed write may have arrived.
+            if write.connections and not isinstance(error, Conflict):
+                self._presence.note_stored(game, write.connections)
             if not error:
                 stored += game.new_events
                 if commit.before is None:

@@ -1,8 +1,9 @@
 """A request to a game, and its outcome."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from msgspec import Struct
 
 from sevens_engine import SPECTATOR, Illegal
 from sevens_engine.events import Millis
@@ -21,7 +22,7 @@ Failure: TypeAlias = Problem | StoreError
 _READ = Read()
 
 
-class Outcome(NamedTuple):
+class Outcome(Struct, frozen=True):
     """A game as it is stored after a request, and who made the request."""
 
     game: Game
@@ -35,8 +36,7 @@ class Outcome(NamedTuple):
     """What the request added to the game's log."""
 
 
-@dataclass(slots=True)
-class GameRequest:
+class GameRequest(Struct, frozen=True):
     """One caller's command to one game."""
 
     game_id: str

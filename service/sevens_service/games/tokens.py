@@ -47,11 +47,13 @@ def game_id(bits: bytes) -> str:
     return "".join(digits)
 
 
+@lru_cache(maxsize=4096)
 def host_token(secret: bytes) -> str:
     """The host's token, which never changes."""
     return f"host_{derive(secret, 'host').hex()}"
 
 
+@lru_cache(maxsize=4096)
 def seat_token(secret: bytes, grant: SeatGrant) -> str:
     """The token of one holder of a seat."""
     seat, holder = grant

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol, TypeAlias
 
+from msgspec import Struct
+
 from sevens_service.storage.errors import StoreError
 from sevens_service.storage.indexes import Indexes
 from sevens_service.storage.transfer import Transfer
@@ -11,7 +13,7 @@ TAG_BYTES = 24
 """A state's tag is its first bytes, which differ from those of every other commit."""
 
 
-class Change(NamedTuple):
+class Change(Struct, frozen=True):
     """One commit, as a subscriber hears of it."""
 
     state: bytes
