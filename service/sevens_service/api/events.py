@@ -115,11 +115,13 @@ async def _page(who: Caller, game_id: str, after: int, limit: int, wait: float |
     def ending() -> bytes:
         return b'],"next_after":%d,"has_more":%b}' % (after, to_json(after < game.version))
 
-    opening = b'{"events":[' + await next_part()
+    opening, first = b'{"events":[', await next_part()
     if after == end:
-        yield CompleteResponse([opening + ending()], content_type="application/json")
+        yield CompleteResponse([opening + first + ending()], content_type="application/json")
         return
     yield CompleteResponse([opening], content_type="application/json")
+    yield first
+    del first  # It would be held for as long as the caller takes to read the rest.
     with suppress(Problem, StoreError, CallerGone):  # The request for the next page is told why.
         while after < end:
             yield b"," + await next_part()

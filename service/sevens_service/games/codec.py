@@ -37,11 +37,15 @@ class _Stored(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc
     pass
 
 
-StoredOptions: Any = msgspec.defstruct(
-    "StoredOptions",
-    [(name, kind, Options._field_defaults[name]) for name, kind in get_type_hints(Options).items()],
-    bases=(_Stored,),
-)
+def _struct_for(named_tuple: Any) -> Any:
+    """A struct with a named tuple's fields, types and defaults."""
+    types, defaults = get_type_hints(named_tuple), named_tuple._field_defaults
+    fields = [(name, types[name], defaults[name]) for name in named_tuple._fields]
+    return msgspec.defstruct(f"Stored{named_tuple.__name__}", fields, bases=(_Stored,))
+
+
+StoredOptions: Any = _struct_for(Options)
+StoredPerson: Any = _struct_for(Person)
 
 
 class StoredHand(_Stored):
@@ -80,7 +84,7 @@ class StoredGame(_Stored):
     patience_deadline: int | None = None
     start: Fields | None = None
     turn_restarted: bool = False
-    people: list[Fields] = []
+    people: list[StoredPerson] = []
     token_seats: list[int] | None = None
     app: str | None = None
     tag: str | None = None
@@ -172,7 +176,7 @@ def encode_game(game: Game) -> bytes:
     stored.roster = game.roster
     stored.pending_result = game.pending_result
     if game.people.count(DEFAULT_PERSON) < len(game.people):
-        stored.people = [*map(_changed_person, game.people)]
+        stored.people = [StoredPerson(*person) for person in game.people]
     if hand:
         stored.hand = StoredHand(
             hand.opener, hand.held, hand.passes_left, hand.layout, hand.history, hand.stacked
@@ -269,7 +273,7 @@ def _game_from(game_id: str, stored: StoredGame) -> Game:
         stored.patience_deadline,
         Start(**stored.start) if stored.start else None,
         stored.turn_restarted,
-        people=[*map(_person_from, stored.people)],
+        people=[Person._make(astuple(person)) for person in stored.people],
         version=stored.version,
         id=game_id,
         secret=stored.secret,
@@ -293,11 +297,6 @@ def _game_from(game_id: str, stored: StoredGame) -> Game:
         roster=stored.roster,
         pending_result=stored.pending_result,
     )
-
-
-def _person_from(fields: Fields) -> Person:
-    fields["connections"] = tuple(fields.get("connections", ()))
-    return Person(**fields)
 
 
 def _implied_countdown(stored: StoredGame) -> Countdown | None:
@@ -356,4 +355,3 @@ def _entry_checksum(body: bytes, seq: int) -> bytes:
 _occupant = lru_cache(maxsize=4096)(Occupant)
 _house_rules = lru_cache(maxsize=1024)(HouseRules)
 _changed_occupant = lru_cache(maxsize=4096)(changed_fields)
-_changed_person = lru_cache(maxsize=4096)(changed_fields)

@@ -94,7 +94,8 @@ class Handler:
             await self._presence.attend(game, viewer, now)
         grant, refusal = request.apply(game, viewer, before.receipt, now)
         if has_presence:
-            await self._attend_after_command(game, request.caller_in(game), grant, now)
+            caller = viewer if game.holders == before.game.holders else request.caller_in(game)
+            await self._attend_after_command(game, caller, grant, now)
         if game.is_due(now):
             await self.advance(game, now)
         if game.token_seats and isinstance(viewer, int):
