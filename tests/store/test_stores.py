@@ -10,7 +10,7 @@ from queue import Empty, SimpleQueue
 import pytest
 
 from sevens_service.concurrency import wait_for
-from sevens_service.storage import Commit, Conflict
+from sevens_service.storage import Change, Commit, Conflict
 from sevens_service.storage.redis import RedisStore
 from sevens_service.storage.sqlite import SqliteStore
 from tests.harness.processes import eventually
@@ -175,7 +175,7 @@ def test_a_subscriber_hears_once_it_is_subscribed_and_then_of_its_own_game(
     write(writing, other, b"another game")
     write(writing, game_id, state := secrets.token_bytes(100), [b"a", b"\xff"])
     is_polled = writing is not store and "SQLite" in store.location
-    assert heard.get(timeout=10) == (None if is_polled else (state, [b"a", b"\xff"]))
+    assert heard.get(timeout=10) == (None if is_polled else Change(state, [b"a", b"\xff"]))
     writing.delete(game_id)
     assert heard.get(timeout=10) is None
     store.unsubscribe(game_id)

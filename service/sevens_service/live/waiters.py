@@ -119,10 +119,12 @@ class Waiters:
         It outlasts an outage of the store, and then catches up.
         """
         heartbeat = time.monotonic() + self._timeouts.heartbeat
-        while not waiter.closed:
+        while True:
             pause = heartbeat - time.monotonic()
             try:
                 await self._sources.scheduler.give_way()
+                if waiter.closed:  # Only now, since thousands may be closed at once.
+                    return
                 page = await waiter.feed.events(waiter.game, after)
                 ends = [n for n, event in enumerate(page, start=1) if event.type == "game_ended"]
                 if page:
