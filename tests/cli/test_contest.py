@@ -129,6 +129,15 @@ def test_a_student_repeats_a_fault_with_the_page_and_their_own_bot_alone(played,
     assert "made a legal move on each" in sevens(command, tmp_path).stdout
 
 
+def test_no_page_shows_the_teachers_paths_for_an_entry_that_did_not_load(tmp_path):
+    contest(tmp_path, {"ada/bot.py": FIRST, "ben/bot.py": "print('hello')\n1 / 0"})
+    for name in ("index.html", "entrants/ben.html"):
+        text = Page(tmp_path / "out" / name).text
+        assert "(bot.py, line 2)" in text
+        assert tmp_path.name not in text
+        assert "ben.log" not in text
+
+
 def test_a_late_entry_plays_only_its_own_games_and_a_changed_one_replaces_them(tmp_path):
     def games():
         return (tmp_path / "out/games.jsonl").read_text().splitlines()

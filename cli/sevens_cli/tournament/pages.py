@@ -42,7 +42,7 @@ def write_pages(results: Results, out: Path, move_ms: int) -> None:
     folder = Folder(out)
     samples = _samples(folder.games())
     (out / "entrants").mkdir(exist_ok=True)
-    _write(out / "index.html", "Standings", _index(results))
+    _write(out / "index.html", "Standings", _index(results, folder))
     for entry in results.entries:
         body = _entrant(entry, results, samples[entry.name], folder.log_of(entry.name), move_ms)
         _write(out / _address(entry.name), entry.name, body)
@@ -76,7 +76,7 @@ def _samples(records: Iterable[GameRecord]) -> dict[str, _Sample]:
     return samples
 
 
-def _index(results: Results) -> Iterator[Element]:
+def _index(results: Results, folder: Folder) -> Iterator[Element]:
     def link(name: str) -> Element:
         return _tag("a", _name(name), href=quote(_address(name)))
 
@@ -89,8 +89,12 @@ def _index(results: Results) -> Iterator[Element]:
     yield _tag("p", _ABOUT_RATINGS, " Each name leads to a page for that entrant.", class_="note")
     if results.not_loaded:
         yield _tag("h2", "Did not load")
-        absent = [_tag("li", link(each.bot), f": {each.cause}") for each in results.not_loaded]
-        yield _tag("ul", *absent)
+        entries = {entry.name: entry for entry in results.entries}
+        causes = {
+            each.bot: _why_absent(entries[each.bot], each.cause, folder.log_of(each.bot))
+            for each in results.not_loaded
+        }
+        yield _tag("ul", *(_tag("li", link(name), f": {why}") for name, why in causes.items()))
     yield _tag("div", chart(results).element, class_="wide")
 
 
@@ -106,7 +110,7 @@ def _entrant(
     for each in results.not_loaded:
         if each.bot == entry.name:
             yield _tag("p", "This entry did not load, so it played no games.")
-            yield _tag("pre", _local(entry, each.cause.removesuffix(f" See {log}.")))
+            yield _tag("pre", _why_absent(entry, each.cause, log))
     for rank, row in enumerate(results.standings, start=1):
         if row.bot == entry.name:
             yield _tag("p", f"Place {rank} of {len(results.standings)}.")
@@ -177,6 +181,11 @@ def _as_seen_by(name: str, record: GameRecord) -> GameRecord:
 def _local(entry: Entry, text: str) -> str:
     """The text, with a student's files named as the student has them."""
     return text.replace(f"{entry.submission.resolve()}/", "") if entry.submission else text
+
+
+def _why_absent(entry: Entry, cause: str, log: Path) -> str:
+    """Why an entry did not load, without the teacher's paths. Its own page has its log."""
+    return _local(entry, cause.removesuffix(f" See {log}."))
 
 
 def _start_of(log: Path) -> str:
