@@ -61,12 +61,13 @@ def add_comparison(report: Report, baseline: Report | None, tolerance: float) ->
         if name in report["intervals"]
     }
     report["baseline"] = baseline | {"tolerance": tolerance, "figures": figures}
+    labels = labels_of(report)
     for name in baseline["figures"]:
         if not (row := figures.get(name)):
-            report["failures"].append(f"{FIGURES[name]}: none to compare with the baseline's.")
+            report["failures"].append(f"{labels[name]}: none to compare with the baseline's.")
         elif row["worse"]:
             report["failures"].append(
-                f"{FIGURES[name]}: {row['change_percent']:+,.0f}% from the baseline's"
+                f"{labels[name]}: {row['change_percent']:+,.0f}% from the baseline's"
                 f" {row['value']:,g}. Tolerance and noise allow {row['allowed_percent']:+,.0f}%."
             )
     when = f"of {printable(str(baseline['date']))[:40]}" if baseline["date"] else "with no date"
@@ -74,6 +75,12 @@ def add_comparison(report: Report, baseline: Report | None, tolerance: float) ->
         f"The baseline is a run {when}{'' if baseline['passed'] else ', which failed'}."
     )
     report["passed"] &= not report["failures"]
+
+
+def labels_of(report: Report) -> dict[str, str]:
+    """The main figures' names. A search's latencies are not those of the whole run."""
+    kind = "First step" if report["steps"] else "Corrected"
+    return {name: label.replace("Corrected", kind) for name, label in FIGURES.items()}
 
 
 def intervals(report: Report) -> dict[str, dict[str, float]]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from jinja2 import Template
 
-from sevens_cli.loadtest.baseline import FIGURES
+from sevens_cli.loadtest.baseline import labels_of
 from sevens_cli.loadtest.options import SCENARIOS
 from sevens_cli.loadtest.report import Report
 from sevens_cli.loadtest.verdict import PERCENTILES
@@ -40,7 +40,7 @@ def as_html(report: Report) -> str:
     source = Path(__file__).with_name("report.html").read_text("utf-8")
     template: Template = Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     parts = {"headline": _headline(report), "grids": _grids(report), "remarks": _remarks(report)}
-    return template.render(parts, report=report, labels=FIGURES)
+    return template.render(parts, report=report, labels=labels_of(report))
 
 
 def as_figures(report: Report) -> list[list[str]]:
@@ -74,9 +74,10 @@ def _totals(report: Report) -> Grid:
 
 def _intervals(report: Report) -> Grid:
     """The main figures with their intervals, beside the baseline's if there is one."""
+    labels = labels_of(report)
     if not report.get("baseline"):
         rows = [
-            [FIGURES[name], *_with_interval(each)]
+            [labels[name], *_with_interval(each)]
             for name, each in report.get("intervals", {}).items()
         ]
         return [["Figure", "This run", "Interval"], *rows]
@@ -86,7 +87,7 @@ def _intervals(report: Report) -> Grid:
     for name, row in report["baseline"]["figures"].items():
         both = *_with_interval(row), *_with_interval(report["intervals"][name])
         changes = (f"{row[key]:+,.0f}%" for key in ("change_percent", "allowed_percent"))
-        grid.append([FIGURES[name], *both, *changes, "yes" if row["worse"] else "no"])
+        grid.append([labels[name], *both, *changes, "yes" if row["worse"] else "no"])
     return grid
 
 
