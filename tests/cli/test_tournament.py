@@ -330,15 +330,12 @@ def test_wrong_usage_exits_2_and_names_the_cause(line, message):
     assert message in done.stderr
 
 
-@pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 def test_the_teachers_page_gives_the_table_that_it_shows(folder):
     shutil.rmtree("class")
     for code in code_blocks("docs/contest.md", "python"):
         path = Path(code.splitlines()[0].removeprefix("# "))
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(code)
-    Path("class/eve").mkdir()
-    shutil.copy(ROOT / "examples/exec-bot.mjs", "class/eve/bot.mjs")
     [session] = code_blocks("docs/contest.md", "console")
     line, *shown = session.splitlines()
     printed = contest(line.removeprefix("$ sevens tournament")).stdout.splitlines()
