@@ -109,6 +109,17 @@ def test_a_game_is_deleted_and_created_while_its_slot_migrates(cluster, apis):
     assert len(host.spectator().events()) == 1
 
 
+def test_a_new_servers_start_restarts_no_clock_on_any_shard():
+    with (
+        Cluster(replicas=False) as cluster,
+        Server(redis_url=cluster.url) as server,
+        Api(server.url) as api,
+    ):
+        hosts = [api.create(auto_deal=True, turn_seconds=1) for _ in range(12)]
+        eventually(lambda: all(len(host.events()) > 1 for host in hosts))
+        assert {host.events()[1]["type"] for host in hosts} == {"played"}
+
+
 def test_a_timer_is_set_while_the_slots_of_its_empty_queue_migrate():
     with Cluster(replicas=False) as cluster, Server(redis_url=cluster.url) as server:
         for shard in range(8):

@@ -70,7 +70,10 @@ class Outages:
 
     async def beat(self) -> None:
         """Write a heartbeat to every shard now."""
-        await asyncio.gather(*(self._beat_soon(self._shard(name)) for name in self._store.shards()))
+        done: set[str] = set()
+        while names := set(self._store.shards()) - done:  # A write finds a cluster's shards.
+            await asyncio.gather(*(self._beat_soon(self._shard(name)) for name in names))
+            done |= names
 
     async def keep_beating(self) -> None:
         """Write heartbeats until cancelled."""

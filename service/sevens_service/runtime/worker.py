@@ -56,10 +56,11 @@ async def _serve(
     loop, stopping = asyncio.get_running_loop(), asyncio.Event()
     signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stopping.set))
     server, timeouts = web.Server(adapter), service.settings.timeouts
+    # First, or the clock of a game made at once would seem to have run during the downtime.
+    await service.background.start()
     acceptor = Acceptor(
         listener, connections, lambda closed: HttpConnection(server, timeouts, closed)
     )
-    await service.background.start()
     parent = multiprocessing.parent_process()
     # If the main process is killed, a worker left behind would keep the port.
     while not stopping.is_set() and (not parent or os.getppid() == parent.pid):
