@@ -133,8 +133,10 @@ def test_a_game_that_ends_by_resignation_says_so_and_has_a_rematch(player, api):
 
     expect(player.heading("You win the game")).to_be_visible()
     expect(player.text("The game ended by resignation.")).to_be_visible()
+    expect(player.notice).to_have_text("South resigned.")
     player.button("Rematch").click()
     expect(player.heading("Waiting for 1 player")).to_be_visible()
+    assert player.notice.text_content() == ""
 
 
 def test_where_the_page_cannot_see_that_a_seat_has_gone_the_servers_word_is_shown(player, api):

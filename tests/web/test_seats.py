@@ -126,3 +126,14 @@ def test_the_page_asks_for_an_api_key_until_it_has_the_right_one(new_player):
         player.open().button("Play now").click()
         expect(player.hand).to_have_count(13)
         assert "the-right-key" not in player.page.evaluate("JSON.stringify(localStorage)")
+
+
+def test_whoever_sits_down_again_is_no_longer_told_that_they_are_watching(player, api):
+    player.sit(api.create(players=2), 1).button("Leave").click()
+    player.button("Leave for good").click()
+    expect(player.notice).to_contain_text("You are now watching.")
+
+    player.button("Take a seat").click()
+
+    expect(player.button("Leave")).to_be_visible()
+    assert player.notice.text_content() == ""

@@ -107,6 +107,9 @@ def test_a_challenge_is_declined_and_then_accepted_resigned_and_played_again(sig
     expect(west.button("Challenge")).to_be_visible()
     challenge(east, "west")
     expect(east.text("Invited").last).to_be_visible()
+    west.button("Decline").tap()  # It asks first, and Playwright answers no.
+    west.page.reload()
+    west.page.once("dialog", lambda question: question.accept())
     west.button("Decline").tap()
     expect(east.page.get_by_text("This game was called off.")).to_be_visible()
 
@@ -118,8 +121,10 @@ def test_a_challenge_is_declined_and_then_accepted_resigned_and_played_again(sig
     expect(east.heading("You win the game")).to_be_visible()
 
     west.button("Rematch").tap()
+    expect(east.notice).to_have_text("West resigned.")
     east.button("Join the rematch").tap()
     expect(east.hand).to_have_count(26)
+    assert east.notice.text_content() == ""
     cards = east.cards(".hand")
     east.page.reload()
     expect(east.hand).to_have_count(26)

@@ -196,6 +196,7 @@ def test_neither_a_lost_answer_nor_a_second_press_takes_a_second_seat(new_player
 
     player.button("Leave the queue").click()
     expect(player.button("Play with anyone")).to_be_visible()
+    assert player.notice.text_content() == ""
     assert all(
         seat["open"] for seat in Caller(own_api, lost[0].json()["game"]["id"]).view()["seats"]
     )

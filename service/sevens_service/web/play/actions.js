@@ -3,7 +3,7 @@
 import { eventsBetween, handleOn, isProblem } from "../client/sevens.js";
 import { savedGame, saveGame, saveName } from "../client/storage.js";
 import { t } from "../texts/texts.js";
-import { clearRefusal, refuse, report } from "../ui/notices.js";
+import { clearRefusal, notify, refuse, report } from "../ui/notices.js";
 import { cancelUndoable, unlessUndone } from "../ui/undo.js";
 import { seatName } from "../ui/words.js";
 import { takeSeat } from "./joining.js";
@@ -103,6 +103,7 @@ export class Actions {
   /** @param {string | null} name */
   async join(name) {
     saveName(name);
+    notify(""); // It may say that the player is watching.
     await this.#try(() => takeSeat(this.#visit.id, name, this.#visit.signal));
     this.#visit.checkToken();
   }

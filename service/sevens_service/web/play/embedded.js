@@ -5,6 +5,7 @@ import { keepInMemory, savedGame, saveSeat } from "../client/storage.js";
 import { SevensError } from "../generated/client.js";
 import { chooseLanguage } from "../texts/texts.js";
 import { html } from "../ui/dom.js";
+import { notify } from "../ui/notices.js";
 import { showScreen } from "../ui/screens.js";
 import { page } from "./page.js";
 import { isSamePosition, isYourTurn } from "./situation.js";
@@ -84,6 +85,7 @@ async function apply(next) {
 function show() {
   visit.abort();
   visit = new AbortController();
+  notify(""); // It was about another game, or in another language.
   if (gameId) visitGame(gameId, visit.signal);
   else showScreen(html("div"));
 }

@@ -12,12 +12,15 @@ const MAX_ANNOUNCEMENTS = 12;
 
 let timer = 0;
 let isRefusal = false;
+/** The address that the notice is about. At another it may be untrue. */
+let shownAt = "";
 
 /** @param {string} text */
 export function notify(text) {
   const notice = find("#notice");
   notice.textContent = text;
   isRefusal = false;
+  shownAt = location.hash;
   clearTimeout(timer);
   timer = setTimeout(() => (notice.textContent = ""), NOTICE_MS);
 }
@@ -74,4 +77,7 @@ const showConnection = (text) => setText(find("#connection"), text);
 connection.addEventListener("lost", () => showConnection(t("connection.lost")));
 connection.addEventListener("busy", () => showConnection(t("connection.busy")));
 connection.addEventListener("found", () => showConnection(""));
-addEventListener("hashchange", () => showConnection(""));
+addEventListener("hashchange", () => {
+  showConnection("");
+  if (location.hash !== shownAt) notify("");
+});
