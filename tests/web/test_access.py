@@ -72,6 +72,9 @@ def test_on_a_phone_long_names_differ_headings_are_legible_and_notices_cover_no_
     expect(phone.page.get_by_role("columnheader", name="Total")).to_have_css("font-size", "12px")
     cut_off = "names => names.filter(name => name.scrollWidth > name.clientWidth).length"
     assert phone.page.locator("dialog .name").evaluate_all(cut_off) == 0
+    phone.open(f"#replay={game.id}")
+    expect(phone.page.locator(".holdings .name")).to_have_count(5)
+    assert phone.page.locator(".holdings .name").evaluate_all(cut_off) == 0
 
 
 def test_a_game_starts_by_keyboard_alone(player):
