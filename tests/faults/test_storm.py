@@ -127,7 +127,7 @@ def test_one_instance_on_sqlite_loses_nothing(pytestconfig):
 
 
 SABOTEUR = """
-from dataclasses import replace
+from msgspec.structs import replace
 from sevens_service.games.requests import GameRequest
 apply = GameRequest.apply
 GameRequest.apply = lambda request, *rest: apply(replace(request, expected_version=None), *rest)

@@ -123,6 +123,7 @@ def test_a_challenge_is_declined_and_then_accepted_resigned_and_played_again(sig
     west.button("Rematch").tap()
     expect(east.notice).to_have_text("West resigned.")
     east.button("Join the rematch").tap()
+    expect(east.button("Resign")).to_be_visible()  # The finished game has 26 cards too.
     expect(east.hand).to_have_count(26)
     assert east.notice.text_content() == ""
     cards = east.cards(".hand")
