@@ -98,16 +98,13 @@ class Outages:
     async def note_outage_since(self, began: Millis) -> None:
         """Note one on every shard, for games that have come from a store that stopped then."""
         for shard in map(self._shard, self._store.shards()):
-            text = None
-            while shard.stored != text:
+            while True:
                 last = shard.uptime()
                 began = min(began, last.heartbeat or began)
                 uptime = last._replace(heartbeat=began).after_outage(self._clock())
                 uptime = uptime._replace(outage_began=min(began, uptime.outage_began))
-                text = " ".join(map(str, uptime))
-                shard.stored = await self._store.indexes.swap(
-                    shard.register, shard.stored, text, KEPT_SECONDS
-                )
+                if await self._write(shard, uptime):
+                    break
 
     def last_ended(self) -> Millis:
         """When the latest outage of any shard ended, as far as this worker has heard."""
@@ -157,14 +154,16 @@ class Outages:
             while True:
                 now, uptime = self._clock(), shard.uptime()
                 uptime = uptime.after_outage(now) if had_outage else uptime._replace(heartbeat=now)
-                text = " ".join(map(str, uptime))
-                shard.stored = await self._store.indexes.swap(
-                    shard.register, shard.stored, text, KEPT_SECONDS
-                )
                 # If another worker wrote first, its heartbeat will do, unless there is news.
-                if shard.stored == text or not had_outage:
+                if await self._write(shard, uptime) or not had_outage:
                     return
         except StoreError:
             shard.confirmed_at = 0
         finally:
             shard.beating = None
+
+    async def _write(self, shard: _Shard, uptime: Uptime) -> bool:
+        """A compare-and-set. If another write came first, the shard takes that one's value."""
+        text, indexes = " ".join(map(str, uptime)), self._store.indexes
+        shard.stored = await indexes.swap(shard.register, shard.stored, text, KEPT_SECONDS)
+        return shard.stored == text
