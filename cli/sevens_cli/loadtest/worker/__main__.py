@@ -55,7 +55,8 @@ async def main(commands: BinaryIO, output: BinaryIO) -> None:
         with suppress(EOFError):
             while True:
                 method, *arguments = pickle.load(commands)
-                loop.call_soon_threadsafe(getattr(worker, method), *arguments)
+                with suppress(RuntimeError):  # The run has just ended, and closed the loop.
+                    loop.call_soon_threadsafe(getattr(worker, method), *arguments)
         os._exit(1)  # The parent has gone.
 
     Thread(target=obey, daemon=True).start()
