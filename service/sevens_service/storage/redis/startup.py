@@ -82,7 +82,7 @@ def _commands(state: str, topology: Topology, waits: bool) -> list[Command]:
         ("ZRANGE", queue, 0, 0),
         ("ZRANGEBYSCORE", queue, 0, 0),
         ("ZREM", queue, "task"),
-        ("PUBLISH", QUEUES_CHANNEL, ""),
+        ("PUBLISH", QUEUES_CHANNEL, "0 probe"),  # An empty message would wake every queue.
         ("ZREVRANGEBYLEX", listed, "+", "-"),
         ("SET", register, "", "EX", 1),
         *[(b"EVALSHA", scripts.TOUCH, 1, state)] * (topology.replicas != 0),
