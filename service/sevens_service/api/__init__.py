@@ -15,13 +15,13 @@ from sevens_service.api import (
     seats,
     socket,
 )
-from sevens_service.api.framework.flask_app import PathOnlyFlask
+from sevens_service.api.framework.flask_app import SevensFlask
 from sevens_service.api.framework.spec import SevensApi
 
 
 def build_api() -> Flask:
     """Every route and its OpenAPI document, with no store behind them yet."""
-    app = PathOnlyFlask()
+    app = SevensFlask()
     api = SevensApi(app)
     for resource in (games, moves, events, seats, positions, bulk, apps, results, health):
         api.register_blueprint(resource.blp)
