@@ -21,7 +21,7 @@ from sevens_service.api.socket_session import WebSocket
 from sevens_service.concurrency import run_in_greenlet, wait_for
 from sevens_service.problems import Problem
 from sevens_service.runtime.connection import HttpConnection, headers_too_large
-from sevens_service.runtime.websocket import Socket
+from sevens_service.runtime.websocket import Outbox, Socket
 from sevens_service.scheduling import Scheduler
 
 DISCARDED_BYTES = 4 * 2**20
@@ -56,6 +56,7 @@ class WsgiAdapter:
         self._app = app
         self._timeouts = timeouts
         self._body_bytes = 0
+        self._outbox = Outbox()
         self.sockets: set[Socket] = set()
 
     async def __call__(self, request: web.BaseRequest) -> web.StreamResponse:
@@ -65,7 +66,7 @@ class WsgiAdapter:
         exchange = environ["wsgi.input"] = _Exchange(request, self._timeouts.body)
         socket = None
         if "HTTP_UPGRADE" in environ:
-            socket = Socket(request, self._timeouts.ping, self._scheduler)
+            socket = Socket(request, self._timeouts.ping, self._scheduler, self._outbox)
             if socket.is_handshake():
                 environ[UPGRADE] = exchange.accept_socket
         body = await run_in_greenlet(self._call_app, environ, exchange)

@@ -34,12 +34,35 @@ class _Response(web.WebSocketResponse):
         return await super().close(code=code, **options)
 
 
+class Outbox:
+    """Flushes together the sockets that were sent to in one turn of the event loop.
+
+    That costs less CPU than going back and forth between making views and writing them.
+    """
+
+    def __init__(self) -> None:
+        self._sockets: list[Socket] = []
+
+    def add(self, socket: "Socket") -> None:
+        """Flush this socket in the next turn."""
+        if not self._sockets:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._sockets.append(socket)
+
+    def _flush(self) -> None:
+        sockets, self._sockets = self._sockets, []
+        for each in sockets:
+            each.flush()
+
+
 class Socket:
     """A `WebSocket`. It pings a caller that is silent, and closes if no answer comes."""
 
-    __slots__ = ("_owner", "_request", "_scheduler", "_transport", "response")
+    __slots__ = ("_outbox", "_owner", "_request", "_scheduler", "_transport", "_unsent", "response")
 
-    def __init__(self, request: web.BaseRequest, ping_seconds: float, scheduler: Scheduler) -> None:
+    def __init__(
+        self, request: web.BaseRequest, ping_seconds: float, scheduler: Scheduler, outbox: Outbox
+    ) -> None:
         self.response = _Response(
             timeout=CLOSE_SECONDS,
             heartbeat=ping_seconds,
@@ -51,6 +74,8 @@ class Socket:
         self._request = request
         self._transport = cast(asyncio.Transport, request.transport)
         self._scheduler = scheduler
+        self._outbox = outbox
+        self._unsent = b""
         self._owner: Hashable = request.remote, request.path
 
     def is_handshake(self) -> bool:
@@ -85,22 +110,31 @@ class Socket:
 
     def send(self, text: bytes) -> None:
         # aiohttp's `send_frame` is a coroutine, and would need a task for each listener.
-        if self.response.closed or self._transport.is_closing():
-            return
-        if len(text) < 126:
-            head = struct.pack("!BB", _FINAL_TEXT_FRAME, len(text))
-        elif len(text) < 2**16:
-            head = struct.pack("!BBH", _FINAL_TEXT_FRAME, 126, len(text))
+        if (size := len(text)) < 126:
+            head = struct.pack("!BB", _FINAL_TEXT_FRAME, size)
+        elif size < 2**16:
+            head = struct.pack("!BBH", _FINAL_TEXT_FRAME, 126, size)
         else:
-            head = struct.pack("!BBQ", _FINAL_TEXT_FRAME, 127, len(text))
-        self._transport.write(head + text)
+            head = struct.pack("!BBQ", _FINAL_TEXT_FRAME, 127, size)
+        self._unsent += head + text
+        self._outbox.add(self)
+
+    def flush(self) -> None:
+        """Write what has been sent, unless the socket has closed meanwhile."""
+        frames, self._unsent = self._unsent, b""
+        if frames and not (self.response.closed or self._transport.is_closing()):
+            self._transport.write(frames)
 
     def is_drained(self) -> bool:
+        if self._unsent:
+            self.flush()
         return not self._transport.get_write_buffer_size()
 
     async def drain(self) -> None:
+        self.flush()
         with suppress(ConnectionError):
             await self._request.writer.drain()
 
     async def close(self, code: int) -> None:
+        self.flush()
         await self.response.close(code=code)
