@@ -4,12 +4,9 @@ import hmac
 import re
 import string
 from base64 import b64encode
-from contextlib import suppress
 from http import HTTPStatus
-from ipaddress import ip_address
 from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes, urlsplit
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from multidict import CIMultiDict
@@ -18,6 +15,7 @@ from yarl import URL
 
 from sevens_service.apps import App
 from sevens_service.clock import Clock
+from sevens_service.proxies import proxy_for
 
 LONGEST_WAIT_MILLIS = 3_600_000
 
@@ -39,7 +37,7 @@ class Receiver:
         self._secrets = app.webhook_secrets
         self._timeout = timeout
         self._clock = clock
-        self._proxy = _proxy_for(self._address)
+        self._proxy = proxy_for(self._address)
         self._session: aiohttp.ClientSession | None = None
         self._headers = CIMultiDict({"Content-Type": "application/json", "User-Agent": "sevens"})
         self._headers.update(app.webhook_headers)
@@ -101,18 +99,3 @@ def _as_written(address: str) -> URL:
     parts = urlsplit(address)
     target = f"{parts.path}?{parts.query}" if parts.query else parts.path
     return URL(f"{URL(address).origin()}{quote(target, safe=string.punctuation)}", encoded=True)
-
-
-def _proxy_for(address: str) -> str | None:
-    """The proxy that the environment names. aiohttp's `trust_env` would use it for loopback."""
-    parts = urlsplit(address)
-    if _is_loopback(parts.hostname or "") or proxy_bypass(parts.netloc.rpartition("@")[2]):
-        return None
-    proxy = getproxies().get(parts.scheme)
-    return f"http://{proxy}" if proxy and "://" not in proxy else proxy
-
-
-def _is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ip_address(host).is_loopback
-    return host == "localhost" or host.endswith(".localhost")

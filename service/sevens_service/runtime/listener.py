@@ -7,7 +7,6 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
-from sevens_service import limits
 from sevens_service.settings import StartupError
 
 BACKLOG = 4096
@@ -45,14 +44,14 @@ def listen(host: str, port: int, workers: int) -> list[socket.socket]:
         raise StartupError(f"Cannot listen on {host!r}, port {port}: {reason}.") from None
 
 
-def allow_connections() -> int:
-    """Raise the limit on open files as far as is useful. Returns the connections that it allows."""
+def allow_connections(connections: int) -> int:
+    """Raise the limit on open files to allow so many. Returns how many it does allow."""
     if sys.platform == "win32":
         return 500
     import resource
 
     allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = limits.CONNECTIONS + RESERVED_FILES
+    wanted = connections + RESERVED_FILES
     # macOS reports no hard limit, and then refuses more than its own.
     for files in (10_240, wanted):
         files = files if most == resource.RLIM_INFINITY else min(files, most)

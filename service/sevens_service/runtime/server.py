@@ -13,6 +13,7 @@ from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from typing import NamedTuple
 
+from sevens_service import limits
 from sevens_service.history.opening import check_archive
 from sevens_service.runtime.listener import allow_connections, listen
 from sevens_service.runtime.worker import STOP_SIGNALS, run_worker
@@ -37,7 +38,7 @@ class Listening(NamedTuple):
 
 def serve(settings: Settings, on_listening: Callable[[Listening], None]) -> None:
     """Serve until Ctrl-C, SIGTERM or SIGHUP. Raises `StartupError` if it cannot begin."""
-    connections = allow_connections()
+    connections = allow_connections(limits.CONNECTIONS)
     settings, location, warnings = check_store(settings)
     warnings += check_archive(settings)
     # A waiter holds a connection, and some are kept for requests that do not wait.

@@ -1,5 +1,6 @@
-"""Sets the interpreter up for a process that is all the service's: a worker, or an import."""
+"""Sets the interpreter up for a process that is all ours, such as a worker or an import."""
 
+import asyncio
 import gc
 import sys
 
@@ -14,3 +15,12 @@ def tune_interpreter() -> None:
     gc.freeze()
     gc.set_threshold(OBJECTS_PER_COLLECTION, 1, 100)
     sys.setswitchinterval(GIL_SWITCH_SECONDS)
+
+
+def new_event_loop() -> asyncio.AbstractEventLoop:
+    """The fastest that this platform has."""
+    if sys.platform == "win32":
+        return asyncio.SelectorEventLoop()
+    import uvloop
+
+    return uvloop.new_event_loop()

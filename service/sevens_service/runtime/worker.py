@@ -6,7 +6,6 @@ import multiprocessing
 import os
 import signal
 import socket
-import sys
 from contextlib import suppress
 
 from aiohttp import web
@@ -16,7 +15,7 @@ from sevens_service.app import create_app
 from sevens_service.runtime.connection import HttpConnection
 from sevens_service.runtime.http import WsgiAdapter
 from sevens_service.runtime.listener import Acceptor
-from sevens_service.runtime.tuning import tune_interpreter
+from sevens_service.runtime.tuning import new_event_loop, tune_interpreter
 from sevens_service.settings import Settings
 from sevens_service.telemetry.totals import WorkerPipes
 from sevens_service.wiring import Service
@@ -45,7 +44,7 @@ def run_worker(
     adapter = WsgiAdapter(create_app(service), settings.timeouts, service.scheduler)
     tune_interpreter()
 
-    _new_event_loop().run_until_complete(_serve(service, adapter, listeners[place], connections))
+    new_event_loop().run_until_complete(_serve(service, adapter, listeners[place], connections))
     service.log.close()
     os._exit(0)  # A thread may be in the middle of a long search.
 
@@ -82,11 +81,3 @@ async def _close_sockets(adapter: WsgiAdapter) -> None:
         if adapter.sockets:
             await asyncio.sleep(0.05)
     await asyncio.gather(*(each.close(RESTART) for each in adapter.sockets))
-
-
-def _new_event_loop() -> asyncio.AbstractEventLoop:
-    if sys.platform == "win32":
-        return asyncio.SelectorEventLoop()
-    import uvloop
-
-    return uvloop.new_event_loop()

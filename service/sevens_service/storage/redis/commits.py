@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Iterator, Sequence
 import msgspec
 from redis import RedisError, exceptions
 
+from sevens_service.batcher import Batcher
 from sevens_service.storage.errors import (
     Conflict,
     GameDamaged,
@@ -14,7 +15,6 @@ from sevens_service.storage.errors import (
 )
 from sevens_service.storage.protocol import Change, Commit
 from sevens_service.storage.redis import scripts
-from sevens_service.storage.redis.batcher import Batcher
 from sevens_service.storage.redis.calls import Call, send, store_error
 from sevens_service.storage.redis.server import Reply
 from sevens_service.storage.redis.topology import Topology

@@ -15,7 +15,7 @@ import hiredis
 from redis import RedisError, ResponseError, exceptions
 from redis.asyncio import Connection
 
-from sevens_service.storage.redis.batcher import Batcher
+from sevens_service.batcher import Batcher
 from sevens_service.storage.redis.replicas import LinkedReplicas
 from sevens_service.storage.redis.url import new_connection
 

@@ -1,4 +1,4 @@
-"""Lets different requests share a script or a round trip."""
+"""Lets calls that are made at about the same time share a round trip."""
 
 import asyncio
 import math
