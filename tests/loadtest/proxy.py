@@ -45,10 +45,11 @@ def proxy(
     tls=None,
     idle_seconds=None,
     is_refused=lambda request: False,
+    sockets_to=None,
 ):
     """`spoil` returns the answer to pass on, or None to hang up instead.
 
-    A request that `is_refused` gets a 503.
+    A request that `is_refused` gets a 503. With `sockets_to`, each socket is redirected there.
 
     It also serves as an HTTP proxy, which takes every host to be the service.
     """
@@ -91,6 +92,9 @@ def proxy(
                 return self.answer(
                     503, {"status": 503, "code": "storage_unavailable", "detail": ""}
                 )
+            if self.headers["Upgrade"] and sockets_to:
+                head = f"Location: {sockets_to}{self.path}\r\nContent-Length: 0"
+                return self.wfile.write(f"HTTP/1.1 307 Moved\r\n{head}\r\n\r\n".encode())
             if self.headers["Upgrade"]:
                 head = "".join(f"{name}: {value}\r\n" for name, value in self.headers.items())
                 return self.tunnel(f"{self.requestline}\r\n{head}\r\n".encode())

@@ -95,8 +95,8 @@ def test_a_baseline_of_another_workload_is_wrong_usage_and_says_what_differs():
 
     assert done.returncode == 2
     assert done.stderr.splitlines()[-1] == (
-        "Error: The baseline is of another workload: --scenario was host, and is seats;"
-        " --tables was 10, and is 2; --rate was not given, and is 50;"
+        "Error: The baseline is of another workload: --tables was 10, and is 2;"
+        " --rate was not given, and is 50; --scenario was host, and is seats;"
         " --bot was random, and is expert."
     )
 

@@ -6,11 +6,12 @@ from collections import Counter
 
 import pytest
 
-from sevens_cli.loadtest.counters import Counters
 from sevens_cli.loadtest.options import Options
-from sevens_cli.loadtest.worker.bots import BotFailed, Bots, seat_view
-from sevens_cli.loadtest.worker.games import check_record, game_under_way, moves_made
+from sevens_cli.loadtest.worker.bots import Bots
+from sevens_cli.loadtest.worker.games import check_record, game_under_way, moves_made, seat_view
+from sevens_cli.loadtest.worker.run_state import GameAbandoned, RunState
 from sevens_engine import BadRecord, Match, record_of
+from sevens_engine.arena import new_player
 from tests.harness.api import first_legal, ok
 
 
@@ -47,16 +48,14 @@ def test_a_legal_record_of_another_game_is_found_out(api):
 def test_a_move_that_is_not_legal_is_the_bots_fault(api, tmp_path, answer):
     (tmp_path / "bot.py").write_text(f"def choose(view):\n    return {answer}\n")
     name = f"{tmp_path / 'bot.py'}:choose"
-    options, view = Options(bots=(name,)), api.create(auto_deal=True).view()
+    state, view = RunState(Options(bots=(name,))), api.create(auto_deal=True).view()
+    bots = Bots(state)
 
-    async def choose():
-        bots = Bots(options, Counters(options))
-        await bots.call(name, await bots.new_player(name), seat_view(view))
+    with pytest.raises(GameAbandoned):
+        asyncio.run(bots.call(name, new_player(bots.loaded[name]), seat_view(view)))
 
-    with pytest.raises(BotFailed, match="choose failed") as error:
-        asyncio.run(choose())
-
-    assert answer.strip("'") in str(error.value)
+    assert "choose failed" in state.counters.failure
+    assert answer.strip("'") in state.counters.failure
 
 
 def test_first_games_end_at_an_even_rate_from_the_first_move():

@@ -38,7 +38,7 @@ def test_the_html_report_has_the_games_and_the_charts_and_text_stays_text(servic
     found = report(service.url, options, exit_code=1, cwd=tmp_path)
 
     page.goto((tmp_path / "out.html").as_uri())
-    expect(page.get_by_role("img")).to_have_count(5)
+    expect(page.get_by_role("img")).to_have_count(2)
     expect(page.get_by_role("row").filter(has_text="1,000,000.0")).to_contain_text("yes")
     expect(figure(page, "Moves")).to_have_text(f"{found['moves']:,}")
     expect(page.get_by_role("cell", name=bot)).to_be_visible()

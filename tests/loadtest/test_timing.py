@@ -90,7 +90,7 @@ def test_games_end_from_the_start_and_a_rare_slow_route_fails_although_the_p99_h
 
     assert found["games"] > 5
     assert found["failures"] == [
-        "Most requests of GET /v1/games/{game_id}/record took over the p99 limit of 1,000 ms."
+        "Most requests of GET /v1/games/{game_id}/record took over the limit of 1,000 ms."
     ]
 
 

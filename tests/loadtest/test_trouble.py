@@ -24,14 +24,16 @@ def test_an_unreachable_url_is_one_line():
     done = run(url, "--json")
 
     assert (done.returncode, done.stdout) == (1, "")
-    assert done.stderr == f"Error: Cannot reach {url}. Connection refused.\n"
+    assert done.stderr == (
+        f"Error: Cannot create a game at {url}. No answer from {url}: Connection refused.\n"
+    )
 
 
 def test_a_url_that_is_not_the_services_root_is_one_line(service):
     done = run(f"{service.url}/v1")
 
     assert done.returncode == 1
-    assert done.stderr.startswith(f"Error: {service.url}/v1 is not the root of a Sevens service")
+    assert done.stderr.startswith(f"Error: Cannot create a game at {service.url}/v1. There is no")
 
 
 def test_a_proxy_is_used_for_another_host_and_never_for_loopback(service, monkeypatch):
@@ -48,7 +50,7 @@ def test_a_proxy_is_used_for_another_host_and_never_for_loopback(service, monkey
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout)["options"]["headers"] == ["X-Staging"]
     assert "hush" not in done.stdout + done.stderr
-    assert {"http://sevens.invalid:8000/readyz", "sevens.invalid:8000"} <= {
+    assert {"http://sevens.invalid:8000/v1/games", "sevens.invalid:8000"} <= {
         r.path for r in relay.requests
     }
     for request in relay.requests:
@@ -118,7 +120,7 @@ def test_https_is_verified_and_a_hang_up_on_an_idle_connection_is_no_error(
         monkeypatch.setenv("SSL_CERT_FILE", str(pem))
         found = report(relay.url, "--tables=1 --rate=0.6 --seconds=2")
 
-    assert "Its certificate is not trusted" in untrusted.stderr
+    assert "self-signed certificate" in untrusted.stderr
     assert (played(found), found["errors"]) == (2, 0)
 
 
@@ -136,6 +138,38 @@ def test_a_lost_answer_is_an_error_but_its_move_is_made_and_counted_once(service
     assert found["errors_by_code"] == {"connection_failed": 3}
     assert (found["games"], found["moves"]) == counters.games_and_moves()
     assert found["unfinished_games"] == 0
+
+
+def test_an_instance_that_fails_from_the_start_is_reported_and_does_not_end_the_run(service):
+    with proxy(service, is_refused=lambda request: request.connection == 0) as relay:
+        found = report(relay.url, "--tables=4 --timeout=1", exit_code=1)
+
+    assert found["games"] >= 3
+    assert found["errors_by_code"].keys() == {"storage_unavailable"}
+    assert [failure.partition(":")[0] for failure in found["failures"]] == ["Errors"]
+
+
+def test_a_socket_follows_no_redirect_since_its_token_would_go_with_it(service):
+    with (
+        proxy(service) as elsewhere,
+        proxy(service, sockets_to=elsewhere.url.replace("http", "ws")) as relay,
+    ):
+        found = report(relay.url, "--scenario=sockets --timeout=1", exit_code=1)
+
+    assert found["errors_by_code"].keys() == {"http_307"}
+    assert [route["route"] for route in found["routes"] if route["errors"]] == ["WS hello"]
+    assert not elsewhere.requests
+
+
+def test_a_worker_that_is_killed_fails_the_run(service):
+    counters = Counters(service)
+    with start(service.url, "--json --seconds=600 --workers=2") as process:
+        counters.wait_for_play()
+        psutil.Process(process.pid).children()[0].kill()
+        done = finish(process)
+
+    assert done.returncode == 1
+    assert json.loads(done.stdout)["failures"][0].startswith("A worker process ended or hung")
 
 
 def test_a_false_record_and_each_missed_threshold_fail_the_run(service):
@@ -190,7 +224,7 @@ def test_the_locustfile_stops_and_fails_when_it_cannot_play(service, tmp_path):
         done = finish(process)
 
     assert done.returncode == 1
-    assert "Failed. --players must be from 2 to 6." in done.stderr
+    assert "Failed. Invalid value for '--players': 9 is not in the range" in done.stderr
 
 
 def test_it_gives_up_on_a_service_that_freezes_and_one_that_dies():

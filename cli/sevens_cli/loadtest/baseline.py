@@ -32,16 +32,15 @@ def read_baseline(content: bytes, options: Options) -> Report:
     """An earlier report, with its intervals. Wrong usage unless it is of the same workload."""
     try:
         old = json.loads(content)
-        theirs = _workload(old["options"] | old["thresholds"])
+        theirs = dict(old["options"] | old["thresholds"])
         origin = {"date": old.get("date"), "versions": old.get("versions"), "url": old["url"]}
         baseline = origin | {"passed": old["passed"], "figures": intervals(old)}
     except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError):
         what = "is not a whole report of `sevens loadtest --json`, 0.2.0 or later"
         raise click.UsageError(f"The baseline {what if content.strip() else 'is empty'}.") from None
-    ours = _workload(json.loads(json.dumps(asdict(options))))
     if differences := [
         f"{flag(name.replace('bots', 'bot'))} was {_shown(theirs[name])}, and is {_shown(value)}"
-        for name, value in ours.items()
+        for name, value in _workload(options).items()
         if theirs.get(name, value) != value
     ]:
         raise click.UsageError(f"The baseline is of another workload: {'; '.join(differences)}.")
@@ -55,21 +54,16 @@ def add_comparison(report: Report, baseline: Report | None, tolerance: float) ->
     report |= {"intervals": intervals(report), "baseline": None}
     if not baseline:
         return
-    figures = {
-        name: old | _compared(name, old, report["intervals"][name], tolerance / 100)
-        for name, old in baseline["figures"].items()
-        if name in report["intervals"]
-    }
-    report["baseline"] = baseline | {"tolerance": tolerance, "figures": figures}
-    labels = labels_of(report)
-    for name in baseline["figures"]:
-        if not (row := figures.get(name)):
-            report["failures"].append(f"{labels[name]}: none to compare with the baseline's.")
-        elif row["worse"]:
+    figures: Report = {}
+    for name, old in baseline["figures"].items():
+        if not (new := report["intervals"].get(name)):
+            report["failures"].append(f"{label_of(name, report)}: this run has none to compare.")
+        elif (row := figures.setdefault(name, _compared(name, old, new, tolerance / 100)))["worse"]:
             report["failures"].append(
-                f"{labels[name]}: {row['change_percent']:+,.0f}% from the baseline's"
+                f"{label_of(name, report)}: {row['change_percent']:+,.0f}% from the baseline's"
                 f" {row['value']:,g}. Tolerance and noise allow {row['allowed_percent']:+,.0f}%."
             )
+    report["baseline"] = baseline | {"tolerance": tolerance, "figures": figures}
     when = f"of {printable(str(baseline['date']))[:40]}" if baseline["date"] else "with no date"
     report["notes"].append(
         f"The baseline is a run {when}{'' if baseline['passed'] else ', which failed'}."
@@ -77,10 +71,9 @@ def add_comparison(report: Report, baseline: Report | None, tolerance: float) ->
     report["passed"] &= not report["failures"]
 
 
-def labels_of(report: Report) -> dict[str, str]:
-    """The main figures' names. A search's latencies are not those of the whole run."""
-    kind = "First step" if report["steps"] else "Corrected"
-    return {name: label.replace("Corrected", kind) for name, label in FIGURES.items()}
+def label_of(name: str, report: Report) -> str:
+    """A main figure's name. A search's latencies are not those of the whole run."""
+    return FIGURES[name].replace("Corrected", "First step" if report["steps"] else "Corrected")
 
 
 def intervals(report: Report) -> dict[str, dict[str, float]]:
@@ -131,28 +124,20 @@ def _compared(name: str, old: Any, new: Any, tolerance: float) -> Report:
     else:
         allowed = max(1 - tolerance, 0) / noise
     return {
+        **old,
         "change_percent": round(100 * (ratio - 1), 1),
         "allowed_percent": round(100 * (allowed - 1), 1),
         "worse": ratio > allowed if name.endswith("_ms") else ratio < allowed,
     }
 
 
-def _workload(options: dict[str, Any]) -> dict[str, Any]:
-    """The options that two runs must share to be compared."""
-    names = [
-        "scenario",
-        "tables",
-        "players",
-        "hands_to_win",
-        "spectators",
-        "think_ms",
-        "rate",
-        "bots",
-    ]
-    names += {"batch": ["batch_size"], "server-bots": ["server_bot"]}.get(options["scenario"], [])
-    if len(options["rate"] or []) > 1:  # These decide what a capacity is.
-        names += ["step_seconds", *(name for name in THRESHOLDS if name.startswith("max_"))]
-    return {name: options[name] for name in names}
+def _workload(options: Options) -> dict[str, Any]:
+    """The options that two runs must share to be compared, as JSON has them."""
+    ignored = {"url", "seconds", "warmup", "timeout", "workers", "min_moves_per_second"}
+    if not options.is_search:  # In a search, these decide what a capacity is.
+        ignored |= {"step_seconds", *THRESHOLDS}
+    everything = json.loads(json.dumps(asdict(options)))
+    return {name: value for name, value in everything.items() if name not in ignored}
 
 
 def _shown(value: Any) -> str:

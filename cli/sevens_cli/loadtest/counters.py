@@ -1,13 +1,16 @@
 """What a load test counts: games, moves, requests, errors and latencies, and when each fell."""
 
 import math
-from bisect import bisect
+from bisect import bisect, bisect_left
 from collections import Counter, defaultdict
+from itertools import accumulate
 from time import perf_counter
 from typing import Any
 
 from sevens_cli.loadtest.options import Options
+from sevens_engine.text import printable
 
+PERCENTILES = {"p50_ms": 0.5, "p90_ms": 0.9, "p99_ms": 0.99, "max_ms": 1}
 Histogram = Counter[float]
 """How many took each number of milliseconds."""
 
@@ -21,6 +24,7 @@ class Counters:
     """
 
     def __init__(self, options: Options) -> None:
+        self.options, self.started_at, self.interrupted = options, math.inf, False
         self.run: defaultdict[str, Counter[str]] = defaultdict(Counter)
         """`totals` by name, `errors` by code, `wins` and `seats` by bot, `requests` and `bytes` by
         route, and `errors of ROUTE` by code."""
@@ -28,57 +32,74 @@ class Counters:
         self.events: defaultdict[float, Counter[Any]] = defaultdict(Counter)
         self.latencies: defaultdict[float, Histogram] = defaultdict(Counter)
         self._sums: list[dict[Any, Any]] = [self.run, self.routes, self.events, self.latencies]
-        self.first_details: dict[str, str] = {}
+        self.details: dict[str, str] = {}
         """For each error code, what its first error said."""
-        self.longest_stall = 0.0
-        self.cut_short: str | None = None
+        self.failure: str | None = None
         """Why the run cannot go on."""
-        self.server: str | None = None
-        """The service's `Server` header."""
-        self.started_at = math.inf
+        self.workers: dict[str, dict[str, float]] = {}
+        """For each that is ready: its `seconds`, those `loaded`, and its longest `stall`."""
         self._boundaries = [-1, options.warmup, *(step.end for step in options.steps)]
 
-    def fail(self, reason: str | None) -> None:
-        """Note why the run cannot go on, unless an earlier reason is known."""
-        self.cut_short = self.cut_short or reason
+    @property
+    def loaded_seconds(self) -> float:
+        """For how long every worker has offered its load. The last games finish after that."""
+        return min((each["loaded"] for each in self.workers.values()), default=0)
+
+    def longest(self, name: str) -> float:
+        """The most that any worker has of this figure."""
+        return max((each[name] for each in self.workers.values()), default=0)
 
     def count(self, event: str, amount: Any = 1, at: float | None = None) -> None:
         self.events[self._period(at or perf_counter())][event] += amount
 
     def count_error(self, route: str | None, code: str, detail: str) -> None:
-        self.run["errors"][code] += 1
+        self.run["errors"][code := printable(f"{code!s:.300}")] += 1
+        self.run[f"errors of {route}"][code] += 1
         self.count("errors")
-        self.first_details.setdefault(code, detail)
-        if route:
-            self.run[f"errors of {route}"][code] += 1
+        self.details.setdefault(code, printable(f"{detail!s:.300}"))
 
     def add_latency(self, due: float, seconds: float) -> None:
         self.latencies[self._period(due)][milliseconds(seconds)] += 1
 
-    def take(self) -> list[Any]:
-        """The arguments for `add` in another process. The counts here start again from zero."""
-        counts = [dict(each) for each in self._sums]
-        message = [counts, self.first_details, self.longest_stall, self.cut_short, self.server]
-        self.first_details, self.longest_stall, self.cut_short = {}, 0, None
+    def between(self, start: float, end: float) -> tuple[Counter[str], dict[str, Any]]:
+        """The events between two times since the clock started, and their figures for a report."""
+        events, times, edges = Counter[str](), Histogram(), self._boundaries
+        within = edges[bisect_left(edges, start) : bisect_left(edges, end)]
+        for period in {*range(math.ceil(start), math.ceil(end)), *within}:
+            events.update(self.events.get(period))
+            times.update(self.latencies.get(period))
+        counts = {name: events[name] for name in ("moves", "errors", "dropped")}
+        return events, counts | percentiles(times, "corrected_")
+
+    def take(self) -> dict[str, Any]:
+        """A message for `add` in another process. The sums here start again from zero."""
+        sums = [dict(each) for each in self._sums]
         for each in self._sums:
             each.clear()
-        return message
+        return {"sums": sums} | {key: vars(self)[key] for key in ("details", "failure", "workers")}
 
-    def add(
-        self, counts: Any, details: dict[str, str], stall: float, cut_short: str, server: str
-    ) -> None:
-        """Add what a worker's `take` gave."""
-        for ours, theirs in zip(self._sums, counts, strict=True):
+    def add(self, message: dict[str, Any]) -> None:
+        """Add what `take` gave, or any part of it."""
+        for ours, theirs in zip(self._sums, message.get("sums", ()), strict=False):
             for key, counter in theirs.items():
                 ours[key].update(counter)
-        self.first_details = details | self.first_details
-        self.longest_stall = max(self.longest_stall, stall)
-        self.server = self.server or server
-        self.fail(cut_short)
+        self.details = message.get("details", {}) | self.details
+        self.failure = self.failure or message.get("failure")
+        self.workers |= message.get("workers", {})
 
     def _period(self, at: float) -> float:
         elapsed = max(at - self.started_at, -1)
         return max(math.floor(elapsed), self._boundaries[bisect(self._boundaries, elapsed) - 1])
+
+
+def percentiles(times: Histogram, prefix: str = "") -> dict[str, Any]:
+    """The latencies that a report gives, each None if nothing was timed."""
+    ordered = sorted(times)
+    ranks = [*accumulate(times[ms] for ms in ordered)]
+    return {
+        prefix + name: ordered[bisect(ranks[:-1], share * ranks[-1])] if ordered else None
+        for name, share in PERCENTILES.items()
+    }
 
 
 def milliseconds(seconds: float) -> float:

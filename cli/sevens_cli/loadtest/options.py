@@ -1,14 +1,17 @@
-"""A load test's options, each declared once with its type and help."""
+"""A load test's options. Its key and its headers may be secret, so they stay in the environment."""
 
 import math
+import os
+import re
 from dataclasses import Field, dataclass, field, fields
+from functools import partial
 from typing import Any, NamedTuple
 
 import click
 from click import Choice, IntRange
 
 from sevens_cli.flags import flag
-from sevens_cli.loadtest.access import check_url
+from sevens_client.checks import server_url
 from sevens_engine.arena.hosting.loading import FORMS
 from sevens_engine.bots import BUILT_IN
 from sevens_engine.rules import MAX_HANDS_TO_WIN, MAX_PLAYERS, MIN_PLAYERS
@@ -25,6 +28,11 @@ SCENARIOS = {
 _SCENARIO_HELP = "\b\n" + "\n".join(f"{name}: {how}" for name, how in SCENARIOS.items())
 _BOT_HELP = f"{FORMS}. Repeat it to seat several in turn."
 _RATE_HELP = "Offer N moves a second whatever the service does, or climb until a threshold breaks."
+API_KEY_VARIABLE, HEADERS_VARIABLE = "SEVENS_API_KEY", "SEVENS_HEADERS"
+_OWN_HEADERS = re.compile(
+    "Authorization|X-Sevens-Token|Idempotency-Key|Content-(Length|Encoding)|Transfer-Encoding"
+    "|Upgrade|Sec-Websocket-.*"
+)
 
 
 class FiniteNumber(click.FloatRange):
@@ -63,6 +71,9 @@ def _option(default: object, kind: Any, help: str, metavar: str = "N", **more: A
     return field(default=default, metadata={"type": kind, "help": help, "metavar": shown} | more)
 
 
+_limit = partial(_option, None, FiniteNumber(0))
+
+
 @dataclass(frozen=True, slots=True)
 class Options:
     """What a run plays, and the thresholds that it must meet to pass."""
@@ -84,25 +95,18 @@ class Options:
     timeout: int = _option(10, IntRange(1, 600), "Seconds to wait for an answer or a bot.")
     workers: int = _option(1, IntRange(1, 256), "Processes that share the tables.")
     max_errors: int = _option(0, IntRange(0), "Fail with more.")
-    max_p50_ms: float | None = _option(
-        None, FiniteNumber(0), "Fail if the median latency is higher."
-    )
-    max_p99_ms: float | None = _option(
-        None, FiniteNumber(0), "Fail if the 99th percentile is higher."
-    )
-    max_ms: float | None = _option(None, FiniteNumber(0), "Fail if any move takes longer.")
-    min_moves_per_second: float | None = _option(
-        None, FiniteNumber(0), "Fail with fewer, when steady."
-    )
+    max_p50_ms: float | None = _limit("Fail if the median latency is higher.")
+    max_p99_ms: float | None = _limit("Fail if the 99th percentile is higher.")
+    max_ms: float | None = _limit("Fail if any move takes longer.")
+    min_moves_per_second: float | None = _limit("Fail with fewer, when steady.")
 
     def __post_init__(self) -> None:
-        check_url(self.url)
-        for option in LOCUST_OPTIONS:  # Locust's web view does not check what is typed into it.
-            value, kind, [name] = getattr(self, option.name), option.type, option.opts
-            if isinstance(kind, IntRange) and not kind.min <= value <= kind.max:
-                raise click.UsageError(f"{name} must be from {kind.min} to {kind.max}.")
-            if isinstance(kind, Choice) and value not in kind.choices:
-                raise click.UsageError(f"{name} must be one of {', '.join(kind.choices)}.")
+        if "@" in self.url or "?" in self.url:  # Reports show the URL.
+            raise click.UsageError("The URL cannot hold a password or a query. Use SEVENS_API_KEY.")
+        try:
+            server_url(self.url)
+        except ValueError as error:
+            raise click.UsageError(str(error)) from None
         if len(self.bots) > self.players:
             raise click.UsageError(f"There are {len(self.bots)} bots for {self.players} seats.")
         if self.rate and self.think_ms:
@@ -133,5 +137,28 @@ COMMAND_OPTIONS = [_as_flag(option) for option in fields(Options)]
 
 THRESHOLDS = [each.name for each in COMMAND_OPTIONS if each.name.startswith(("max_", "min_"))]
 _LOAD = "url", "tables", "seconds", "warmup", "rate", "step_seconds", "workers"
-LOCUST_OPTIONS = [each for each in COMMAND_OPTIONS if each.name not in (*_LOAD, *THRESHOLDS)]
+TABLE_OPTIONS = [each for each in COMMAND_OPTIONS if each.name not in (*_LOAD, *THRESHOLDS)]
 """Those that the locustfile adds to `locust`, which has its own for the load and no thresholds."""
+
+
+def extra_headers() -> dict[str, str]:
+    """The headers of `--header`, which the environment holds one to a line."""
+    headers = {}
+    for line in filter(None, os.environ.get(HEADERS_VARIABLE, "").split("\n")):
+        if not (match := re.fullmatch(r"([\w!#$%&'*+.^`|~-]+):([ -~]*)", line, re.ASCII)):
+            raise click.UsageError("A header must look like 'Name: value', in printable ASCII.")
+        if _OWN_HEADERS.fullmatch(name := match[1].title()):
+            raise click.UsageError(f"The header {name} is one that the load test sets itself.")
+        headers[name] = match[2].strip()
+    if offered := headers.get("Accept-Encoding"):  # Only those that the load test can read.
+        readable = re.findall("(?:gzip|deflate)[^,]*", offered.lower())
+        headers["Accept-Encoding"] = ", ".join(readable) or "identity"
+    return headers
+
+
+def key_header() -> dict[str, str]:
+    """The header with the API key, if there is one."""
+    key = os.environ.get(API_KEY_VARIABLE, "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise click.UsageError("An API key is printable ASCII, and this one is not.")
+    return {"X-API-Key": key} if key else {}

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from jinja2 import Template
 
-from sevens_cli.loadtest.baseline import labels_of
+from sevens_cli.loadtest.baseline import label_of
+from sevens_cli.loadtest.counters import PERCENTILES
 from sevens_cli.loadtest.options import SCENARIOS
 from sevens_cli.loadtest.report import Report
-from sevens_cli.loadtest.verdict import PERCENTILES
 from sevens_cli.text import align, counted
 
 Grid = list[list[str]]
@@ -39,20 +39,16 @@ def as_html(report: Report) -> str:
     """One page that needs no other file: the same report, with charts."""
     source = Path(__file__).with_name("report.html").read_text("utf-8")
     template: Template = Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    parts = {"headline": _headline(report), "grids": _grids(report), "remarks": _remarks(report)}
-    return template.render(parts, report=report, labels=labels_of(report))
+    return template.render(
+        report=report, headline=_headline(report), grids=_grids(report), remarks=_remarks(report)
+    )
 
 
 def as_figures(report: Report) -> list[list[str]]:
     """Names and values, for a tab of Locust's web view."""
-    wins = _wins(report)[1:]
-    return [
-        *_totals(report),
-        *([f"Wins of {bot}", f"{won} in {seats} seats, {rate}"] for bot, seats, won, rate in wins),
-        *([f"Errors of {code}", f"{count:,}"] for code, count in report["errors_by_code"].items()),
-        *(["Note", note] for note in report["notes"]),
-        *(["Failed", failure] for failure in report["failures"] if report["seconds"]),
-    ]
+    wins = [[f"Wins of {row[0]}", "{2} in {1} seats, {3}".format(*row)] for row in _wins(report)]
+    failures = [["Failed", each] for each in report["failures"] if report["seconds"]]
+    return [*_totals(report), *wins[1:], *failures]
 
 
 def _headline(report: Report) -> str:
@@ -74,20 +70,14 @@ def _totals(report: Report) -> Grid:
 
 def _intervals(report: Report) -> Grid:
     """The main figures with their intervals, beside the baseline's if there is one."""
-    labels = labels_of(report)
-    if not report.get("baseline"):
-        rows = [
-            [labels[name], *_with_interval(each)]
-            for name, each in report.get("intervals", {}).items()
-        ]
-        return [["Figure", "This run", "Interval"], *rows]
-    grid = [
-        ["Figure", "Baseline", "Interval", "This run", "Interval", "Change", "Allowed", "Worse"]
-    ]
-    for name, row in report["baseline"]["figures"].items():
-        both = *_with_interval(row), *_with_interval(report["intervals"][name])
-        changes = (f"{row[key]:+,.0f}%" for key in ("change_percent", "allowed_percent"))
-        grid.append([labels[name], *both, *changes, "yes" if row["worse"] else "no"])
+    old = (report.get("baseline") or {}).get("figures")
+    beside = ["Baseline", "Interval", "Change", "Allowed", "Worse"] if old else []
+    grid = [["Figure", "This run", "Interval", *beside]]
+    for name, figure in report.get("intervals", {}).items():
+        grid.append([label_of(name, report), *_with_interval(figure)])
+        if old:
+            changes = (f"{old[name][key]:+,.0f}%" for key in ("change_percent", "allowed_percent"))
+            grid[-1] += *_with_interval(old[name]), *changes, "yes" if old[name]["worse"] else "no"
     return grid
 
 

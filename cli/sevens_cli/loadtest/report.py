@@ -1,92 +1,76 @@
 """A load test's results, as the one object from which every form of its report is made."""
 
-import math
 import platform
 from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Any
 
-from sevens_cli.loadtest import access, verdict
-from sevens_cli.loadtest.counters import Counters, Histogram
-from sevens_cli.loadtest.options import THRESHOLDS, Options
-from sevens_engine.text import printable
+from sevens_cli.loadtest import verdict
+from sevens_cli.loadtest.counters import PERCENTILES, Counters, Histogram, percentiles
+from sevens_cli.loadtest.options import THRESHOLDS, extra_headers
 
 Report = dict[str, Any]
 """The object that `--json` prints. docs/load-testing.md describes its fields."""
 
 
-class Run:
-    """A load test, while it runs or afterwards."""
-
-    def __init__(self, options: Options) -> None:
-        self.options, self.counters, self.interrupted = options, Counters(options), False
-        self.seconds = self.loaded_seconds = 0.0
-        """Since the clock started: with the time in which the last games finish, and without."""
-
-
-def report_of(run: Run, live: bool = False) -> Report:
+def report_of(counters: Counters, live: bool = False) -> Report:
     """The run as it stands, with its verdict. A `live` one skips the timeline, which is slow."""
-    counters, options, asked = run.counters, run.options, asdict(run.options)
+    asked, seconds = asdict(counters.options), counters.longest("seconds")
     totals, errors, wins, seats = (counters.run[n] for n in ("totals", "errors", "wins", "seats"))
     bots = sorted(seats, key=lambda bot: (-wins[bot] / seats[bot], bot))
     played = totals["moves"] - totals["setup_moves"]
     report: Report = {
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
-        "versions": {
-            "sevens": version("sevens"),
-            "python": platform.python_version(),
-            "server": printable(counters.server[:100]) if counters.server else None,
-        },
+        "versions": {"sevens": version("sevens"), "python": platform.python_version()},
         **{name: asked[name] for name in ("url", "scenario", "tables", "players", "hands_to_win")},
         "thresholds": {name: asked.pop(name) for name in THRESHOLDS},
-        "options": asked | {"headers": list(access.extra_headers())},
-        "seconds": round(run.seconds, 3),
+        "options": asked | {"headers": list(extra_headers())},
+        "seconds": round(seconds, 3),
         **{name: totals[name] for name in ("games", "moves", "setup_moves", "records_checked")},
         "unfinished_games": max(totals["games_started"] - totals["games"], 0),
-        "moves_per_second": round(played / run.seconds, 1) if run.seconds else 0,
+        "moves_per_second": round(played / seconds, 1) if seconds else 0,
         "requests": counters.run["requests"].total(),
         "errors": errors.total(),
-        **verdict.percentiles(sum(counters.routes.values(), Histogram())),
-        "longest_stall_ms": round(1000 * counters.longest_stall, 1),
+        **percentiles(sum(counters.routes.values(), Histogram())),
+        "longest_stall_ms": round(1000 * counters.longest("stall"), 1),
         "routes": [
             {"route": route, "long_poll": route.endswith("wait"), "requests": requests}
             | {"errors": counters.run[f"errors of {route}"].total()}
-            | verdict.percentiles(counters.routes[route])
+            | percentiles(counters.routes[route])
             for route, requests in sorted(counters.run["requests"].items())
         ],
         "errors_by_code": dict(errors.most_common()),
-        "error_details": counters.first_details,
+        "error_details": counters.details,
         "wins_by_bot": {bot: wins[bot] for bot in bots},
         "seats_by_bot": {bot: seats[bot] for bot in bots},
-        "interrupted": run.interrupted,
-        "failures": [counters.cut_short] if counters.cut_short else [],
+        "interrupted": counters.interrupted,
+        "failures": [counters.failure] if counters.failure else [],
     }
-    timeline = verdict.Timeline(Counters(options) if live else counters)
-    _add_timing(report, timeline, options, run.loaded_seconds)
-    _add_verdict(report, timeline, run)
+    _add_timing(report, Counters(counters.options) if live else counters)
+    _add_verdict(report, counters)
     return report
 
 
-def _add_timing(report: Report, timeline: verdict.Timeline, options: Options, ran: float) -> None:
-    start, end = options.warmup, options.steps[-1].end
+def _add_timing(report: Report, counters: Counters) -> None:
+    steps, ran = counters.options.steps, counters.loaded_seconds
+    start, end = steps[0].start, steps[-1].end
     end = end if ran >= end else int(ran)  # A run that was cut short counts its whole seconds.
-    steady, _ = timeline.between(start, end)
+    steady, _ = counters.between(start, end)
     rates = {name: round(steady[name] / (end - start), 1) for name in steady if end > start}
     report["steady_moves_per_second"] = rates.get("moves", 0 if end > start else None)
     report["offered_moves_per_second"] = rates.get("offered")
-    _, figures = timeline.between(start, math.inf)
-    for name in verdict.PERCENTILES:  # One is of moves and one of requests. The worse counts.
+    seconds = int(max(counters.events, default=-1)) + 1
+    _, figures = counters.between(start, seconds)
+    for name in PERCENTILES:  # One is of moves and one of requests. The worse counts.
         worse = max(figures[f"corrected_{name}"] or 0, report[name] or 0)
         report[f"corrected_{name}"] = worse or None
-    report["dropped"] = figures["dropped"]
-    report["steps"] = verdict.judge_steps(timeline, options, ran)
-    seconds = range(int(max(timeline.periods, default=-1)) + 1)
-    report["timeline"] = [{"second": at} | timeline.between(at, at + 1)[1] for at in seconds]
+    report |= {"dropped": figures["dropped"], "steps": verdict.judge_steps(counters)}
+    report["timeline"] = [{"second": n} | counters.between(n, n + 1)[1] for n in range(seconds)]
 
 
-def _add_verdict(report: Report, timeline: verdict.Timeline, run: Run) -> None:
-    options, failures, notes, steps = run.options, report["failures"], [], report["steps"]
+def _add_verdict(report: Report, counters: Counters) -> None:
+    options, failures, notes, steps = counters.options, report["failures"], [], report["steps"]
     if any(route["long_poll"] for route in report["routes"]):
         notes.append("A ?wait request is timed from the move that ended its wait.")
     if "bad_record" in report["errors_by_code"]:
@@ -96,12 +80,13 @@ def _add_verdict(report: Report, timeline: verdict.Timeline, run: Run) -> None:
 
     held = [step["rate"] for step in steps if step["passed"]]
     all_held = options.is_search and len(held) == len(steps)
-    limit = None if all_held else verdict.own_limit(timeline, options, options.steps[len(held)])
+    limit = None if all_held else verdict.own_limit(counters, options.steps[len(held)])
     report |= {"capacity": held[-1] if held and not limit else None, "tester_limited": bool(limit)}
     if not options.is_search:
         failures += verdict.missed_thresholds(report, options)
-        if options.max_p99_ms and not failures:
-            failures += verdict.slow_routes(run.counters, options.max_p99_ms)
+        if (most := options.max_p99_ms) and not failures:  # A rare route hides in the p99.
+            for route in (row["route"] for row in report["routes"] if (row["p50_ms"] or 0) > most):
+                failures.append(f"Most requests of {route} took over the limit of {most:,g} ms.")
         notes += [f"The load test itself may have been the limit: {limit}"] if limit else []
     elif all_held:
         notes.append("No step broke a threshold, so the service may hold more.")

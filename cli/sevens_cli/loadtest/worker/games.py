@@ -1,11 +1,12 @@
-"""A table's games: where the first one begins, how many moves one had, and its record's check."""
+"""What a load test knows of Sevens: how a game begins, moves, is counted and is checked."""
 
 import random
 from collections import Counter
 from typing import Any
 
 from sevens_cli.loadtest.options import Options
-from sevens_engine import BadRecord, GameView, Match, Record, record_of, replay
+from sevens_client.generated.shapes import Game
+from sevens_engine import BadRecord, Match, record_of, replay
 from sevens_engine.rules import MAX_HANDS_TO_PLAY
 from sevens_engine.shuffle import digest
 
@@ -34,7 +35,25 @@ def game_under_way(options: Options, table: int, rng: random.Random) -> dict[str
     return game | {"rules": {"hands_to_play": hands, "leftover_points": "cards"}}
 
 
-def moves_made(view: GameView) -> int:
+def can_act(view: Game) -> bool:
+    """Whether a wait is over, since the viewer may move or the game has ended."""
+    return view["turn"] is None or view["you"] in (None, view["turn"])
+
+
+def seat_view(view: Any) -> Any:
+    """What the service would show the seat on turn, from that seat's view or the host's."""
+    hidden = {"cards": None, "passes_left": None}
+    seats = [seat if seat["seat"] == view["turn"] else seat | hidden for seat in view["seats"]]
+    return view | {"you": view["turn"], "seats": seats, "metadata": None, "seed": None}
+
+
+def move_request(view: Game, move: str) -> tuple[str, dict[str, object]]:
+    """`play` or `pass`, and the fields of that request."""
+    action, card = ("pass", {}) if move == "pass" else ("play", {"card": move})
+    return action, {**card, "expected_version": view["version"]}
+
+
+def moves_made(view: Game) -> int:
     """Every move so far in every hand, by any seat, of a game whose seats never changed.
 
     A view lists only this hand's moves, but its version counts all the game's events.
@@ -44,7 +63,7 @@ def moves_made(view: GameView) -> int:
     return view["version"] - deals - endings
 
 
-def check_record(record: Record, first: GameView, last: GameView) -> None:
+def check_record(record: Any, first: Game, last: Game) -> None:
     """Raises `BadRecord` unless the record is legal, and is the game between these two views."""
     winner = replay(record).winner
     if winner != last["winner"]:

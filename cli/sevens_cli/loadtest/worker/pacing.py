@@ -65,14 +65,9 @@ class Pacer:
         """The table can go on. This does nothing unless it was waiting."""
         if not self._waiting:
             return
-        counters, now, (began, due), self._waiting = (
-            self._counters,
-            perf_counter(),
-            self._waiting,
-            None,
-        )
-        stall = now - max(began, self._state.timed_from)
-        counters.longest_stall = max(counters.longest_stall, stall)
+        (began, due), self._waiting = self._waiting, None
+        counters, clock, now = self._counters, self._state.clock, perf_counter()
+        clock["stall"] = max(clock["stall"], now - max(began, self._state.timed_from))
         counters.count("answered", bool(due))
         counters.add_latency(due or began, now - (due or began))
         if not self._state.options.rate and began >= counters.started_at:

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import os
 import random
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -9,30 +10,24 @@ from itertools import count
 from time import perf_counter
 from typing import Any, TypeVar
 
-from sevens_cli.loadtest import access
+import aiohttp
+import httpx
+
 from sevens_cli.loadtest.counters import Counters, milliseconds
-from sevens_cli.loadtest.options import Options
-from sevens_cli.loadtest.worker.bots import Bots
+from sevens_cli.loadtest.options import API_KEY_VARIABLE, Options, extra_headers, key_header
+from sevens_client import SevensError, websocket
 from sevens_engine.text import printable
+from sevens_service.proxies import proxy_for
 
 T = TypeVar("T")
 
-NO_ANSWER = 0
-"""Stands for the HTTP status of a request that got no response."""
+ERRORS = SevensError, aiohttp.ClientError, *websocket.FAILURES
+"""What a request may raise."""
 GRACE_SECONDS = 2
 """How long the requests in flight get after Ctrl-C."""
 LAST_MOVES_SECONDS = 1
 """How long the moves that are overdue at the end of `--rate` get to be sent."""
-LONGEST_BACKOFF_SECONDS = 2
-
-
-class Failure(Exception):
-    """A request that did not succeed: the API's error, or a transport error in the same form."""
-
-    def __init__(self, status: int, code: str, detail: str, retry_after: int = 0) -> None:
-        self.status, self.retry_after = status, retry_after
-        self.code, self.detail = printable(code[:300]), printable(detail[:300])
-        self.is_outage = status == NO_ANSWER or status >= 500
+BACKOFF_SECONDS = 0.1, 0.2, 0.4, 0.8, 1.6, 2
 
 
 class GameAbandoned(Exception):
@@ -42,7 +37,7 @@ class GameAbandoned(Exception):
 async def wait(event: asyncio.Event, seconds: float) -> bool:
     """Whether the event is set within this time."""
     with suppress(TimeoutError):
-        async with asyncio.timeout(None if seconds == math.inf else seconds):
+        async with asyncio.timeout(seconds):
             await event.wait()
     return event.is_set()
 
@@ -52,24 +47,22 @@ class RunState:
 
     def __init__(self, options: Options) -> None:
         self.options, self.counters = options, Counters(options)
-        self.api_key, self.bots = access.api_key(), Bots(options, self.counters)
+        self.url, self.proxy = options.url.rstrip("/"), proxy_for(options.url)
+        self.headers, self.key_header = extra_headers(), key_header()
+        self.clock = {"seconds": 0.0, "loaded": 0.0, "stall": 0.0}
         self.games_begun, self.games_ended = count(), count()
-        self.tables: dict[int, asyncio.Task[None]] = {}
+        self.tables: list[asyncio.Task[None]] = []
         self.leaving: set[int] = set()
         """The tables that are to stop before their next move."""
-        self.batchers: dict[int, Any] = {}
+        self.batch_clients: dict[int, Any] = {}
         self.started = asyncio.Event()
         """Once set, the clock runs and moves are made."""
         self.closing = asyncio.Event()
         """Once set, no game starts, and only a request that met an outage is sent again."""
         self.halted = asyncio.Event()
         """Once set, no move is made."""
-        self.closed_at = self._down_since = math.inf
-
-    @property
-    def timed_from(self) -> float:
-        """When the warm-up ends."""
-        return self.counters.started_at + self.options.warmup
+        self.timed_from = self.closed_at = self._down_since = math.inf
+        self._has_succeeded = False
 
     async def wait_until(self, at: float) -> None:
         """Wait until this time, or until the run closes."""
@@ -82,35 +75,54 @@ class RunState:
         self.counters.run["bytes"][route] += size
         if since >= self.timed_from:
             self.counters.routes[route][milliseconds(perf_counter() - since)] += 1
-        self._down_since = math.inf
+        self._down_since, self._has_succeeded = math.inf, True
 
-    def count_failure(self, route: str, failure: Failure) -> None:
+    async def retry(self, route: str, attempt: Callable[[], Awaitable[T]]) -> T:
+        """Retry with exponential backoff and jitter. Raises `GameAbandoned` on giving up."""
+        for tries in count():
+            try:
+                return await attempt()
+            except ERRORS as error:
+                failure = self._as_failure(error)
+            is_outage = not failure.status or failure.status >= 500
+            self._count_failure(route, failure, is_outage)
+            is_retried = is_outage or failure.status == 429
+            if not self._has_succeeded and (not is_retried or (is_outage and tries)):
+                via = " through the proxy" if self.proxy else ""
+                self.abort(f"Cannot create a game at {self.url}{via}. {failure.detail}")
+            backoff = BACKOFF_SECONDS[min(tries, len(BACKOFF_SECONDS) - 1)]
+            pause = (failure.retry_after or 0) + backoff * random.uniform(0.5, 1)
+            if await wait(self.halted if is_outage else self.closing, pause) or not is_retried:
+                break
+        raise GameAbandoned
+
+    def _as_failure(self, error: Any) -> SevensError:
+        """One of `ERRORS`, in the words of our own client, and with the load test's codes."""
+        if isinstance(error, aiohttp.ClientError):  # Its own text may quote a proxy's password.
+            error = error.__cause__ or OSError(getattr(error, "message", ""))
+        if isinstance(error, ConnectionError) and error.errno:
+            error = OSError(os.strerror(error.errno))
+        is_ours = isinstance(error, SevensError)
+        failure: SevensError = error if is_ours else websocket.error_for(error, httpx.URL(self.url))
+        if failure.code == "unexpected_response" or isinstance(error, TimeoutError):
+            failure.code = f"http_{failure.status}" if failure.status else "timeout"
+        return failure
+
+    def _count_failure(self, route: str, failure: SevensError, is_outage: bool) -> None:
         """Count a request that failed, and give up on a service that stays down."""
         self.counters.run["requests"][route] += 1
         self.counters.count_error(route, failure.code, failure.detail)
         if failure.code == "invalid_api_key":
-            cause = "refused the API key" if self.api_key else "wants an API key"
-            self.abort(f"The service {cause}. Put one in {access.API_KEY_VARIABLE}.")
-        self._down_since = min(self._down_since, perf_counter()) if failure.is_outage else math.inf
+            cause = "refused the API key" if self.key_header else "wants an API key"
+            self.abort(f"The service {cause}. Put one in {API_KEY_VARIABLE}.")
+        self._down_since = min(self._down_since, perf_counter()) if is_outage else math.inf
         if perf_counter() - self._down_since >= (limit := 2 * self.options.timeout):
             self.abort(f"Every request failed for {limit} s. {failure.detail}")
-
-    async def retry(self, attempt: Callable[[], Awaitable[T]]) -> T:
-        """Retry with exponential backoff and jitter. Raises `GameAbandoned` on giving up."""
-        backoff = 0.1
-        while True:
-            try:
-                return await attempt()
-            except Failure as failure:
-                pause = failure.retry_after + backoff * random.uniform(0.5, 1)
-                give_up = self.halted if failure.is_outage else self.closing
-                if await wait(give_up, pause) or not (failure.is_outage or failure.status == 429):
-                    raise GameAbandoned from failure
-            backoff = min(2 * backoff, LONGEST_BACKOFF_SECONDS)
 
     def start(self) -> None:
         """Start the clock, and let the tables move."""
         self.counters.started_at = min(self.counters.started_at, perf_counter())
+        self.timed_from = self.counters.started_at + self.options.warmup
         self.started.set()
 
     def finish(self) -> None:
@@ -128,7 +140,7 @@ class RunState:
 
     def abort(self, reason: str) -> None:
         """End the run early, as a failure."""
-        self.counters.fail(reason)
+        self.counters.failure = self.counters.failure or printable(reason[:500])
         self.hurry()
 
     async def close(self) -> None:
@@ -137,7 +149,7 @@ class RunState:
         A request that was dropped halfway could make a move that nobody counts.
         """
         self.finish()
-        ended = asyncio.gather(*self.tables.values(), return_exceptions=True)
+        ended = asyncio.gather(*self.tables, return_exceptions=True)
         timeout = self.options.timeout
         await asyncio.wait([ended], timeout=LAST_MOVES_SECONDS if self.options.rate else timeout)
         self.halted.set()
@@ -145,9 +157,6 @@ class RunState:
         for _ in range(self._cancel_tables()):
             self.counters.count_error(None, "timeout", "A table was still waiting at the end.")
         await ended
-        for batcher in self.batchers.values():
-            await batcher.close()
-        await self.bots.close()
 
     def _cancel_tables(self) -> int:
-        return sum(table.cancel() for table in self.tables.values())
+        return sum(table.cancel() for table in self.tables)

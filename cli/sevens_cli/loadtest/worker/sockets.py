@@ -2,31 +2,29 @@
 
 import asyncio
 import ssl
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Callable
 from functools import cache
 from time import perf_counter
-from typing import Any, cast
+from typing import Any, TypedDict, cast
 from urllib.parse import urlsplit
 from uuid import uuid4
 
 import msgspec
-from websockets import InvalidStatus, WebSocketException
-from websockets.asyncio.client import connect
 
-from sevens_cli.loadtest.access import extra_headers, proxy_for
-from sevens_cli.loadtest.worker.http import (
-    Answer,
-    can_act,
-    decode,
-    move_request,
-    no_answer,
-    refusal,
-)
-from sevens_cli.loadtest.worker.run_state import Failure, RunState
-from sevens_engine import GameView
+from sevens_cli.loadtest.worker.games import can_act, move_request
+from sevens_cli.loadtest.worker.http import decode
+from sevens_cli.loadtest.worker.run_state import RunState
+from sevens_client.errors import from_problem
+from sevens_client.generated.shapes import Game, Problem
+from sevens_client.websocket import AsyncWebSocket
 
 _tls = cache(ssl.create_default_context)
+
+
+class _Message(TypedDict, total=False):
+    id: str | None
+    game: Game
+    error: Problem
 
 
 class SocketClient:
@@ -37,92 +35,76 @@ class SocketClient:
         self._socket: Any = None
         self._view: Any = None
 
-    async def connect(self, game_id: str, token: str) -> None:
-        await self._state.retry(lambda: self._follow(game_id, token, bool))
-
-    async def wait_for_turn(self, game_id: str, token: str) -> GameView:
-        """The seat's view, once it can move or the game is over."""
-        return await self._state.retry(lambda: self._follow(game_id, token, can_act))
-
-    async def move(self, token: str, view: GameView, move: str) -> GameView:
-        """Make a move, and then wait for the seat's next turn."""
-        action, body = move_request(view, move)
-        request = {"type": action, "id": str(uuid4()), **body}
-        await self._state.retry(lambda: self._ask(view["id"], token, request))
-        return await self.wait_for_turn(view["id"], token)
-
-    async def watch(self, game_id: str, after: int) -> GameView:
-        """A spectator's view, once its version is past `after`."""
-        view = await self._state.retry(
-            lambda: self._follow(game_id, "", lambda v: v["version"] > after)
-        )
-        self._state.count_request("WS game", self._sent_at.get(after, 0))
+    async def follow(self, game_id: str, token: Any, after: int | None = None) -> Game:
+        done = can_act if after is None else lambda view: view["version"] > after
+        view = await self._follow(game_id, token, done)
+        if after:
+            self._state.count_request("WS game", self._sent_at.get(after, 0))
         return view
 
-    async def close(self) -> None:
+    async def move(self, token: str, view: Game, move: str) -> Game:
+        action, body = move_request(view, move)
+        request = {"type": action, "id": str(uuid4()), **body}
+        return await self._follow(view["id"], token, bool, request)
+
+    async def aclose(self) -> None:
         socket, self._socket, self._view = self._socket, None, None
         if socket:
             await socket.close()
 
-    async def _follow(self, game_id: str, token: str, done: Callable[[Any], bool]) -> GameView:
-        if not self._view or self._view["id"] != game_id:
-            await self.close()
-            await self._ask(game_id, token, {"type": "hello", "token": token or None})
-        if not done(self._view):
-            async with self._counting_failure("WS game", None):
+    async def _follow(
+        self, game_id: str, token: str, done: Callable[[Any], bool], request: Any = None
+    ) -> Game:
+        """Connect if need be, send any request, and return the first view that is `done`."""
+        if self._view and self._view["id"] != game_id:
+            await self.aclose()
+
+        async def attempt() -> Game:
+            try:
+                if not self._view:
+                    await self._ask(game_id, {"type": "hello", "token": token or None})
+                if request:
+                    await self._ask(game_id, request)
                 while not done(self._view):
                     await self._receive()
-        return cast(GameView, self._view)
+            except Exception:
+                await self.aclose()
+                raise
+            return cast(Game, self._view)
 
-    async def _ask(self, game_id: str, token: str, request: dict[str, Any]) -> None:
-        if request["type"] != "hello":
-            await self._follow(game_id, token, bool)  # It connects again, if it has to.
-        route, sent_at = f"WS {request['type']}", perf_counter()
-        async with self._counting_failure(route, self._state.options.timeout):
-            self._socket = self._socket or await _open(self._state.options.url, game_id)
+        kind = request["type"] if request else "game" if self._view else "hello"
+        return await self._state.retry(f"WS {kind}", attempt)
+
+    async def _ask(self, game_id: str, request: dict[str, Any]) -> None:
+        sent_at = perf_counter()
+        async with asyncio.timeout(self._state.options.timeout):
+            self._socket = self._socket or await self._open(game_id)
             await self._socket.send(msgspec.json.encode(request), text=True)
             while await self._receive() != request.get("id"):
                 pass
-        self._state.count_request(route, sent_at)
-
-    @asynccontextmanager
-    async def _counting_failure(self, route: str, seconds: int | None) -> AsyncIterator[None]:
-        try:
-            async with asyncio.timeout(seconds):
-                yield
-            return
-        except InvalidStatus as error:
-            failure = refusal(error.response.status_code, bytes(error.response.body))
-        except (OSError, WebSocketException) as error:
-            failure = no_answer(error, seconds)
-        except Failure as error:
-            failure = error
-        await self.close()
-        self._state.count_failure(route, failure)
-        raise failure
+        self._state.count_request(f"WS {request['type']}", sent_at)
 
     async def _receive(self) -> str | None:
         """Take the next message's view, and return the id of the request that it answers."""
-        message = decode(await self._socket.recv(decode=False), Answer)
-        if message.error:
-            raise Failure(message.error.status, message.error.code, message.error.detail)
-        self._view = message.game or self._view
-        return message.id
+        message = decode(await self._socket.recv(decode=False), _Message)
+        if "error" in message:
+            raise from_problem(message["error"])
+        self._view = message.get("game", self._view)
+        return message.get("id")
 
-
-def _open(url: str, game_id: str) -> connect:
-    """A new WebSocket, with the same certificates, headers and proxy as a request."""
-    parts, headers, proxy = urlsplit(url), extra_headers(), proxy_for(url)
-    headers.pop("Connection", None)
-    is_secure, host = parts.scheme == "https", headers.pop("Host", parts.netloc)
-    target: Any = {"host": parts.hostname, "port": parts.port or (443 if is_secure else 80)}
-    return connect(
-        f"{'wss' if is_secure else 'ws'}://{host}{parts.path.rstrip('/')}/v1/games/{game_id}/socket",
-        additional_headers=headers,
-        ssl=_tls() if is_secure else None,
-        compression=None,
-        ping_interval=None,
-        open_timeout=None,
-        close_timeout=0,
-        **{"proxy": proxy} if proxy else {"proxy": None, **target},
-    )
+    def _open(self, game_id: str) -> AsyncWebSocket:
+        """A new WebSocket, with the same certificates, headers and proxy as a request."""
+        url, headers, proxy = urlsplit(self._state.url), {**self._state.headers}, self._state.proxy
+        headers.pop("Connection", None)
+        is_secure, host = url.scheme == "https", headers.pop("Host", url.netloc)
+        target: Any = {"host": url.hostname, "port": url.port or (443 if is_secure else 80)}
+        return AsyncWebSocket(
+            f"{'wss' if is_secure else 'ws'}://{host}{url.path}/v1/games/{game_id}/socket",
+            additional_headers=headers,
+            ssl=_tls() if is_secure else None,
+            compression=None,
+            ping_interval=None,
+            open_timeout=None,
+            close_timeout=0,
+            **{"proxy": proxy} if proxy else {"proxy": None, **target},
+        )
