@@ -21,6 +21,8 @@ NO_SECRETS = {"SEVENS_API_KEY": None, "SEVENS_HEADERS": None}
         ("--url http://[::1", "must look like http://"),
         ("--url http://me:hush@127.0.0.1", "cannot hold a password"),
         ("--url http://127.0.0.1/?key=hush", "cannot hold a password"),
+        ("--url http://127.0.0.1/#", "fragment"),
+        ("--url http://a..invalid", "label empty"),
         ("--api-key hushé", "printable ASCII"),
         ("--tables 0", "--tables"),
         ("--seconds 0", "--seconds"),

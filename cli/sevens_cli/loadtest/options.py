@@ -6,6 +6,7 @@ import re
 from dataclasses import Field, dataclass, field, fields
 from functools import partial
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 import click
 from click import Choice, IntRange
@@ -101,10 +102,10 @@ class Options:
     min_moves_per_second: float | None = _limit("Fail with fewer, when steady.")
 
     def __post_init__(self) -> None:
-        if "@" in self.url or "?" in self.url:  # Reports show the URL.
-            raise click.UsageError("The URL cannot hold a password or a query. Use SEVENS_API_KEY.")
+        if re.search(r"[@?#\s]", self.url):  # Reports show it, so it must hold no secret.
+            raise click.UsageError("The URL cannot hold a password, query, fragment or space.")
         try:
-            server_url(self.url)
+            (urlsplit(server_url(self.url)).hostname or "").encode("idna")
         except ValueError as error:
             raise click.UsageError(str(error)) from None
         if len(self.bots) > self.players:
