@@ -126,6 +126,20 @@ def test_a_socket_that_reads_slowly_gets_every_answer_and_the_latest_view(server
     assert len(views) < view["version"] - 10, "no view was skipped, so the reader was not slow"
 
 
+def test_a_socket_that_closes_at_once_still_gets_its_answers(server, api):
+    host = api.create()
+    messages = {"type": "hello", "token": host.token}, {"type": "deal", "id": "the-deal"}
+    frames = [Frame(Opcode.TEXT, json.dumps(each).encode()) for each in messages]
+    with connect(
+        server, f"GET {host.path}/socket HTTP/1.1\r\nHost: x\r\n{HANDSHAKE}\r\n"
+    ) as caller:
+        read_until(caller, b"\r\n\r\n")
+        frames.append(Frame(Opcode.CLOSE, b""))
+        caller.sendall(b"".join(frame.serialize(mask=True) for frame in frames))
+
+        assert b'"id":"the-deal"' in b"".join(iter(lambda: caller.recv(65_536), b""))
+
+
 def test_a_stream_that_reads_slowly_gets_every_event(server, api):
     host = api.create(**LONG_MATCH)
     with connect_narrowly(server) as reader:

@@ -26,7 +26,10 @@ _FINAL_TEXT_FRAME = 0x81
 class _Response(web.WebSocketResponse):
     """aiohttp closes at once on a frame that it refuses. The session has an error to send first."""
 
+    before_closing: Callable[[], None]
+
     async def close(self, *, code: int = WSCloseCode.OK, **options: Any) -> bool:
+        self.before_closing()
         if code in (WSCloseCode.MESSAGE_TOO_BIG, WSCloseCode.INVALID_TEXT):
             # The rest is dropped meanwhile. Closing with it unread would reset the connection.
             await asyncio.sleep(DISCARD_SECONDS)
@@ -71,6 +74,7 @@ class Socket:
             max_msg_size=4 * limits.SOCKET_MESSAGE_BYTES,
             writer_limit=0,
         )
+        self.response.before_closing = self.flush
         self._request = request
         self._transport = cast(asyncio.Transport, request.transport)
         self._scheduler = scheduler
@@ -136,5 +140,4 @@ class Socket:
             await self._request.writer.drain()
 
     async def close(self, code: int) -> None:
-        self.flush()
         await self.response.close(code=code)
