@@ -78,6 +78,12 @@ def test_the_opening_burst_of_games_and_connections_is_not_timed(service, pace):
     assert found["longest_stall_ms"] < 1000
 
 
+def test_a_table_whose_move_is_not_yet_due_is_not_stalled(service):
+    found = report(service.url, "--scenario=sockets --tables=10 --rate=1 --seconds=2")
+
+    assert found["longest_stall_ms"] < 1000
+
+
 def test_games_end_from_the_start_and_a_rare_slow_route_fails_although_the_p99_hides_it(service):
     # Each table makes about 15 moves, and a game takes 50.
     with proxy(service, slowly(lambda request: 1.2 * ("record" in request.path))) as relay:
@@ -90,7 +96,7 @@ def test_games_end_from_the_start_and_a_rare_slow_route_fails_although_the_p99_h
 
     assert found["games"] > 5
     assert found["failures"] == [
-        "Most requests of GET /v1/games/{game_id}/record took over the limit of 1,000 ms."
+        "Most requests of GET /v1/games/{game_id}/record took over 1,000 ms."
     ]
 
 

@@ -172,6 +172,47 @@ def test_a_worker_that_is_killed_fails_the_run(service):
     assert json.loads(done.stdout)["failures"][0].startswith("A worker process ended or hung")
 
 
+def test_a_worker_that_exits_early_fails_the_run_whatever_its_exit_code(service, tmp_path):
+    source = "import os\nfrom sevens_engine.bots import heuristic\nmoves = iter(range(20))\n"
+    source += "def choose(view):\n    return heuristic(view) if next(moves, None) is not None"
+    (tmp_path / "bot.py").write_text(f"{source} else os._exit(0)\n")
+
+    found = report(service.url, "--rate=20 --seconds=60 --bot=bot.py:choose", 1, cwd=tmp_path)
+
+    assert found["failures"][0].startswith("A worker process ended or hung")
+
+
+def test_a_move_of_a_batch_that_meets_an_outage_is_sent_again_and_counted_once(service):
+    batches = count()
+
+    def refuse_one(request, answer):
+        if request.path == "/v1/moves" and next(batches) == 2:
+            problem = {"status": 503, "code": "storage_unavailable", "title": "", "detail": ""}
+            answer["results"][0] = {"game": None, "error": problem}
+        return answer
+
+    counters = Counters(service)
+    with proxy(service, refuse_one) as relay:
+        found = report(relay.url, "--scenario=batch", exit_code=1)
+
+    assert found["errors_by_code"] == {"storage_unavailable": 1}
+    assert (found["games"], found["moves"]) == counters.games_and_moves()
+    assert found["unfinished_games"] == 0
+
+
+@pytest.mark.parametrize("address", ["http://me:hush@{}/path", "socks5://me:hush@{}"])
+def test_a_proxy_that_cannot_be_used_is_not_quoted(service, monkeypatch, address):
+    for name in ("http_proxy", "no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    with proxy(service) as relay:
+        monkeypatch.setenv("HTTP_PROXY", address.format(relay.url.removeprefix("http://")))
+        done = run("http://sevens.invalid:8000", "--scenario=sockets --timeout=1")
+
+    assert done.returncode in (1, 2)
+    assert "proxy" in (done.stdout + done.stderr).lower()
+    assert "hush" not in done.stdout + done.stderr
+
+
 def test_a_false_record_and_each_missed_threshold_fail_the_run(service):
     def drop_a_move(request, answer):
         if request.path.endswith("/record"):

@@ -136,6 +136,8 @@ def _workload(options: Options) -> dict[str, Any]:
     ignored = {"url", "seconds", "warmup", "timeout", "workers", "min_moves_per_second"}
     if not options.is_search:  # In a search, these decide what a capacity is.
         ignored |= {"step_seconds", *THRESHOLDS}
+    only_in = {"batch_size": "batch", "server_bot": "server-bots"}
+    ignored |= {name for name, scenario in only_in.items() if scenario != options.scenario}
     everything = json.loads(json.dumps(asdict(options)))
     return {name: value for name, value in everything.items() if name not in ignored}
 

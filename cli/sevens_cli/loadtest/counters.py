@@ -43,7 +43,8 @@ class Counters:
     @property
     def loaded_seconds(self) -> float:
         """For how long every worker has offered its load. The last games finish after that."""
-        return min((each["loaded"] for each in self.workers.values()), default=0)
+        pick = max if self.options.seconds == math.inf else min  # Locust's workers come and go.
+        return pick((each["loaded"] for each in self.workers.values()), default=0)
 
     def longest(self, name: str) -> float:
         """The most that any worker has of this figure."""

@@ -39,9 +39,8 @@ def as_html(report: Report) -> str:
     """One page that needs no other file: the same report, with charts."""
     source = Path(__file__).with_name("report.html").read_text("utf-8")
     template: Template = Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    return template.render(
-        report=report, headline=_headline(report), grids=_grids(report), remarks=_remarks(report)
-    )
+    page = {"headline": _headline(report), "grids": _grids(report), "remarks": _remarks(report)}
+    return template.render(page, report=report)
 
 
 def as_figures(report: Report) -> list[list[str]]:

@@ -1,17 +1,22 @@
-"""A load test's results, as the one object from which every form of its report is made."""
+"""A load test's results and its verdict, as the one object from which each report is made."""
 
+import math
 import platform
 from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Any
 
-from sevens_cli.loadtest import verdict
 from sevens_cli.loadtest.counters import PERCENTILES, Counters, Histogram, percentiles
-from sevens_cli.loadtest.options import THRESHOLDS, extra_headers
+from sevens_cli.loadtest.options import THRESHOLDS, Options, Step, extra_headers
 
 Report = dict[str, Any]
 """The object that `--json` prints. docs/load-testing.md describes its fields."""
+BUSY_SHARE = 0.85
+"""Of a core, or of the tables' time, past which the load test may be what holds the rate down."""
+LATE_SHARE = 0.25
+"""The share of the time by which its event loop may run late, as on a crowded machine."""
+KEPT_UP_SHARE = 0.95
 
 
 def report_of(counters: Counters, live: bool = False) -> Report:
@@ -65,7 +70,7 @@ def _add_timing(report: Report, counters: Counters) -> None:
     for name in PERCENTILES:  # One is of moves and one of requests. The worse counts.
         worse = max(figures[f"corrected_{name}"] or 0, report[name] or 0)
         report[f"corrected_{name}"] = worse or None
-    report |= {"dropped": figures["dropped"], "steps": verdict.judge_steps(counters)}
+    report |= {"dropped": figures["dropped"], "steps": judge_steps(counters)}
     report["timeline"] = [{"second": n} | counters.between(n, n + 1)[1] for n in range(seconds)]
 
 
@@ -80,13 +85,14 @@ def _add_verdict(report: Report, counters: Counters) -> None:
 
     held = [step["rate"] for step in steps if step["passed"]]
     all_held = options.is_search and len(held) == len(steps)
-    limit = None if all_held else verdict.own_limit(counters, options.steps[len(held)])
+    limit = None if all_held else _own_limit(counters, options.steps[len(held)])
     report |= {"capacity": held[-1] if held and not limit else None, "tester_limited": bool(limit)}
     if not options.is_search:
-        failures += verdict.missed_thresholds(report, options)
+        failures += _missed_thresholds(report, options)
         if (most := options.max_p99_ms) and not failures:  # A rare route hides in the p99.
-            for route in (row["route"] for row in report["routes"] if (row["p50_ms"] or 0) > most):
-                failures.append(f"Most requests of {route} took over the limit of {most:,g} ms.")
+            for route, times in sorted(counters.routes.items()):
+                if sum(count for ms, count in times.items() if ms > most) > times.total() / 2:
+                    failures.append(f"Most requests of {route} took over {most:,g} ms.")
         notes += [f"The load test itself may have been the limit: {limit}"] if limit else []
     elif all_held:
         notes.append("No step broke a threshold, so the service may hold more.")
@@ -104,3 +110,63 @@ def _add_verdict(report: Report, counters: Counters) -> None:
     if report["moves"] and not report["games"]:
         notes.append("No game finished, so no record was checked. Run for longer.")
     report |= {"notes": notes, "passed": not failures and not report["interrupted"]}
+
+
+def _missed_thresholds(figures: dict[str, Any], options: Options) -> list[str]:
+    """What is wrong with a run's or a step's errors, dropped moves and latency."""
+    found = []
+    if figures["errors"] > options.max_errors:
+        found.append(f"Errors: {figures['errors']:,}, over the limit of {options.max_errors:,}.")
+    if figures["dropped"]:
+        found.append(f"Moves dropped: {figures['dropped']:,}, as their tables were too far behind.")
+    limits = {"p50": options.max_p50_ms, "p99": options.max_p99_ms, "max": options.max_ms}
+    for name, limit in limits.items():
+        if limit is not None and (ms := figures[f"corrected_{name}_ms"] or 0) > limit:
+            found.append(f"Latency at {name}: {ms:,g} ms, over the limit of {limit:,g}.")
+    return found
+
+
+def judge_steps(counters: Counters) -> list[dict[str, Any]]:
+    """A search's steps that have run to their end, up to the first that broke a threshold."""
+    steps: list[dict[str, Any]] = []
+    options, fastest = counters.options, _fastest(counters)
+    for start, end, rate in options.steps if options.is_search else ():
+        if end > counters.loaded_seconds or (steps and not steps[-1]["passed"]):
+            break
+        events, figures = counters.between(start, end)
+        if not steps:  # Errors in the warm-up count too.
+            figures["errors"] += counters.between(-1, start)[1]["errors"]
+        failures, seconds = _missed_thresholds(figures, options), end - start
+        # A backlog that grows is a break, even before it is long enough to miss a threshold.
+        in_flight = 1 + (rate - (steps[-1]["rate"] if steps else 0)) * fastest
+        if events["answered"] + in_flight < KEPT_UP_SHARE * rate * seconds:
+            failures.append(f"It fell behind, at {events['answered'] / seconds:,.1f} a second.")
+        rates = {"rate": rate, "moves_per_second": round(events["moves"] / seconds, 1)}
+        steps.append(rates | figures | {"failures": failures, "passed": not failures})
+    return steps
+
+
+def _own_limit(counters: Counters, step: Step) -> str | None:
+    """How the load test itself was the limit in this step, and what to do, if it was."""
+    end = min(step.end, counters.loaded_seconds)
+    (events, _), options = counters.between(step.start, end), counters.options
+    wall = events["wall_seconds"] or math.inf
+    if (cpu := events["cpu_seconds"] / wall) >= BUSY_SHARE:
+        return f"it used {cpu:.0%} of a core. Give it more --workers."
+    if events["python_bot_seconds"] / wall >= BUSY_SHARE:
+        return "its Python bots were busy nearly all the time. Give it more --workers."
+    if (late := events["late_seconds"] / wall) >= LATE_SHARE:
+        return f"it ran late for {late:.0%} of the time. Give it more --workers, or more cores."
+    # Between two of its moves a table may have to finish a game, create the next and connect to
+    # it. By Little's law, that takes this many tables even if the service never slows down.
+    round_trips = 4 if options.scenario == "sockets" else 2
+    thinking = events["python_bot_seconds"] + events["program_seconds"]
+    needed = step.rate * (round_trips * _fastest(counters) + thinking / max(events["answered"], 1))
+    if step.rate and needed > BUSY_SHARE * options.tables:
+        return f"it has too few tables for this rate. Give it --tables {math.ceil(2 * needed)}."
+    return None
+
+
+def _fastest(counters: Counters) -> float:
+    """The least seconds in which the service answered, which is about its latency at no load."""
+    return min((min(ms) for at, ms in counters.latencies.items() if at >= 0), default=0) / 1000

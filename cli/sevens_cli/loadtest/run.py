@@ -7,17 +7,20 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from functools import cache
-from queue import Queue
+from queue import Empty, Queue
 from subprocess import PIPE, Popen
 from threading import Lock, Thread
+from time import monotonic
 from typing import Any
 
 from click import ClickException, echo
 
 from sevens_cli.loadtest.counters import Counters
 from sevens_cli.loadtest.options import Options
-from sevens_cli.loadtest.verdict import judge_steps
+from sevens_cli.loadtest.report import judge_steps
 
+SILENT_SECONDS, SILENT_SECONDS_AFTER_SIGNAL = 120, 10
+"""How long to wait for word from a worker, which may be loading a large bot."""
 LOG_EVERY_SECONDS = 5
 ERASE_LINE = "\r\x1b[K"
 
@@ -27,18 +30,24 @@ class Workers:
 
     def __init__(self, options: Options) -> None:
         self._inbox, self._writing, count = Queue[Any](), Lock(), options.workers
+        self.patience = SILENT_SECONDS
         command = [sys.executable, "-Pum", "sevens_cli.loadtest.worker"]
         # In a session of its own, a worker leaves it to us to decide what a signal does.
         self._processes: list[Any] = [
             Popen(command, stdin=PIPE, stdout=PIPE, start_new_session=True) for _ in range(count)
         ]
+        self._heard_at = dict.fromkeys(self._processes, monotonic())
         for number, process in enumerate(self._processes):
             self._write(process, (options, range(number, options.tables or 0, count)))
             Thread(target=self._read, args=[process], daemon=True).start()
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        for _ in self._processes:
-            yield from iter(self._inbox.get, None)
+        while self._heard_at or not self._inbox.empty():
+            with suppress(Empty):
+                yield self._inbox.get(timeout=0.1)
+            for process, heard_at in [*self._heard_at.items()]:
+                if monotonic() - heard_at > self.patience:
+                    process.kill()
 
     def call(self, method: str, *arguments: object) -> None:
         """Call a method of each process's `Worker`."""
@@ -56,27 +65,27 @@ class Workers:
             process.stdin.flush()
 
     def _read(self, process: Any) -> None:
-        with suppress(EOFError, pickle.UnpicklingError):
-            while True:
-                self._inbox.put(pickle.load(process.stdout))
-        if process.wait():
-            failure = "A worker process ended or hung, so its last counts are missing."
-            self._inbox.put({"failure": failure})
-        self._inbox.put(None)
+        try:
+            while message := pickle.load(process.stdout):
+                self._heard_at[process] = monotonic()
+                self._inbox.put(message)
+        except (EOFError, pickle.UnpicklingError):
+            self._inbox.put({"failure": "A worker process ended or hung, and counts are missing."})
+        del self._heard_at[process]
 
 
 def run_load_test(options: Options, quiet: bool) -> Counters:
     """Play for the set time, or until a signal. Raises `ClickException` if no game can start."""
-    counters, second = Counters(options), 0
+    counters, workers, second = Counters(options), Workers(options), 0
 
     def interrupt(number: int, _: object) -> None:
         if counters.interrupted and number == signal.SIGINT:
             raise KeyboardInterrupt  # The second Ctrl-C waits for nothing.
-        counters.interrupted = True
+        counters.interrupted, workers.patience = True, SILENT_SECONDS_AFTER_SIGNAL
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, interrupt)
-    with closing(Workers(options)) as workers:
+    with closing(workers):
         call_once = cache(workers.call)
         for message in workers:
             if "error" in message:
@@ -93,7 +102,7 @@ def run_load_test(options: Options, quiet: bool) -> Counters:
                 _show_progress(counters, second := second + 1)
     echo(ERASE_LINE * (second and sys.stderr.isatty()), err=True, nl=False)
     if counters.failure and not counters.run["totals"]["games_started"]:
-        raise ClickException(counters.failure)
+        raise KeyboardInterrupt if counters.interrupted else ClickException(counters.failure)
     return counters
 
 

@@ -1,7 +1,6 @@
 """A worker process. It reads pickled commands on standard input, and writes its counts."""
 
 import asyncio
-import faulthandler
 import os
 import pickle
 from contextlib import suppress
@@ -22,8 +21,6 @@ from sevens_service.runtime.tuning import new_event_loop, tune_interpreter
 
 OPENED_AT_ONCE, MOST_CONNECTIONS = 25, 1_000_000
 REPORT_SECONDS = 0.05
-HUNG_SECONDS = 120
-"""A worker that reports nothing for so long ends itself. Loading a large bot may take that."""
 
 
 class Worker(RunState):
@@ -66,26 +63,25 @@ class Worker(RunState):
 
 async def main(commands: BinaryIO, output: BinaryIO) -> None:
     options, numbers = pickle.load(commands)
-    faulthandler.dump_traceback_later(HUNG_SECONDS, exit=True)
     try:
         worker, loop = Worker(options), asyncio.get_running_loop()
         tune_interpreter()
         Thread(target=worker.obey, args=[commands, loop], daemon=True).start()
         playing, counters = asyncio.create_task(worker.play(numbers)), worker.counters
         while not playing.done():
-            faulthandler.dump_traceback_later(HUNG_SECONDS, exit=True)
             began, cpu = perf_counter(), process_time()
             await asyncio.wait([playing], timeout=REPORT_SECONDS)
             now = perf_counter()
             counters.count("wall_seconds", now - began, began)
             counters.count("late_seconds", now - began - REPORT_SECONDS, began)
             counters.count("cpu_seconds", process_time() - cpu, began)
-            worker.clock["seconds"] = max(now - counters.started_at, 0)
-            worker.clock["loaded"] = max(min(now, worker.closed_at) - counters.started_at, 0)
+            for name, at in ("seconds", now), ("loaded", min(now, worker.closed_at)):
+                worker.clock[name] = max(worker.clock[name], at - counters.started_at)
             output.write(pickle.dumps(counters.take()))
         await playing
     except ClickException as error:
         output.write(pickle.dumps({"failure": error.message, "error": error}))
+    output.write(pickle.dumps(None))
     os._exit(0)  # A bot that hangs must not keep the process.
 
 

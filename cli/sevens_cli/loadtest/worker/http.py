@@ -10,9 +10,9 @@ import httpx
 import msgspec
 
 from sevens_cli.loadtest.worker.games import can_act, move_request
-from sevens_cli.loadtest.worker.run_state import GameAbandoned, RunState
+from sevens_cli.loadtest.worker.run_state import RunState
 from sevens_client import SevensError, errors
-from sevens_client.generated.shapes import BatchResults, CreatedGame, Game, Record
+from sevens_client.generated.shapes import BatchResults, CreatedGame, Game, MoveResult, Record
 from sevens_service.batcher import Batcher
 
 T = TypeVar("T")
@@ -21,7 +21,6 @@ LONGEST_WAIT_SECONDS = 20
 """Many load balancers end a request at 30."""
 GAME = "/v1/games/{game_id}"
 CREATE, BATCH, RECORD = "POST /v1/games", "POST /v1/moves", f"GET {GAME}/record"
-HEADERS = {"User-Agent": "sevens-loadtest", "Accept-Encoding": "identity"}
 
 
 class HttpClient:
@@ -32,10 +31,11 @@ class HttpClient:
     """
 
     def __init__(self, state: RunState, sent_at: dict[int, float] | None = None) -> None:
-        self._state, self._sent_at, self._tries = state, sent_at, 0
+        self._state, self._sent_at = state, sent_at
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(keepalive_timeout=3600, ttl_dns_cache=0),
-            headers=HEADERS | state.headers,
+            headers={"User-Agent": "sevens-loadtest", "Accept-Encoding": "identity"}
+            | state.headers,
             proxy=state.proxy,
             json_serialize_bytes=msgspec.json.encode,
             cookie_jar=aiohttp.DummyCookieJar(),
@@ -63,7 +63,7 @@ class HttpClient:
         self, route: str, shape: type[T], game_id: str = "", token: str = "", **more: Any
     ) -> T:
         """The answer to a request, with any `body` or `after`. It is counted and retried."""
-        state, body, after, self._tries = self._state, more.get("body"), more.get("after"), 0
+        state, body, after = self._state, more.get("body"), more.get("after")
         wait = min(state.options.timeout, LONGEST_WAIT_SECONDS) * route.endswith("wait")
         target = route.replace("after", f"after={after}").replace("wait", f"wait={wait}")
         method, path = target.format(game_id=game_id).split()
@@ -72,7 +72,7 @@ class HttpClient:
         headers |= state.key_header if route == CREATE else {}
 
         async def attempt() -> Any:
-            since, self._tries = perf_counter(), self._tries + 1
+            since = perf_counter()
             async with asyncio.timeout(state.options.timeout + wait):
                 response = await self._session.request(
                     method, state.url + path, json=body, headers=headers, allow_redirects=False
@@ -82,9 +82,7 @@ class HttpClient:
                 kept = [each for each in response.raw_headers if b"content" not in each[0].lower()]
                 refusal = httpx.Response(response.status, headers=kept, content=content)
                 refusal.request = httpx.Request(method, state.url)
-                failure = errors.from_response(refusal)
-                failure.status = response.status  # A proxy's own JSON may hold anything.
-                raise failure
+                raise errors.from_response(refusal)
             answer: Any = decode(content, shape)
             if wait and self._sent_at is not None:
                 timed_out = answer["version"] <= after if after else not can_act(answer)
@@ -106,19 +104,22 @@ class BatchClient(HttpClient):
 
     async def move(self, token: str, view: Game, move: str) -> Game:
         entry = {"game_id": view["id"], "token": token, "expected_version": view["version"]}
-        [(result, is_repeat)] = await self._batcher.submit([entry | {"move": move}])
-        game, error = result["game"], result["error"]
-        # A batch has no idempotency key. A stale repeat shows that the first try was applied.
-        if game and (not error or (is_repeat and error["code"] == "stale_version")):
-            return cast(Game, game)
-        error = error or {"code": "bad_answer", "detail": "A move of a batch got no result."}
-        self._state.counters.count_error(BATCH, error["code"], error["detail"])
-        raise GameAbandoned
+        failures = self._state.failures
 
-    async def _send_batch(self, moves: list[object]) -> list[tuple[Any, bool]]:
-        answer = await self._call(BATCH, BatchResults, body={"moves": moves})
-        results = answer["results"] + [{"game": None, "error": None}] * len(moves)
-        return [(result, self._tries > 1) for result in results[: len(moves)]]
+        async def attempt() -> Game:
+            [result] = await self._batcher.submit([entry | {"move": move}])
+            game, error = result["game"], result["error"]
+            # A batch has no idempotency key. A stale repeat shows that the first try was applied.
+            is_repeat = self._state.failures > failures
+            if game and (not error or (is_repeat and error["code"] == "stale_version")):
+                return game
+            raise errors.from_problem(error) if error else SevensError("bad_answer", "", 200)
+
+        return await self._state.retry(BATCH, attempt)
+
+    async def _send_batch(self, moves: list[object]) -> list[MoveResult]:
+        results = (await self._call(BATCH, BatchResults, body={"moves": moves}))["results"]
+        return results + [{"game": None, "error": None}] * (len(moves) - len(results))
 
 
 def decode(content: bytes, shape: type[T]) -> T:

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 import aiohttp
 import httpx
+from click import UsageError
 
 from sevens_cli.loadtest.counters import Counters, milliseconds
 from sevens_cli.loadtest.options import API_KEY_VARIABLE, Options, extra_headers, key_header
@@ -21,8 +22,6 @@ from sevens_service.proxies import proxy_for
 
 T = TypeVar("T")
 
-ERRORS = SevensError, aiohttp.ClientError, *websocket.FAILURES
-"""What a request may raise."""
 GRACE_SECONDS = 2
 """How long the requests in flight get after Ctrl-C."""
 LAST_MOVES_SECONDS = 1
@@ -48,6 +47,8 @@ class RunState:
     def __init__(self, options: Options) -> None:
         self.options, self.counters = options, Counters(options)
         self.url, self.proxy = options.url.rstrip("/"), proxy_for(options.url)
+        if self.proxy and not self.proxy.startswith(("http://", "https://")):
+            raise UsageError("HTTP_PROXY and HTTPS_PROXY must look like http://example.com:3128.")
         self.headers, self.key_header = extra_headers(), key_header()
         self.clock = {"seconds": 0.0, "loaded": 0.0, "stall": 0.0}
         self.games_begun, self.games_ended = count(), count()
@@ -62,7 +63,7 @@ class RunState:
         self.halted = asyncio.Event()
         """Once set, no move is made."""
         self.timed_from = self.closed_at = self._down_since = math.inf
-        self._has_succeeded = False
+        self._has_succeeded, self.failures = False, 0
 
     async def wait_until(self, at: float) -> None:
         """Wait until this time, or until the run closes."""
@@ -82,9 +83,9 @@ class RunState:
         for tries in count():
             try:
                 return await attempt()
-            except ERRORS as error:
+            except (SevensError, aiohttp.ClientError, *websocket.FAILURES) as error:
                 failure = self._as_failure(error)
-            is_outage = not failure.status or failure.status >= 500
+            is_outage = failure.status not in range(100, 500)
             self._count_failure(route, failure, is_outage)
             is_retried = is_outage or failure.status == 429
             if not self._has_succeeded and (not is_retried or (is_outage and tries)):
@@ -97,7 +98,7 @@ class RunState:
         raise GameAbandoned
 
     def _as_failure(self, error: Any) -> SevensError:
-        """One of `ERRORS`, in the words of our own client, and with the load test's codes."""
+        """A request's error in the words of our own client, and with the load test's codes."""
         if isinstance(error, aiohttp.ClientError):  # Its own text may quote a proxy's password.
             error = error.__cause__ or OSError(getattr(error, "message", ""))
         if isinstance(error, ConnectionError) and error.errno:
@@ -106,10 +107,12 @@ class RunState:
         failure: SevensError = error if is_ours else websocket.error_for(error, httpx.URL(self.url))
         if failure.code == "unexpected_response" or isinstance(error, TimeoutError):
             failure.code = f"http_{failure.status}" if failure.status else "timeout"
+        failure.detail = f"{failure.detail}".replace(self.proxy or "\0", "The address")
         return failure
 
     def _count_failure(self, route: str, failure: SevensError, is_outage: bool) -> None:
         """Count a request that failed, and give up on a service that stays down."""
+        self.failures += 1
         self.counters.run["requests"][route] += 1
         self.counters.count_error(route, failure.code, failure.detail)
         if failure.code == "invalid_api_key":

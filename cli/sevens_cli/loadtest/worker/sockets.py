@@ -56,7 +56,7 @@ class SocketClient:
         self, game_id: str, token: str, done: Callable[[Any], bool], request: Any = None
     ) -> Game:
         """Connect if need be, send any request, and return the first view that is `done`."""
-        if self._view and self._view["id"] != game_id:
+        if not self._view or self._view["id"] != game_id:
             await self.aclose()
 
         async def attempt() -> Game:

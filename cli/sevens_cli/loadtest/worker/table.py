@@ -80,9 +80,10 @@ class Table:
                 self.ready.set()
             watching = [self._spawn(_watch(each, view)) for each in self._spectators]
             tokens = [created["host_token"]] if options.scenario in ("host", "batch") else tokens
+            if self._seats:
+                self._pacer.start()
             players = zip(self._seats or [self._mover], tokens, strict=False)
             last, *_ = await asyncio.gather(*(self._spawn(self._sit(*p, view)) for p in players))
-            assert last["winner"] is not None
             counters["totals"]["games"] += 1
             counters["seats"].update(names)
             counters["wins"][names[last["winner"]]] += 1
@@ -115,18 +116,16 @@ class Table:
             game | games.game_under_way(options, self._number, Random()) if is_first else game
         )
         self._pacer.stop()
-        view = created["game"]
-        self._moves_counted = games.moves_made(view) if is_first else 0
+        self._moves_counted = games.moves_made(created["game"]) if is_first else 0
         totals = self._state.counters.run["totals"]
         totals.update(games_started=1, moves=self._moves_counted, setup_moves=self._moves_counted)
-        self._count_moves(view)
+        self._count_moves(created["game"])
         return created
 
     async def _sit(self, client: HttpClient | SocketClient, token: Any, view: Game) -> Game:
         """Make the moves that a token may, to the game's end. A seat first gets its own view."""
         # Against the server's bots, the host's view of the new game does for seat 0's first move.
-        if must_wait := bool(self._seats):
-            self._pacer.start()
+        must_wait = bool(self._seats)
         while True:
             while must_wait or not games.can_act(view):
                 view, must_wait = await client.follow(view["id"], token), False
