@@ -261,6 +261,16 @@ def test_a_game_that_cannot_be_read_is_never_overwritten(redis, api, damage, sai
     ok(host.move("7D"))
 
 
+def test_a_timer_that_meets_a_damaged_game_is_logged_and_runs_once_it_is_mended(redis):
+    with Server(redis_url=redis.url) as server, Api(server.url) as api:
+        host = api.create(auto_deal=True, turn_seconds=2)
+        name = f"sevens:{{{host.id}}}"
+        good = redis.client.set(name, b"\2damaged", get=True)
+        eventually(lambda: '"queue":"timers","code":"game_unreadable"' in server.output())
+        redis.client.set(name, good)
+        eventually(lambda: redis.client.get(name) != good)
+
+
 def test_a_damaged_game_does_not_stop_the_rest_of_its_batch(redis, api):
     hosts = [api.create(auto_deal=True) for _ in range(3)]
     redis.client.set(f"sevens:{{{hosts[1].id}}}:log", b"not a list")

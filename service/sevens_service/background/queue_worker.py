@@ -14,7 +14,7 @@ from sevens_service.games.indexing import COMMIT_GRACE_MILLIS
 from sevens_service.games.requests import GameRequest
 from sevens_service.problems import Problem
 from sevens_service.scheduling import Job, Scheduler, current_job
-from sevens_service.storage import Indexes, StoreError, Task
+from sevens_service.storage import GameDamaged, Indexes, StoreError, Task
 from sevens_service.telemetry.logs import Log, describe
 
 GATHER_MILLIS = 20
@@ -114,6 +114,9 @@ class QueueWorker:
                 look_again = now + min(max(age, 100), 1000)
                 due = min(due or look_again, look_again)
             await self._indexes.finish(task, due, now)
+        except GameDamaged:  # No request may ever meet it, so this is the operator's only sign.
+            entry = {"message": "task failed", "queue": task.queue, "code": "game_unreadable"}
+            self._log.add("error", entry)
         except StoreError:
             pass
         except Exception as error:
