@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -26,7 +27,8 @@ from sevens_service.storage import (
 )
 from sevens_service.telemetry.metrics import Metrics
 
-CACHED_GAMES = 10_000
+CACHED_GAMES, CACHE_SECONDS = 10_000, 60
+"""The cache is emptied at either. It cannot tell which of its games have ended elsewhere."""
 EVENTS_PER_STEP = 100
 COST_PER_GROUP = 2500
 """How much is committed with no turn for other work. An event costs 1."""
@@ -77,6 +79,7 @@ class Repository:
         self._metrics = metrics
         self._ttl = ttl
         self._cache: dict[str, Snapshot] = {}
+        self._cache_expires_at = 0.0
 
     # Reading
 
@@ -272,8 +275,9 @@ class Repository:
         if game.match.status == "finished" or len(game.new_events) > EVENTS_PER_STEP:
             self._cache.pop(game.id, None)
             return
-        if len(self._cache) >= CACHED_GAMES:
+        if len(self._cache) >= CACHED_GAMES or time.monotonic() > self._cache_expires_at:
             self._cache.clear()
+            self._cache_expires_at = time.monotonic() + CACHE_SECONDS
         self._cache[game.id] = Snapshot(game, state, None, True)
 
 
