@@ -49,13 +49,14 @@ def test_while_redis_is_away_every_request_is_told_within_5_seconds(
         response = send()
         return code(response), response.headers["Retry-After"], time.monotonic() - started < 5
 
+    other = api.create(auto_deal=True)  # A refused write may still arrive, and must not be ours.
     requests = [
         host.get,
         lambda: host.get(wait=30, after=9),
         lambda: host.get("/stream"),
         lambda: host.move("pass", key="k"),
         lambda: api.post("/v1/games"),
-        lambda: api.post("/v1/moves", json={"moves": [batch_entry(host, "pass", 2)]}),
+        lambda: api.post("/v1/moves", json={"moves": [batch_entry(other, "7D", 1)]}),
         lambda: api.get("/readyz"),
     ]
     with host.stream(after=2) as stream, ThreadPoolExecutor(70) as pool:
