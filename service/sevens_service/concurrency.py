@@ -53,12 +53,13 @@ class _Runner(greenlet):
         super().__init__(self._serve)
         self.loop_greenlet = getcurrent()
         self.result: Any = None
+        self.switch()  # With no arguments, since a greenlet keeps its first ones.
 
-    def _serve(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+    def _serve(self) -> None:
         while True:
+            function, arguments = self.loop_greenlet.switch(None)
             self.result = function(*arguments)
             del function, arguments
-            function, arguments = self.loop_greenlet.switch(None)
 
 
 async def _awaited(awaitable: Awaitable[T]) -> T:

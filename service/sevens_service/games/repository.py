@@ -96,10 +96,10 @@ class Repository:
 
     async def find(self, game_id: str, key_digest: bytes | None = None) -> Snapshot | None:
         """As `load`, but None for a game that is missing."""
-        try:
-            return await self.load(game_id, key_digest)
-        except Problem:
-            return None
+        [loaded] = await self.load_all([(game_id, key_digest)])
+        if isinstance(loaded, StoreError):
+            raise loaded
+        return loaded if isinstance(loaded, Snapshot) else None
 
     async def load_all(
         self, lookups: Sequence[tuple[str, bytes | None]]

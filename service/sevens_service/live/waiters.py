@@ -84,6 +84,8 @@ class Waiters:
             self._waiters.remove(waiter)
             self._metrics.set_waiters(len(self._waiters))
             feed.listeners.remove(waiter.listener)
+            # A reference cycle would keep a long wait's memory until a full collection.
+            waiter.listener = lambda: None
             game_id = seen.game.id
             if not feed.listeners and self._feeds.get(game_id) is feed:
                 self._lingering[game_id] = self._loop.call_later(

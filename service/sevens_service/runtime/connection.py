@@ -1,7 +1,8 @@
 """One client's connection: aiohttp's protocol, with the limits that it does not have itself.
 
 aiohttp has no public way to tell where a request's head ends, so this reads its private queue of
-parsed requests, `_messages`. That is why pyproject.toml bounds its version.
+parsed requests, `_messages`. It also clears `_data_received_cb`, which aiohttp leaves set after a
+WebSocket has closed. That is why pyproject.toml bounds its version.
 """
 
 import asyncio
@@ -82,6 +83,8 @@ class HttpConnection(web.RequestHandler):
         if self._stall:
             self._stall.cancel()
         self._stop_head_timer()
+        # Each refers back to this connection, which would then wait for a full collection.
+        self._body = self._data_received_cb = None
         self.disconnected.set_result(None)
         self._on_close()
 

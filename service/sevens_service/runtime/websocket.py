@@ -26,10 +26,11 @@ _FINAL_TEXT_FRAME = 0x81
 class _Response(web.WebSocketResponse):
     """aiohttp closes at once on a frame that it refuses. The session has an error to send first."""
 
-    before_closing: Callable[[], None]
+    before_closing: Callable[[], None] | None = None
 
     async def close(self, *, code: int = WSCloseCode.OK, **options: Any) -> bool:
-        self.before_closing()
+        if self.before_closing:
+            self.before_closing()
         if code in (WSCloseCode.MESSAGE_TOO_BIG, WSCloseCode.INVALID_TEXT):
             # The rest is dropped meanwhile. Closing with it unread would reset the connection.
             await asyncio.sleep(DISCARD_SECONDS)
@@ -74,7 +75,6 @@ class Socket:
             max_msg_size=4 * limits.SOCKET_MESSAGE_BYTES,
             writer_limit=0,
         )
-        self.response.before_closing = self.flush
         self._request = request
         self._transport = cast(asyncio.Transport, request.transport)
         self._scheduler = scheduler
@@ -91,7 +91,12 @@ class Socket:
         await self.response.prepare(self._request)
         own = self._transport.get_extra_info("socket")
         own.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, RECEIVE_BUFFER_BYTES)
-        await session(self)
+        self.response.before_closing = self.flush
+        try:
+            await session(self)
+        finally:
+            self.flush()
+            self.response.before_closing = None  # Or else it is a reference cycle.
         return self.response
 
     async def receive(self) -> str | None:
