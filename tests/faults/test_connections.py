@@ -3,7 +3,6 @@
 import json
 import select
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
 import pytest
@@ -215,18 +214,20 @@ def test_a_move_with_1000_spectators_streams_costs_at_most_5_store_reads(many_so
                 assert not move or reads() - before <= 5  # The first also waits out their arrival.
 
 
-def test_other_games_go_on_while_a_long_match_of_experts_is_created(api):
+def test_other_games_go_on_while_long_matches_of_experts_are_created(server, api):
     experts = {"seats": [{"bot": "expert"}] * 2, "rules": {"hands_to_win": 10}, "seed": "costly"}
-    host = api.create(auto_deal=True, rules={"hands_to_win": 10})
-    view, times = host.view(), []
-    with ThreadPoolExecutor(1) as pool:
-        creating = pool.submit(api.post, "/v1/games", json=experts | {"auto_deal": True})
-        while not creating.done() and view["status"] == "playing":
-            moved = host.move(first_legal(view))
-            view = ok(moved)
-            times.append(moved.elapsed)
-    assert ok(creating.result())["game"]["status"] == "finished"
-    assert max(times) < creating.result().elapsed / 2
+    body = json.dumps(experts | {"auto_deal": True})
+    request = f"POST /v1/games HTTP/1.1\r\nHost: x\r\nContent-Length: {len(body)}\r\n\r\n{body}"
+    host = api.create(auto_deal=True)
+    view = host.view()
+    with ExitStack() as stack:
+        creations = [stack.enter_context(connect(server, request)) for _ in range(20)]
+        for _ in range(25):  # More than the creations, so taking turns with whole ones would fail.
+            view = ok(host.move(first_legal(view)))
+        answered = select.select(creations, [], [], 0)[0]
+
+        assert len(answered) < len(creations)
+        assert [status_on(each) for each in creations] == [201] * len(creations)
 
 
 def test_a_low_limit_on_open_files_is_warned_of_and_the_rest_wait_their_turn():
