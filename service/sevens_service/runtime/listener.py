@@ -27,13 +27,16 @@ def listen(host: str, port: int, workers: int) -> list[socket.socket]:
                 address, family=family, backlog=BACKLOG, reuse_port=shared, dualstack_ipv6=both
             )
 
-        first = bind(address, shared=False)
         if workers == 1 or sys.platform != "linux":
-            return [first] * workers
-        # Linux deals connections out evenly among sockets that share a port. The first socket
-        # did not share, and so showed that no other server has it.
-        with first:
-            address = first.getsockname()
+            return [bind(address, shared=False)] * workers
+        # Linux deals connections out evenly among sockets that share a port. One that does not
+        # share shows that no other server has it. It must not listen, or it would reset a caller.
+        with socket.socket(family) as probe:
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            if family == socket.AF_INET6:
+                probe.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, not both)
+            probe.bind(address)
+            address = probe.getsockname()
         return [bind(address, shared=True) for _ in range(workers)]
     except (OSError, ValueError) as error:
         if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
