@@ -227,7 +227,8 @@ def test_other_games_go_on_while_long_matches_of_experts_are_created(server, api
         answered = select.select(creations, [], [], 0)[0]
 
         assert len(answered) < len(creations)
-        assert [status_on(each) for each in creations] == [201] * len(creations)
+        for each in creations:
+            assert read_until(each, b'"status":"finished"').startswith(b"HTTP/1.1 201")
 
 
 def test_a_low_limit_on_open_files_is_warned_of_and_the_rest_wait_their_turn():
