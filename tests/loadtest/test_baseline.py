@@ -25,12 +25,13 @@ def made_up(moves=1000, ms=20, shape=CALM, **fields):
 
 
 def worse(old, new, tolerance=10, options=WORKLOAD):
+    new["intervals"] = intervals(new)
     add_comparison(new, read_baseline(json.dumps(old).encode(), options), tolerance)
     assert new["passed"] == (not new["failures"])
     return [failure.partition(":")[0] for failure in new["failures"]]
 
 
-RATE, LATENCY = ["Steady moves a second"], ["Corrected p50, ms", "Corrected p99, ms"]
+RATE, LATENCY = ["Steady moves per second"], ["Corrected p50 ms", "Corrected p99 ms"]
 
 
 @pytest.mark.parametrize(
@@ -64,9 +65,9 @@ def test_a_search_is_compared_by_its_capacity_to_within_a_step():
 
     options = Options(tables=10, rate=rates)
     assert worse(search(800), search(700), 0, options) == []
-    assert worse(search(800), search(500), 10, options) == ["Capacity, moves a second"]
-    assert worse(search(800), search(None), 10, options) == ["Capacity, moves a second"]
-    assert worse(search(800), search(800, ms=90), 10, options) == ["First step p99, ms"]
+    assert worse(search(800), search(500), 10, options) == ["Capacity"]
+    assert worse(search(800), search(None), 10, options) == ["Capacity"]
+    assert worse(search(800), search(800, ms=90), 10, options) == ["First step p99 ms"]
     with pytest.raises(click.UsageError, match="--max-p99-ms was not given, and is 250"):
         worse(search(800), search(800), 10, Options(tables=10, rate=rates, max_p99_ms=250.0))
 
@@ -86,8 +87,10 @@ def test_a_report_of_the_last_release_is_read_however_a_shell_saved_it(encoding)
     baseline = read_baseline(saved.encode(encoding), WORKLOAD)
 
     assert (baseline["date"], baseline["versions"]) == (None, None)
-    assert len(baseline["figures"]) == 3
-    assert all(each["low"] < each["value"] < each["high"] for each in baseline["figures"].values())
+    assert len(baseline["intervals"]) == 3
+    assert all(
+        each["low"] < each["value"] < each["high"] for each in baseline["intervals"].values()
+    )
 
 
 def test_a_baseline_of_another_workload_is_wrong_usage_and_says_what_differs():
@@ -134,4 +137,4 @@ def test_a_slower_service_fails_beside_yesterdays_report(service, tmp_path):
     [row] = [line for line in done.stdout.splitlines() if line.startswith("Corrected p50")]
     assert f" {old['corrected_p50_ms']:,.1f} " in row
     assert row.endswith("yes")
-    assert f"The baseline is a run of {old['date']}." in done.stdout
+    assert f"The baseline passed. Its date is {old['date']}." in done.stdout

@@ -126,7 +126,6 @@ def test_the_wait_for_a_turn_is_not_latency_and_games_left_in_play_are_counted(s
     waits = routes(found)["POST /v1/games/{game_id}/play?wait"]
     assert waits["long_poll"]
     assert waits["p50_ms"] < 1250
-    assert "timed from the move that ended its wait" in found["notes"][0]
     assert "1 of 1.5 s: " in done.stderr
 
 

@@ -17,6 +17,8 @@ from tests.harness.processes import Server, eventually, free_port
 from tests.loadtest.proxy import proxy
 from tests.loadtest.runs import Counters, finish, locust, played, report, run, start
 
+STALE = {"status": 409, "code": "stale_version", "title": "", "detail": "It has moved on."}
+
 
 def test_an_unreachable_url_is_one_line():
     url = f"http://127.0.0.1:{free_port()}"
@@ -98,7 +100,7 @@ def test_a_service_that_wants_a_key_gets_it_and_no_report_shows_it(tmp_path):
         )
 
     assert without.returncode == 1
-    assert without.stderr.endswith("The service wants an API key. Put one in SEVENS_API_KEY.\n")
+    assert without.stderr.endswith("wants a valid API key. Put one in SEVENS_API_KEY.\n")
     found = json.loads(done.stdout)
     assert (done.returncode, found["games"]) == (0, 2)
     assert found["errors_by_code"].keys() == {"rate_limited"}
@@ -198,6 +200,30 @@ def test_a_move_of_a_batch_that_meets_an_outage_is_sent_again_and_counted_once(s
     assert found["errors_by_code"] == {"storage_unavailable": 1}
     assert (found["games"], found["moves"]) == counters.games_and_moves()
     assert found["unfinished_games"] == 0
+
+
+@pytest.mark.parametrize(
+    ("spoil", "code", "cause"),
+    [
+        (lambda results: results.clear(), "bad_answer", "0 results"),
+        (lambda results: results[0].update(game=None), "bad_answer", "not made"),
+        (lambda results: results[0]["game"].update(version=999), "bad_answer", "not made"),
+        (lambda results: results[0].update(error=STALE), "stale_version", STALE["detail"]),
+    ],
+)
+def test_a_batch_must_make_each_move_once(service, spoil, code, cause):
+    batches = count()
+
+    def spoil_one(request, answer):
+        if request.path == "/v1/moves" and next(batches) == 2:
+            spoil(answer["results"])
+        return answer
+
+    with proxy(service, spoil_one) as relay:
+        found = report(relay.url, "--scenario=batch --tables=1", exit_code=1)
+
+    assert found["errors_by_code"] == {code: 1}
+    assert cause in found["error_details"][code]
 
 
 @pytest.mark.parametrize("address", ["http://me:hush@{}/path", "socks5://me:hush@{}"])
@@ -305,3 +331,15 @@ def test_a_signal_reports_what_was_played_and_leaves_no_worker(service, tmp_path
     assert (found["games"], found["moves"]) == counters.games_and_moves()
     assert len(workers) == 2
     eventually(lambda: not any(worker.is_running() for worker in workers))
+
+
+def test_a_signal_while_a_bot_is_loading_ends_the_run_at_once(service, tmp_path):
+    (tmp_path / "bot.py").write_text("import time\nopen('loading', 'w')\ntime.sleep(600)\n")
+    with start(service.url, "--bot=bot.py:choose", cwd=tmp_path) as process:
+        eventually((tmp_path / "loading").exists, seconds=60)
+        [worker] = psutil.Process(process.pid).children()
+        process.terminate()
+        done = finish(process)
+
+    assert (done.returncode, done.stdout) == (130, "")
+    assert not worker.is_running()

@@ -12,7 +12,7 @@ import click
 from sevens_cli.bot_runs import clear_errors, json_option
 from sevens_cli.flags import OUTPUT_FILE
 from sevens_cli.loadtest import options, render
-from sevens_cli.loadtest.baseline import add_comparison, read_baseline
+from sevens_cli.loadtest.baseline import add_comparison, intervals, read_baseline
 from sevens_cli.loadtest.report import report_of
 from sevens_cli.loadtest.run import run_load_test
 
@@ -73,7 +73,9 @@ def loadtest(
         raise click.ClickException(f"Load testing needs the `load` extra. {install}")
 
     report = report_of(run_load_test(asked, quiet))
-    add_comparison(report, earlier, 10 if tolerance is None else tolerance)
+    report["intervals"] = intervals(report)
+    if earlier:
+        add_comparison(report, earlier, 10 if tolerance is None else tolerance)
     click.echo(json.dumps(report) if as_json else render.as_text(report))
     if html:
         with clear_errors():

@@ -2,24 +2,21 @@
 
 import json
 import math
-from dataclasses import asdict
-from itertools import pairwise
 from statistics import fmean, stdev
 from typing import Any
 
 import click
 
 from sevens_cli.flags import flag
-from sevens_cli.loadtest.options import THRESHOLDS, Options
-from sevens_cli.loadtest.report import Report
+from sevens_cli.loadtest.options import Options
+from sevens_cli.loadtest.report import Report, label
 from sevens_engine.text import printable
 
-FIGURES = {
-    "capacity": "Capacity, moves a second",
-    "steady_moves_per_second": "Steady moves a second",
-    "corrected_p50_ms": "Corrected p50, ms",
-    "corrected_p99_ms": "Corrected p99, ms",
-}
+WORKLOAD = (
+    "tables rate scenario bots server_bot players hands_to_win spectators batch_size think_ms"
+)
+"""The options that two runs must share to be compared."""
+SEARCH_WORKLOAD = f"{WORKLOAD} step_seconds max_errors max_p50_ms max_p99_ms max_ms"
 PARTS = 5
 """A run is cut into this many, whose differences are its noise."""
 MOST_RATE_NOISE, MOST_LATENCY_NOISE = 1.5, 3
@@ -30,50 +27,41 @@ LEAST_CHANGE_MS = 1
 
 def read_baseline(content: bytes, options: Options) -> Report:
     """An earlier report, with its intervals. Wrong usage unless it is of the same workload."""
+    differences = []
     try:
         old = json.loads(content)
-        theirs = dict(old["options"] | old["thresholds"])
-        origin = {"date": old.get("date"), "versions": old.get("versions"), "url": old["url"]}
-        baseline = origin | {"passed": old["passed"], "figures": intervals(old)}
-    except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError):
+        baseline = {name: old.get(name) for name in ("date", "versions", "url", "passed")}
+        baseline["intervals"] = intervals(old)
+        for name in (SEARCH_WORKLOAD if options.is_search else WORKLOAD).split():
+            was = _shown((old["options"] | old["thresholds"])[name])
+            if was != (now := _shown(getattr(options, name))):
+                differences.append(f"{flag(name.replace('bots', 'bot'))} was {was}, and is {now}")
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
         what = "is not a whole report of `sevens loadtest --json`, 0.2.0 or later"
         raise click.UsageError(f"The baseline {what if content.strip() else 'is empty'}.") from None
-    if differences := [
-        f"{flag(name.replace('bots', 'bot'))} was {_shown(theirs[name])}, and is {_shown(value)}"
-        for name, value in _workload(options).items()
-        if theirs.get(name, value) != value
-    ]:
+    if differences:
         raise click.UsageError(f"The baseline is of another workload: {'; '.join(differences)}.")
-    if len(baseline["figures"]) < 3:
+    if len(baseline["intervals"]) < 3:
         raise click.UsageError("The baseline's run ended without a rate or a capacity to compare.")
     return baseline
 
 
-def add_comparison(report: Report, baseline: Report | None, tolerance: float) -> None:
-    """Give a report its intervals, and fail it if it is worse than the baseline."""
-    report |= {"intervals": intervals(report), "baseline": None}
-    if not baseline:
-        return
-    figures: Report = {}
-    for name, old in baseline["figures"].items():
+def add_comparison(report: Report, baseline: Report, tolerance: float) -> None:
+    """Put the baseline in a report, and fail the report if it is worse."""
+    report["baseline"] = baseline | {"tolerance": tolerance}
+    for name, old in baseline["intervals"].items():
         if not (new := report["intervals"].get(name)):
-            report["failures"].append(f"{label_of(name, report)}: this run has none to compare.")
-        elif (row := figures.setdefault(name, _compared(name, old, new, tolerance / 100)))["worse"]:
+            report["failures"].append(f"{label(name)}: this run has none to compare.")
+            continue
+        new |= _comparison(name, old, new, tolerance / 100)
+        if new["worse"]:
             report["failures"].append(
-                f"{label_of(name, report)}: {row['change_percent']:+,.0f}% from the baseline's"
-                f" {row['value']:,g}. Tolerance and noise allow {row['allowed_percent']:+,.0f}%."
+                f"{label(name)}: {new['change_percent']:+,.0f}% from the baseline's"
+                f" {old['value']:,g}. Tolerance and noise allow {new['allowed_percent']:+,.0f}%."
             )
-    report["baseline"] = baseline | {"tolerance": tolerance, "figures": figures}
-    when = f"of {printable(str(baseline['date']))[:40]}" if baseline["date"] else "with no date"
-    report["notes"].append(
-        f"The baseline is a run {when}{'' if baseline['passed'] else ', which failed'}."
-    )
+    outcome = "passed" if baseline["passed"] else "failed"
+    report["notes"].append(f"The baseline {outcome}. Its date is {_shown(baseline['date'])}.")
     report["passed"] &= not report["failures"]
-
-
-def label_of(name: str, report: Report) -> str:
-    """A main figure's name. A search's latencies are not those of the whole run."""
-    return FIGURES[name].replace("Corrected", "First step" if report["steps"] else "Corrected")
 
 
 def intervals(report: Report) -> dict[str, dict[str, float]]:
@@ -81,24 +69,25 @@ def intervals(report: Report) -> dict[str, dict[str, float]]:
 
     A search has its capacity, to within a step, and the latencies of its first step.
     """
-    options, rates = report["options"], report["options"]["rate"] or []
-    is_search, start = len(rates) > 1, options["warmup"]
-    end = start + options["step_seconds" if is_search else "seconds"]
-    seconds = report["timeline"][math.ceil(start) : math.floor(end)]
-    if is_search:
-        capacity = report["capacity"]
-        found = {"capacity": (capacity, capacity and 1 + (rates[1] - rates[0]) / capacity)}
+    options, steps = report["options"], report["steps"]
+    end = options["warmup"] + options["step_seconds" if steps else "seconds"]
+    seconds = report["timeline"][math.ceil(options["warmup"]) : math.floor(end)]
+    if steps:
+        capacity, step = report["capacity"], options["rate"][1] - options["rate"][0]
+        found = {"capacity": (capacity, capacity and 1 + step / capacity)}
     else:
         noise = _noise([second["moves"] for second in seconds], MOST_RATE_NOISE)
         found = {"steady_moves_per_second": (report["steady_moves_per_second"], noise)}
-    timed = report["steps"][0] if report["steps"] else report
     for name in ("corrected_p50_ms", "corrected_p99_ms"):
-        values = [second[name] for second in seconds if second[name]]
-        found[name] = timed[name], _noise(values, MOST_LATENCY_NOISE)
+        noise = _noise([second[name] for second in seconds if second[name]], MOST_LATENCY_NOISE)
+        if steps:
+            found[name.replace("corrected", "first_step")] = steps[0][name], noise
+        else:
+            found[name] = report[name], noise
     return {
         name: {"value": value, "low": round(value / noise, 3), "high": round(value * noise, 3)}
         for name, (value, noise) in found.items()
-        if value and math.isfinite(value) and value > 0
+        if value and 0 < value < math.inf
     }
 
 
@@ -108,15 +97,14 @@ def _noise(values: list[float], most: float) -> float:
     It is not divided by the root of their number, since a machine's speed drifts from run to run
     as it does from part to part.
     """
-    count = min(PARTS, len(values))
-    cuts = [part * len(values) // count for part in range(count + 1)] if count else []
-    means = [fmean(values[start:end]) for start, end in pairwise(cuts)]
-    if count < 3 or not all(means):
+    size, parts = len(values), min(PARTS, len(values))
+    means = [fmean(values[n * size // parts : (n + 1) * size // parts]) for n in range(parts)]
+    if parts < 3 or not all(means):
         return most
     return min(math.exp(2 * stdev(map(math.log, means))), most)
 
 
-def _compared(name: str, old: Any, new: Any, tolerance: float) -> Report:
+def _comparison(name: str, old: Report, new: Report, tolerance: float) -> Report:
     spreads = (math.log(max(each["high"] / each["value"], 1)) for each in (old, new))
     noise, ratio = math.exp(math.hypot(*spreads)), new["value"] / old["value"]
     if name.endswith("_ms"):
@@ -124,26 +112,15 @@ def _compared(name: str, old: Any, new: Any, tolerance: float) -> Report:
     else:
         allowed = max(1 - tolerance, 0) / noise
     return {
-        **old,
+        "baseline": old["value"],
         "change_percent": round(100 * (ratio - 1), 1),
         "allowed_percent": round(100 * (allowed - 1), 1),
         "worse": ratio > allowed if name.endswith("_ms") else ratio < allowed,
     }
 
 
-def _workload(options: Options) -> dict[str, Any]:
-    """The options that two runs must share to be compared, as JSON has them."""
-    ignored = {"url", "seconds", "warmup", "timeout", "workers", "min_moves_per_second"}
-    if not options.is_search:  # In a search, these decide what a capacity is.
-        ignored |= {"step_seconds", *THRESHOLDS}
-    only_in = {"batch_size": "batch", "server_bot": "server-bots"}
-    ignored |= {name for name, scenario in only_in.items() if scenario != options.scenario}
-    everything = json.loads(json.dumps(asdict(options)))
-    return {name: value for name, value in everything.items() if name not in ignored}
-
-
 def _shown(value: Any) -> str:
-    """An option's value, much as it is typed."""
-    if isinstance(value, list):
+    """A value from a report, much as it is typed."""
+    if isinstance(value, list | tuple):
         return ", ".join(map(_shown, value if len(value) < 7 else [*value[:2], "...", value[-1]]))
-    return "not given" if value is None else printable(str(value).removesuffix(".0"))[:100]
+    return "not given" if value is None else printable(str(value).removesuffix(".0"))[:300]

@@ -13,50 +13,51 @@ from sevens_engine.text import printable
 PERCENTILES = {"p50_ms": 0.5, "p90_ms": 0.9, "p99_ms": 0.99, "max_ms": 1}
 Histogram = Counter[float]
 """How many took each number of milliseconds."""
+Sums = defaultdict[Any, Counter[Any]]
 
 
 class Counters:
     """One process's counts, or the sum of the workers'.
 
-    `events` by name and `latencies` are kept for each period. A period starts on each second and
-    with each step, and its key is that time, or -1 before the clock starts. Times that are passed
-    in are from `perf_counter`.
+    `events` and `latencies` are kept for each period. A period starts on each second and with each
+    step, and its key is that time, or -1 before the clock starts. Times that are passed in are
+    from `perf_counter`.
     """
 
     def __init__(self, options: Options) -> None:
-        self.options, self.started_at, self.interrupted = options, math.inf, False
-        self.run: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        """`totals` by name, `errors` by code, `wins` and `seats` by bot, `requests` and `bytes` by
-        route, and `errors of ROUTE` by code."""
-        self.routes: defaultdict[str, Histogram] = defaultdict(Counter)
-        self.events: defaultdict[float, Counter[Any]] = defaultdict(Counter)
-        self.latencies: defaultdict[float, Histogram] = defaultdict(Counter)
-        self._sums: list[dict[Any, Any]] = [self.run, self.routes, self.events, self.latencies]
+        self.options = options
+        self.started_at = math.inf
+        self.interrupted = False
+        self.run = Sums(Counter)
+        """`totals` by event, `wins` and `seats` by bot, and `requests` by route."""
+        self.route_times, self.route_errors = Sums(Counter), Sums(Counter)
+        self.events, self.latencies = Sums(Counter), Sums(Counter)
+        self._sums = self.run, self.route_times, self.route_errors, self.events, self.latencies
         self.details: dict[str, str] = {}
         """For each error code, what its first error said."""
         self.failure: str | None = None
         """Why the run cannot go on."""
         self.workers: dict[str, dict[str, float]] = {}
         """For each that is ready: its `seconds`, those `loaded`, and its longest `stall`."""
-        self._boundaries = [-1, options.warmup, *(step.end for step in options.steps)]
+        self._edges = [-1, options.warmup, *(step.end for step in options.steps)]
 
     @property
     def loaded_seconds(self) -> float:
         """For how long every worker has offered its load. The last games finish after that."""
-        pick = max if self.options.seconds == math.inf else min  # Locust's workers come and go.
-        return pick((each["loaded"] for each in self.workers.values()), default=0)
+        return min((each["loaded"] for each in self.workers.values()), default=0)
 
     def longest(self, name: str) -> float:
         """The most that any worker has of this figure."""
         return max((each[name] for each in self.workers.values()), default=0)
 
     def count(self, event: str, amount: Any = 1, at: float | None = None) -> None:
+        self.run["totals"][event] += amount
         self.events[self._period(at or perf_counter())][event] += amount
 
-    def count_error(self, route: str | None, code: str, detail: str) -> None:
-        self.run["errors"][code := printable(f"{code!s:.300}")] += 1
-        self.run[f"errors of {route}"][code] += 1
+    def count_error(self, route: str, code: str, detail: str) -> None:
+        code = printable(f"{code!s:.300}")
         self.count("errors")
+        self.route_errors[route][code] += 1
         self.details.setdefault(code, printable(f"{detail!s:.300}"))
 
     def add_latency(self, due: float, seconds: float) -> None:
@@ -64,9 +65,9 @@ class Counters:
 
     def between(self, start: float, end: float) -> tuple[Counter[str], dict[str, Any]]:
         """The events between two times since the clock started, and their figures for a report."""
-        events, times, edges = Counter[str](), Histogram(), self._boundaries
-        within = edges[bisect_left(edges, start) : bisect_left(edges, end)]
-        for period in {*range(math.ceil(start), math.ceil(end)), *within}:
+        events, times = Counter[str](), Histogram()
+        edges = self._edges[bisect_left(self._edges, start) : bisect_left(self._edges, end)]
+        for period in {*range(math.ceil(start), math.ceil(end)), *edges}:
             events.update(self.events.get(period))
             times.update(self.latencies.get(period))
         counts = {name: events[name] for name in ("moves", "errors", "dropped")}
@@ -77,7 +78,12 @@ class Counters:
         sums = [dict(each) for each in self._sums]
         for each in self._sums:
             each.clear()
-        return {"sums": sums} | {key: vars(self)[key] for key in ("details", "failure", "workers")}
+        return {
+            "sums": sums,
+            "details": self.details,
+            "failure": self.failure,
+            "workers": self.workers,
+        }
 
     def add(self, message: dict[str, Any]) -> None:
         """Add what `take` gave, or any part of it."""
@@ -90,7 +96,7 @@ class Counters:
 
     def _period(self, at: float) -> float:
         elapsed = max(at - self.started_at, -1)
-        return max(math.floor(elapsed), self._boundaries[bisect(self._boundaries, elapsed) - 1])
+        return max(math.floor(elapsed), self._edges[bisect(self._edges, elapsed) - 1])
 
 
 def percentiles(times: Histogram, prefix: str = "") -> dict[str, Any]:

@@ -35,7 +35,7 @@ class SevensTable(User):
 
     @task
     def play_games(self) -> None:
-        call, number = process_of(self.environment).call, next(self.numbers)
+        call, number = process_of(self.environment).workers.call, next(self.numbers)
         call("add_table", number)
         try:
             Event().wait()  # Locust stops a user by killing it.
@@ -50,7 +50,8 @@ class LocustProcess:
         assert environment.runner
         self._environment, self._runner = environment, environment.runner
         self._counters = Counters(Options())
-        self._workers: Workers | None = None
+        self.workers = Workers(Options(workers=0))
+        """During a test, the one that plays this process's tables. A master has none."""
         self._playing: set[str] = set()
         """The processes that have yet to send their last counts."""
 
@@ -58,7 +59,7 @@ class LocustProcess:
         hooks.test_start.add_listener(self._start)
         hooks.test_stopping.add_listener(lambda **_: self._close("finish"))
         hooks.quitting.add_listener(lambda **_: self._close("hurry"))
-        self._runner.register_message("close", lambda msg, **_: self.call(msg.data["command"]))
+        self._runner.register_message("close", lambda msg, **_: self.workers.call(msg.data["how"]))
         self._runner.register_message("counts", self._add_counts)
         if not isinstance(self._runner, WorkerRunner):
             hooks.quit.add_listener(self._print_report)
@@ -72,14 +73,8 @@ class LocustProcess:
             # A bot is code to run, so only the command line may name one. Locust takes any option.
             web_ui.app.before_request(lambda: abort(403) if "bots" in request.form else None)
 
-    def call(self, method: str, *arguments: object) -> None:
-        """Call a method of the `Worker` that plays this process's tables, if there is one."""
-        if self._workers:
-            self._workers.call(method, *arguments)
-
     def _start(self, **_: object) -> None:
-        self._counters, self._workers = Counters(Options()), None
-        flags = vars(self._environment.parsed_options)
+        self._counters, flags = Counters(Options()), vars(self._environment.parsed_options)
         try:  # Locust's web view does not check what is typed into it.
             given = {each.name: each.type(flags[each.name], each) for each in TABLE_OPTIONS}
             given |= {"bots": flags["bots"] or Options().bots, "url": self._environment.host or ""}
@@ -90,31 +85,30 @@ class LocustProcess:
                 gevent.spawn_later(0.2, self._give_up)
             return
         if not isinstance(self._runner, MasterRunner):
-            self._workers = Workers(self._counters.options)
-            self._workers.call("start")
+            self.workers = Workers(self._counters.options)
+            self.workers.call("start")
             self._playing.add("local")
-            gevent.spawn(self._relay, self._workers)
+            gevent.spawn(self._relay)
 
-    def _relay(self, workers: Workers) -> None:
+    def _relay(self) -> None:
         """Pass the tables' counts on, to Locust's statistics and to the process that reports."""
-        with closing(workers):
-            for message in workers:
-                counts = Counters(self._counters.options)
-                counts.add(message)
-                for route in counts.run["requests"]:
-                    self._fire_requests(route, counts)
-                self._runner.send_message("counts", counts.take())
+        with closing(self.workers):
+            for message in self.workers:
+                self._fire_requests(message)
+                self._runner.send_message("counts", message)
         self._runner.send_message("counts", {})
         self._playing.discard("local")
 
-    def _fire_requests(self, route: str, counts: Counters) -> None:
-        (method, path), requests = route.split(), counts.run["requests"][route]
-        fire = partial(self._environment.events.request.fire, request_type=method, name=path)
-        size = counts.run["bytes"][route] // requests
-        timed = [(ms, None) for ms in counts.routes[route].elements()]
-        failed = [(None, code) for code in counts.run[f"errors of {route}"].elements()]
-        for ms, code in [*timed, *failed, *[(None, None)] * (requests - len(timed) - len(failed))]:
-            fire(response_time=ms, response_length=size, exception=code)
+    def _fire_requests(self, message: dict[str, Any]) -> None:
+        counts = Counters(Options())
+        counts.add(message)
+        for route in counts.run["requests"]:
+            method, path = route.split()
+            fire = partial(self._environment.events.request.fire, request_type=method, name=path)
+            for ms in counts.route_times[route].elements():
+                fire(response_time=ms, response_length=0)
+            for code in counts.route_errors[route].elements():
+                fire(response_time=None, response_length=0, exception=code)
 
     def _add_counts(self, msg: Any, **_: object) -> None:
         """An empty message is its sender's last."""
@@ -127,8 +121,8 @@ class LocustProcess:
     def _close(self, command: str) -> None:
         """Stop play, and return once the counts are complete."""
         if isinstance(self._runner, MasterRunner):
-            self._runner.send_message("close", {"command": command})
-        self.call(command)
+            self._runner.send_message("close", {"how": command})
+        self.workers.call(command)
         seconds = 5 if command == "hurry" else 2 * self._counters.options.timeout + 8
         with gevent.Timeout(seconds, False):
             while self._playing:
@@ -139,8 +133,7 @@ class LocustProcess:
 
     def _fill_games_tab(self, response: Response) -> Response:
         if request.path.endswith("/stats/requests") and response.is_json:
-            figures = render.as_figures(report_of(self._counters, live=True))
-            rows = [{"name": name, "value": value} for name, value in figures]
+            rows = render.as_figures(report_of(self._counters, live=True))
             extended = {"extended_stats": [{"key": "games", "data": rows}]}
             response.set_data(json.dumps(response.get_json() | extended))
         return response

@@ -2,6 +2,7 @@
 
 import math
 import platform
+from collections import Counter
 from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -22,9 +23,7 @@ KEPT_UP_SHARE = 0.95
 def report_of(counters: Counters, live: bool = False) -> Report:
     """The run as it stands, with its verdict. A `live` one skips the timeline, which is slow."""
     asked, seconds = asdict(counters.options), counters.longest("seconds")
-    totals, errors, wins, seats = (counters.run[n] for n in ("totals", "errors", "wins", "seats"))
-    bots = sorted(seats, key=lambda bot: (-wins[bot] / seats[bot], bot))
-    played = totals["moves"] - totals["setup_moves"]
+    totals, wins, seats = counters.run["totals"], counters.run["wins"], counters.run["seats"]
     report: Report = {
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
         "versions": {"sevens": version("sevens"), "python": platform.python_version()},
@@ -32,29 +31,36 @@ def report_of(counters: Counters, live: bool = False) -> Report:
         "thresholds": {name: asked.pop(name) for name in THRESHOLDS},
         "options": asked | {"headers": list(extra_headers())},
         "seconds": round(seconds, 3),
-        **{name: totals[name] for name in ("games", "moves", "setup_moves", "records_checked")},
+        **{name: totals[name] for name in ("games", "setup_moves", "errors", "records_checked")},
+        "moves": totals["moves"] + totals["setup_moves"],
         "unfinished_games": max(totals["games_started"] - totals["games"], 0),
-        "moves_per_second": round(played / seconds, 1) if seconds else 0,
+        "moves_per_second": round(totals["moves"] / seconds, 1) if seconds else 0,
         "requests": counters.run["requests"].total(),
-        "errors": errors.total(),
-        **percentiles(sum(counters.routes.values(), Histogram())),
+        **percentiles(sum(counters.route_times.values(), Histogram())),
         "longest_stall_ms": round(1000 * counters.longest("stall"), 1),
         "routes": [
             {"route": route, "long_poll": route.endswith("wait"), "requests": requests}
-            | {"errors": counters.run[f"errors of {route}"].total()}
-            | percentiles(counters.routes[route])
+            | {"errors": counters.route_errors[route].total()}
+            | percentiles(counters.route_times[route])
             for route, requests in sorted(counters.run["requests"].items())
         ],
-        "errors_by_code": dict(errors.most_common()),
+        "errors_by_code": dict(sum(counters.route_errors.values(), Counter()).most_common()),
         "error_details": counters.details,
-        "wins_by_bot": {bot: wins[bot] for bot in bots},
-        "seats_by_bot": {bot: seats[bot] for bot in bots},
+        "wins_by_bot": {bot: wins[bot] for bot in seats},
+        "seats_by_bot": dict(sorted(seats.items())),
+        "intervals": {},
+        "baseline": None,
         "interrupted": counters.interrupted,
         "failures": [counters.failure] if counters.failure else [],
     }
     _add_timing(report, Counters(counters.options) if live else counters)
     _add_verdict(report, counters)
     return report
+
+
+def label(field: str) -> str:
+    """A field's name, for people."""
+    return field.replace("_percent", " %").replace("_", " ").capitalize()
 
 
 def _add_timing(report: Report, counters: Counters) -> None:
@@ -76,8 +82,6 @@ def _add_timing(report: Report, counters: Counters) -> None:
 
 def _add_verdict(report: Report, counters: Counters) -> None:
     options, failures, notes, steps = counters.options, report["failures"], [], report["steps"]
-    if any(route["long_poll"] for route in report["routes"]):
-        notes.append("A ?wait request is timed from the move that ended its wait.")
     if "bad_record" in report["errors_by_code"]:
         failures.append("A record did not replay as its game was played.")
     if report["moves"] == report["setup_moves"] and not report["interrupted"]:
@@ -90,7 +94,7 @@ def _add_verdict(report: Report, counters: Counters) -> None:
     if not options.is_search:
         failures += _missed_thresholds(report, options)
         if (most := options.max_p99_ms) and not failures:  # A rare route hides in the p99.
-            for route, times in sorted(counters.routes.items()):
+            for route, times in sorted(counters.route_times.items()):
                 if sum(count for ms, count in times.items() if ms > most) > times.total() / 2:
                     failures.append(f"Most requests of {route} took over {most:,g} ms.")
         notes += [f"The load test itself may have been the limit: {limit}"] if limit else []
@@ -151,15 +155,13 @@ def _own_limit(counters: Counters, step: Step) -> str | None:
     end = min(step.end, counters.loaded_seconds)
     (events, _), options = counters.between(step.start, end), counters.options
     wall = events["wall_seconds"] or math.inf
-    if (cpu := events["cpu_seconds"] / wall) >= BUSY_SHARE:
-        return f"it used {cpu:.0%} of a core. Give it more --workers."
-    if events["python_bot_seconds"] / wall >= BUSY_SHARE:
-        return "its Python bots were busy nearly all the time. Give it more --workers."
+    if (busy := max(events["cpu_seconds"], events["python_bot_seconds"]) / wall) >= BUSY_SHARE:
+        return f"it or its bots were busy {busy:.0%} of the time. Give it more --workers."
     if (late := events["late_seconds"] / wall) >= LATE_SHARE:
         return f"it ran late for {late:.0%} of the time. Give it more --workers, or more cores."
     # Between two of its moves a table may have to finish a game, create the next and connect to
     # it. By Little's law, that takes this many tables even if the service never slows down.
-    round_trips = 4 if options.scenario == "sockets" else 2
+    round_trips = 4 if options.scenario in ("seats", "sockets") else 2
     thinking = events["python_bot_seconds"] + events["program_seconds"]
     needed = step.rate * (round_trips * _fastest(counters) + thinking / max(events["answered"], 1))
     if step.rate and needed > BUSY_SHARE * options.tables:

@@ -9,16 +9,16 @@ import aiohttp
 import httpx
 import msgspec
 
-from sevens_cli.loadtest.worker.games import can_act, move_request
+from sevens_cli.loadtest.worker.games import can_act, move_request, moves_made
 from sevens_cli.loadtest.worker.run_state import RunState
 from sevens_client import SevensError, errors
 from sevens_client.generated.shapes import BatchResults, CreatedGame, Game, MoveResult, Record
+from sevens_client.request import LONGEST_WAIT
 from sevens_service.batcher import Batcher
 
 T = TypeVar("T")
 
-LONGEST_WAIT_SECONDS = 20
-"""Many load balancers end a request at 30."""
+DEFAULT_HEADERS = {"User-Agent": "sevens-loadtest", "Accept-Encoding": "identity"}
 GAME = "/v1/games/{game_id}"
 CREATE, BATCH, RECORD = "POST /v1/games", "POST /v1/moves", f"GET {GAME}/record"
 
@@ -26,16 +26,15 @@ CREATE, BATCH, RECORD = "POST /v1/games", "POST /v1/moves", f"GET {GAME}/record"
 class HttpClient:
     """One client, on its own connection, so that it stays with the instance that it reached.
 
-    With `sent_at`, the time of the move that followed each version of the game, reads and moves
-    are long polls. One is timed from the move that ended its wait, so that no turn is latency.
+    `sent_at` has the time of the move that followed each version of the game. A long poll is timed
+    from the move that ended its wait, so that no other seat's turn is latency.
     """
 
-    def __init__(self, state: RunState, sent_at: dict[int, float] | None = None) -> None:
+    def __init__(self, state: RunState, sent_at: dict[int, float]) -> None:
         self._state, self._sent_at = state, sent_at
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(keepalive_timeout=3600, ttl_dns_cache=0),
-            headers={"User-Agent": "sevens-loadtest", "Accept-Encoding": "identity"}
-            | state.headers,
+            headers=DEFAULT_HEADERS | state.headers,
             proxy=state.proxy,
             json_serialize_bytes=msgspec.json.encode,
             cookie_jar=aiohttp.DummyCookieJar(),
@@ -46,27 +45,33 @@ class HttpClient:
     async def create(self, body: object) -> CreatedGame:
         return await self._call(CREATE, CreatedGame, body=body)
 
-    async def follow(self, game_id: str, token: Any, after: int | None = None) -> Game:
-        """The view once its version is past `after`, or with none, once the token can act."""
-        route = f"GET {GAME}?{'wait' if after is None else 'after&wait'}"
-        return await self._call(route, Game, game_id, token, after=after)
+    async def join(self, token: Any, view: Game) -> Game:
+        """This token's first view of a game."""
+        return await self._call(f"GET {GAME}", Game, token, view)
+
+    async def follow(self, token: Any, view: Game) -> Game:
+        """A later view: a seat's once it can act, or a spectator's once the game has changed."""
+        query = "wait" if token else "after&wait"
+        return await self._call(f"GET {GAME}?{query}", Game, token, view)
 
     async def move(self, token: str, view: Game, move: str) -> Game:
         action, body = move_request(view, move)
-        route = f"POST {GAME}/{action}{'' if self._sent_at is None else '?wait'}"
-        return await self._call(route, Game, view["id"], token, body=body)
+        query = "?wait" if self._state.options.scenario == "seats" else ""
+        return await self._call(f"POST {GAME}/{action}{query}", Game, token, view, body)
 
-    async def record(self, game_id: str, token: str) -> Record:
-        return await self._call(RECORD, Record, game_id, token)
+    async def record(self, token: str, view: Game) -> Record:
+        return await self._call(RECORD, Record, token, view)
 
     async def _call(
-        self, route: str, shape: type[T], game_id: str = "", token: str = "", **more: Any
+        self, route: str, shape: type[T], token: str = "", view: Any = None, body: object = None
     ) -> T:
-        """The answer to a request, with any `body` or `after`. It is counted and retried."""
-        state, body, after = self._state, more.get("body"), more.get("after")
-        wait = min(state.options.timeout, LONGEST_WAIT_SECONDS) * route.endswith("wait")
-        target = route.replace("after", f"after={after}").replace("wait", f"wait={wait}")
-        method, path = target.format(game_id=game_id).split()
+        """The answer to a request, about the game in any view. It is counted and retried."""
+        state, target = self._state, route
+        wait = min(state.options.timeout, LONGEST_WAIT) if route.endswith("wait") else 0
+        if view:
+            target = route.replace("after", f"after={view['version']}")
+            target = target.replace("wait", f"wait={wait}").format(game_id=view["id"])
+        method, path = target.split()
         headers = {"Idempotency-Key": str(uuid4())} if body else {}
         headers |= {"Authorization": f"Bearer {token}"} if token else {}
         headers |= state.key_header if route == CREATE else {}
@@ -84,12 +89,11 @@ class HttpClient:
                 refusal.request = httpx.Request(method, state.url)
                 raise errors.from_response(refusal)
             answer: Any = decode(content, shape)
-            if wait and self._sent_at is not None:
-                timed_out = answer["version"] <= after if after else not can_act(answer)
-                moved_at = self._sent_at.get(after or max(self._sent_at, default=0), 0)
-                since = 0 if timed_out else max(since, moved_at)
-            if after != 0:  # That one only opens the connection.
-                state.count_request(route, since, len(content))
+            if wait:
+                is_over = can_act(answer) if token else answer["version"] > view["version"]
+                ended_by = max(self._sent_at, default=0) if token else view["version"]
+                since = max(since, self._sent_at.get(ended_by, 0)) if is_over else 0
+            state.count_request(route, since)
             return answer
 
         return cast(T, await state.retry(route, attempt))
@@ -99,7 +103,7 @@ class BatchClient(HttpClient):
     """Sends some tables' moves together, one request at a time, with whatever moves are ready."""
 
     def __init__(self, state: RunState) -> None:
-        super().__init__(state)
+        super().__init__(state, {})
         self._batcher = Batcher(self._send_batch, concurrency=1)
 
     async def move(self, token: str, view: Game, move: str) -> Game:
@@ -109,17 +113,23 @@ class BatchClient(HttpClient):
         async def attempt() -> Game:
             [result] = await self._batcher.submit([entry | {"move": move}])
             game, error = result["game"], result["error"]
-            # A batch has no idempotency key. A stale repeat shows that the first try was applied.
-            is_repeat = self._state.failures > failures
-            if game and (not error or (is_repeat and error["code"] == "stale_version")):
+            # A batch has no idempotency key, so a repeat of a move that was applied is refused.
+            is_excused = not error or self._state.failures > failures
+            if is_excused and game and moves_made(game) == moves_made(view) + 1:
                 return game
-            raise errors.from_problem(error) if error else SevensError("bad_answer", "", 200)
+            raise errors.from_problem(error) if error else bad_answer("a move was not made once")
 
         return await self._state.retry(BATCH, attempt)
 
     async def _send_batch(self, moves: list[object]) -> list[MoveResult]:
         results = (await self._call(BATCH, BatchResults, body={"moves": moves}))["results"]
-        return results + [{"game": None, "error": None}] * (len(moves) - len(results))
+        if len(results) != len(moves):
+            raise bad_answer(f"it has {len(results)} results for {len(moves)} moves")
+        return results
+
+
+def bad_answer(fault: object) -> SevensError:
+    return SevensError("bad_answer", f"The answer is not the API's: {fault}.", 200)
 
 
 def decode(content: bytes, shape: type[T]) -> T:
@@ -127,4 +137,4 @@ def decode(content: bytes, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(content, type=shape)
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise SevensError("bad_answer", f"The answer is not the API's: {error}.", 200) from None
+        raise bad_answer(error) from None

@@ -55,7 +55,6 @@ class RunState:
         self.tables: list[asyncio.Task[None]] = []
         self.leaving: set[int] = set()
         """The tables that are to stop before their next move."""
-        self.batch_clients: dict[int, Any] = {}
         self.started = asyncio.Event()
         """Once set, the clock runs and moves are made."""
         self.closing = asyncio.Event()
@@ -70,12 +69,11 @@ class RunState:
         while (left := at - perf_counter()) > 0 and not await wait(self.closing, max(left, 0.001)):
             pass  # A timer can fire early, since the event loop caches the time.
 
-    def count_request(self, route: str, since: float, size: int = 0) -> None:
+    def count_request(self, route: str, since: float) -> None:
         """Count a success, timed from `since` unless that is 0 or in the warm-up."""
         self.counters.run["requests"][route] += 1
-        self.counters.run["bytes"][route] += size
         if since >= self.timed_from:
-            self.counters.routes[route][milliseconds(perf_counter() - since)] += 1
+            self.counters.route_times[route][milliseconds(perf_counter() - since)] += 1
         self._down_since, self._has_succeeded = math.inf, True
 
     async def retry(self, route: str, attempt: Callable[[], Awaitable[T]]) -> T:
@@ -116,8 +114,7 @@ class RunState:
         self.counters.run["requests"][route] += 1
         self.counters.count_error(route, failure.code, failure.detail)
         if failure.code == "invalid_api_key":
-            cause = "refused the API key" if self.key_header else "wants an API key"
-            self.abort(f"The service {cause}. Put one in {API_KEY_VARIABLE}.")
+            self.abort(f"The service wants a valid API key. Put one in {API_KEY_VARIABLE}.")
         self._down_since = min(self._down_since, perf_counter()) if is_outage else math.inf
         if perf_counter() - self._down_since >= (limit := 2 * self.options.timeout):
             self.abort(f"Every request failed for {limit} s. {failure.detail}")
@@ -158,7 +155,7 @@ class RunState:
         self.halted.set()
         await asyncio.wait([ended], timeout=timeout + GRACE_SECONDS)
         for _ in range(self._cancel_tables()):
-            self.counters.count_error(None, "timeout", "A table was still waiting at the end.")
+            self.counters.count_error("", "timeout", "A table was still waiting at the end.")
         await ended
 
     def _cancel_tables(self) -> int:

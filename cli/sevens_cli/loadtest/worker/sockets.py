@@ -2,16 +2,15 @@
 
 import asyncio
 import ssl
-from collections.abc import Callable
 from functools import cache
 from time import perf_counter
-from typing import Any, TypedDict, cast
+from typing import Any
 from urllib.parse import urlsplit
 from uuid import uuid4
 
 import msgspec
 
-from sevens_cli.loadtest.worker.games import can_act, move_request
+from sevens_cli.loadtest.worker.games import move_request
 from sevens_cli.loadtest.worker.http import decode
 from sevens_cli.loadtest.worker.run_state import RunState
 from sevens_client.errors import from_problem
@@ -21,10 +20,10 @@ from sevens_client.websocket import AsyncWebSocket
 _tls = cache(ssl.create_default_context)
 
 
-class _Message(TypedDict, total=False):
+class _Message(msgspec.Struct):
     id: str | None
-    game: Game
-    error: Problem
+    game: Game | None = None
+    error: Problem | None = None
 
 
 class SocketClient:
@@ -33,64 +32,59 @@ class SocketClient:
     def __init__(self, state: RunState, sent_at: dict[int, float]) -> None:
         self._state, self._sent_at = state, sent_at
         self._socket: Any = None
-        self._view: Any = None
 
-    async def follow(self, game_id: str, token: Any, after: int | None = None) -> Game:
-        done = can_act if after is None else lambda view: view["version"] > after
-        view = await self._follow(game_id, token, done)
-        if after:
-            self._state.count_request("WS game", self._sent_at.get(after, 0))
-        return view
+    async def join(self, token: Any, view: Game) -> Game:
+        await self.aclose()
+        return await self._exchange(token, view, {"type": "hello"})
+
+    async def follow(self, token: Any, view: Game) -> Game:
+        latest = await self._exchange(token, view, {"type": "game"})
+        if not token:
+            self._state.count_request("WS game", self._sent_at.get(view["version"], 0))
+        return latest
 
     async def move(self, token: str, view: Game, move: str) -> Game:
         action, body = move_request(view, move)
-        request = {"type": action, "id": str(uuid4()), **body}
-        return await self._follow(view["id"], token, bool, request)
+        return await self._exchange(token, view, {"type": action, "id": str(uuid4()), **body})
 
     async def aclose(self) -> None:
-        socket, self._socket, self._view = self._socket, None, None
+        socket, self._socket = self._socket, None
         if socket:
             await socket.close()
 
-    async def _follow(
-        self, game_id: str, token: str, done: Callable[[Any], bool], request: Any = None
-    ) -> Game:
-        """Connect if need be, send any request, and return the first view that is `done`."""
-        if not self._view or self._view["id"] != game_id:
-            await self.aclose()
+    async def _exchange(self, token: str, view: Game, request: dict[str, Any]) -> Game:
+        """Connect if need be. Then return a request's answer, or if it has no id, the next view."""
 
         async def attempt() -> Game:
             try:
-                if not self._view:
-                    await self._ask(game_id, {"type": "hello", "token": token or None})
-                if request:
-                    await self._ask(game_id, request)
-                while not done(self._view):
-                    await self._receive()
+                if not self._socket:
+                    latest = await self._ask(view, {"type": "hello", "token": token or None})
+                    if "id" not in request:
+                        return latest
+                return await (self._ask(view, request) if "id" in request else self._receive())
             except Exception:
                 await self.aclose()
                 raise
-            return cast(Game, self._view)
 
-        kind = request["type"] if request else "game" if self._view else "hello"
-        return await self._state.retry(f"WS {kind}", attempt)
+        return await self._state.retry(f"WS {request['type']}", attempt)
 
-    async def _ask(self, game_id: str, request: dict[str, Any]) -> None:
+    async def _ask(self, view: Game, request: dict[str, Any]) -> Game:
         sent_at = perf_counter()
         async with asyncio.timeout(self._state.options.timeout):
-            self._socket = self._socket or await self._open(game_id)
+            self._socket = self._socket or await self._open(view["id"])
             await self._socket.send(msgspec.json.encode(request), text=True)
-            while await self._receive() != request.get("id"):
-                pass
+            answer = await self._receive(request.get("id"))
         self._state.count_request(f"WS {request['type']}", sent_at)
+        return answer
 
-    async def _receive(self) -> str | None:
-        """Take the next message's view, and return the id of the request that it answers."""
-        message = decode(await self._socket.recv(decode=False), _Message)
-        if "error" in message:
-            raise from_problem(message["error"])
-        self._view = message.get("game", self._view)
-        return message.get("id")
+    async def _receive(self, request_id: str | None = None) -> Game:
+        """The next view that answers this request, or that answers none."""
+        while True:
+            message = decode(await self._socket.recv(decode=False), _Message)
+            if message.error:
+                raise from_problem(message.error)
+            if message.game and message.id == request_id:
+                return message.game
 
     def _open(self, game_id: str) -> AsyncWebSocket:
         """A new WebSocket, with the same certificates, headers and proxy as a request."""
@@ -101,10 +95,11 @@ class SocketClient:
         return AsyncWebSocket(
             f"{'wss' if is_secure else 'ws'}://{host}{url.path}/v1/games/{game_id}/socket",
             additional_headers=headers,
+            proxy=proxy,
             ssl=_tls() if is_secure else None,
             compression=None,
             ping_interval=None,
             open_timeout=None,
             close_timeout=0,
-            **{"proxy": proxy} if proxy else {"proxy": None, **target},
+            **({} if proxy else target),
         )

@@ -1,8 +1,8 @@
 """One table, which plays games one after another in the way of the run's scenario."""
 
 import asyncio
-from contextlib import suppress
-from itertools import zip_longest
+from collections.abc import Iterable
+from functools import cache
 from random import Random
 from time import perf_counter
 from typing import Any
@@ -25,19 +25,20 @@ class Table:
     """Plays games, with its spectators, and counts them."""
 
     def __init__(self, state: RunState, bots: Bots, number: int) -> None:
-        self._state, self._number, self._pacer = state, number, Pacer(state, number)
-        self._bots, self._host, options = bots, HttpClient(state), state.options
+        self._state, self._bots, self._number = state, bots, number
+        self._options = options = state.options
+        self._counters = state.counters
+        self._pacer = Pacer(state, number)
         self._sent_at: dict[int, float] = {}
         """When the move was sent that followed each version of the game in play."""
         client = SocketClient if options.scenario == "sockets" else HttpClient
         seats = options.players if options.scenario in ("seats", "sockets") else 0
         self._seats = [client(state, self._sent_at) for _ in range(seats)]
         self._spectators = [client(state, self._sent_at) for _ in range(options.spectators)]
-        self._mover = self._host
+        self._host = self._mover = HttpClient(state, {})
         if options.scenario == "batch":
             # Always with the same tables, so that no load steers round a request that is stuck.
-            group, clients = number // options.workers // options.batch_size, state.batch_clients
-            self._mover = clients[group] = clients.get(group) or BatchClient(state)
+            self._mover = _batch_client(state, number // options.workers // options.batch_size)
         self.ready = asyncio.Event()
         """Set once it has its first game and its connections, or has ended."""
 
@@ -46,8 +47,10 @@ class Table:
         state = self._state
         try:
             while not self._must_stop() and (not state.closing.is_set() or self._pacer.owes_a_move):
-                with suppress(GameAbandoned):
+                try:
                     await self._play_game()
+                except* GameAbandoned:
+                    pass
         except Exception as error:
             state.abort(f"A table raised {error!r}.")
         finally:
@@ -60,107 +63,104 @@ class Table:
         return self._state.halted.is_set() or self._number in self._state.leaving
 
     async def _play_game(self) -> None:
-        state, options, counters = self._state, self._state.options, self._state.counters.run
         # The bots rotate by one seat each game, so that all sit equally often.
-        first, bots = next(state.games_begun), options.bots
-        self._names = names = [bots[(first + seat) % len(bots)] for seat in range(options.players)]
-        seats: list[dict[str, str]] = [{} for _ in names]
-        if options.scenario == "server-bots":
-            names[1:] = [f"{options.server_bot} (server)" for _ in names[1:]]
-            seats[1:] = [{"bot": options.server_bot} for _ in names[1:]]
+        first, bots = next(self._state.games_begun), self._options.bots
+        self._names = [bots[(first + seat) % len(bots)] for seat in range(self._options.players)]
         self._players: dict[int, Player] = {}
-        self._tasks: list[asyncio.Task[Any]] = []
         self._sent_at.clear()
         try:
-            created = await self._create(seats)
-            view, tokens = created["game"], created["seat_tokens"]
-            if not self.ready.is_set():  # Before the clock starts, all the clients connect.
-                seated = zip_longest(self._seats + self._spectators, tokens[: len(self._seats)])
-                await asyncio.gather(*(self._spawn(c.follow(view["id"], t, 0)) for c, t in seated))
-                self.ready.set()
-            watching = [self._spawn(_watch(each, view)) for each in self._spectators]
-            tokens = [created["host_token"]] if options.scenario in ("host", "batch") else tokens
-            if self._seats:
+            self._pacer.start()
+            created = await self._create()
+            last = await self._play_to_end(created)
+            self._pacer.stop()
+            self._counters.count("games")
+            self._counters.run["seats"].update(self._names)
+            self._counters.run["wins"][self._names[last["winner"]]] += 1
+            if next(self._state.games_ended) % CHECK_EVERY == 0:
                 self._pacer.start()
-            players = zip(self._seats or [self._mover], tokens, strict=False)
-            last, *_ = await asyncio.gather(*(self._spawn(self._sit(*p, view)) for p in players))
-            counters["totals"]["games"] += 1
-            counters["seats"].update(names)
-            counters["wins"][names[last["winner"]]] += 1
-            if watching:  # A spectator that is slow to learn of the end holds the table up.
-                self._pacer.start()
-                await asyncio.wait(watching, timeout=options.timeout)
-                self._pacer.stop()
-            if next(state.games_ended) % CHECK_EVERY == 0:
                 await self._check_record(created, last)
         finally:
             self._pacer.stop()
-            for task in self._tasks:
-                task.cancel()
-            await asyncio.gather(*self._tasks, return_exceptions=True)
             for seat, player in self._players.items():
-                await self._bots.call(names[seat], player.close)
+                await self._bots.call(self._names[seat], player.close)
 
-    def _spawn(self, coroutine: Any) -> asyncio.Task[Any]:
-        """A task that ends with the game."""
-        self._tasks.append(asyncio.create_task(coroutine))
-        return self._tasks[-1]
-
-    async def _create(self, seats: list[dict[str, str]]) -> CreatedGame:
+    async def _create(self) -> CreatedGame:
         """A new game. The first is already under way."""
-        options = self._state.options
+        options, is_first = self._options, not self.ready.is_set()
+        seats: list[dict[str, str]] = [{}] * options.players
+        if options.scenario == "server-bots":
+            seats[1:] = [{"bot": options.server_bot}] * (options.players - 1)
+            self._names[1:] = [f"{options.server_bot} (server)"] * (options.players - 1)
         game = {"seats": seats, "rules": {"hands_to_win": options.hands_to_win}, "auto_deal": True}
-        is_first = not self.ready.is_set()
-        self._pacer.start()
-        created = await self._host.create(
-            game | games.game_under_way(options, self._number, Random()) if is_first else game
-        )
-        self._pacer.stop()
-        self._moves_counted = games.moves_made(created["game"]) if is_first else 0
-        totals = self._state.counters.run["totals"]
-        totals.update(games_started=1, moves=self._moves_counted, setup_moves=self._moves_counted)
-        self._count_moves(created["game"])
+        if is_first:
+            game |= games.game_under_way(options, self._number, Random())
+        created = await self._host.create(game)
+        self._counters.count("games_started")
+        self._moves_counted = 0
+        self._count_moves(created["game"], "setup_moves" if is_first else "moves")
         return created
 
-    async def _sit(self, client: HttpClient | SocketClient, token: Any, view: Game) -> Game:
-        """Make the moves that a token may, to the game's end. A seat first gets its own view."""
-        # Against the server's bots, the host's view of the new game does for seat 0's first move.
-        must_wait = bool(self._seats)
-        while True:
-            while must_wait or not games.can_act(view):
-                view, must_wait = await client.follow(view["id"], token), False
-                self._count_moves(view)
-            self._pacer.stop()
-            if (seat := view["turn"]) is None:
-                return view
-            if self._must_stop():
-                raise GameAbandoned
-            name, bots = self._names[seat], self._bots
-            if seat not in self._players:
-                self._players[seat] = await bots.call(name, new_player, bots.loaded[name])
-            choice = await bots.call(name, self._players[seat], games.seat_view(view))
-            await self._pacer.wait_to_move()
-            self._sent_at[view["version"]] = perf_counter()
-            self._count_moves(view := await client.move(token, view, choice))
+    async def _play_to_end(self, created: CreatedGame) -> Any:
+        """The last view, once every seat and spectator has had it."""
+        view, tokens = created["game"], created["seat_tokens"]
+        if self._options.scenario in ("host", "batch"):
+            tokens = [created["host_token"]]
+        clients = [*zip(self._seats or [self._mover], tokens, strict=False)]
+        clients += [(spectator, None) for spectator in self._spectators]
+        views = [view] * len(clients)
+        if self._seats or not self.ready.is_set():  # All connect before the clock starts.
+            views = await _together(client.join(token, view) for client, token in clients)
+        self.ready.set()
+        last, *_ = await _together(map(self._sit, clients, views))
+        return last
 
-    def _count_moves(self, view: Game) -> None:
+    async def _sit(self, place: tuple[HttpClient | SocketClient, Any], view: Game) -> Game:
+        """Make the moves that a token may, to the game's end. A spectator has no token."""
+        client, token = place
+        while view["status"] != "finished":
+            if token and games.can_act(view):
+                view = await client.move(token, view, await self._choose(view))
+            else:
+                view = await client.follow(token, view)
+            self._count_moves(view)
+        return view
+
+    async def _choose(self, view: Any) -> Any:
+        """The bot's move for the seat on turn, once it is due."""
+        self._pacer.stop()
+        if self._must_stop():
+            raise GameAbandoned
+        seat, bots = view["turn"], self._bots
+        name = self._names[seat]
+        if seat not in self._players:
+            self._players[seat] = await bots.call(name, new_player, bots.loaded[name])
+        choice = await bots.call(name, self._players[seat], games.seat_view(view))
+        await self._pacer.wait_to_move()
+        self._sent_at[view["version"]] = perf_counter()
+        return choice
+
+    def _count_moves(self, view: Game, event: str = "moves") -> None:
         """Count the moves that no earlier answer showed, whoever made them."""
         new = max(games.moves_made(view) - self._moves_counted, 0)
         self._moves_counted += new
-        self._state.counters.run["totals"]["moves"] += new
-        self._state.counters.count("moves", new)
+        self._counters.count(event, new)
 
     async def _check_record(self, created: CreatedGame, last: Game) -> None:
-        self._pacer.start()
-        record = await self._host.record(last["id"], created["host_token"])
-        self._pacer.stop()
-        self._state.counters.run["totals"]["records_checked"] += 1
+        record = await self._host.record(created["host_token"], last)
+        self._counters.count("records_checked")
         try:
             games.check_record(record, created["game"], last)
         except BadRecord as error:
-            self._state.counters.count_error(RECORD, "bad_record", f"Game {last['id']}: {error}")
+            self._counters.count_error(RECORD, "bad_record", f"Game {last['id']}: {error}")
 
 
-async def _watch(spectator: HttpClient | SocketClient, view: Game) -> None:
-    while view["status"] != "finished":
-        view = await spectator.follow(view["id"], "", view["version"])
+@cache
+def _batch_client(state: RunState, group: int) -> BatchClient:
+    return BatchClient(state)
+
+
+async def _together(coroutines: Iterable[Any]) -> list[Game]:
+    """Run them all to their ends, or until one fails."""
+    async with asyncio.TaskGroup() as group:
+        tasks = [*map(group.create_task, coroutines)]
+    return [task.result() for task in tasks]
