@@ -58,8 +58,8 @@ def test_a_run_fails_only_past_the_tolerance_and_the_noise(old, new, tolerance, 
 def test_a_search_is_compared_by_its_capacity_to_within_a_step():
     rates = (100.0, 200.0, 300.0, 400.0, 500.0, 600.0, 700.0, 800.0, 900.0)
 
-    def search(capacity, ms=9):
-        found = made_up(capacity=capacity, steps=[{"corrected_p50_ms": 2, "corrected_p99_ms": ms}])
+    def search(capacity):
+        found = made_up(capacity=capacity, steps=[{"rate": 100.0}])
         found["options"] |= {"rate": rates}
         return found
 
@@ -67,7 +67,8 @@ def test_a_search_is_compared_by_its_capacity_to_within_a_step():
     assert worse(search(800), search(700), 0, options) == []
     assert worse(search(800), search(500), 10, options) == ["Capacity"]
     assert worse(search(800), search(None), 10, options) == ["Capacity"]
-    assert worse(search(800), search(800, ms=90), 10, options) == ["First step p99 ms"]
+    with pytest.raises(click.UsageError, match="without a rate or a capacity"):
+        worse(search(None), search(800), 10, options)
     with pytest.raises(click.UsageError, match="--max-p99-ms was not given, and is 250"):
         worse(search(800), search(800), 10, Options(tables=10, rate=rates, max_p99_ms=250.0))
 

@@ -151,7 +151,7 @@ def test_the_capacity_is_that_of_a_known_cap(service, tmp_path):
     ]
     assert played(found) < 300
     assert "Latency against load" in page.read_text("utf-8")
-    assert "First step p99 ms" in page.read_text("utf-8")
+    assert found["intervals"] == {"capacity": {"value": 20, "low": 16, "high": 25}}
 
 
 def test_there_is_no_capacity_if_the_first_step_breaks(service):

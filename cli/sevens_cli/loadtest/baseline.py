@@ -41,7 +41,7 @@ def read_baseline(content: bytes, options: Options) -> Report:
         raise click.UsageError(f"The baseline {what if content.strip() else 'is empty'}.") from None
     if differences:
         raise click.UsageError(f"The baseline is of another workload: {'; '.join(differences)}.")
-    if len(baseline["intervals"]) < 3:
+    if len(baseline["intervals"]) != (1 if options.is_search else 3):
         raise click.UsageError("The baseline's run ended without a rate or a capacity to compare.")
     return baseline
 
@@ -65,29 +65,26 @@ def add_comparison(report: Report, baseline: Report, tolerance: float) -> None:
 
 
 def intervals(report: Report) -> dict[str, dict[str, float]]:
-    """The throughput and latencies that a report has, each with where a repeat may come out.
+    """The main figures that a report has, each with where a repeat may come out.
 
-    A search has its capacity, to within a step, and the latencies of its first step.
+    A search has only its capacity, to within a step, since its thresholds bound the latency.
     """
-    options, steps = report["options"], report["steps"]
-    end = options["warmup"] + options["step_seconds" if steps else "seconds"]
-    seconds = report["timeline"][math.ceil(options["warmup"]) : math.floor(end)]
-    if steps:
+    options = report["options"]
+    if report["steps"]:
         capacity, step = report["capacity"], options["rate"][1] - options["rate"][0]
-        found = {"capacity": (capacity, capacity and 1 + step / capacity)}
+        noises = {"capacity": capacity and 1 + step / capacity}
     else:
-        noise = _noise([second["moves"] for second in seconds], MOST_RATE_NOISE)
-        found = {"steady_moves_per_second": (report["steady_moves_per_second"], noise)}
-    for name in ("corrected_p50_ms", "corrected_p99_ms"):
-        noise = _noise([second[name] for second in seconds if second[name]], MOST_LATENCY_NOISE)
-        if steps:
-            found[name.replace("corrected", "first_step")] = steps[0][name], noise
-        else:
-            found[name] = report[name], noise
+        start, end = options["warmup"], options["warmup"] + options["seconds"]
+        seconds = report["timeline"][math.ceil(start) : math.floor(end)]
+        moves = [second["moves"] for second in seconds]
+        noises = {"steady_moves_per_second": _noise(moves, MOST_RATE_NOISE)}
+        for name in ("corrected_p50_ms", "corrected_p99_ms"):
+            times = [second[name] for second in seconds if second[name]]
+            noises[name] = _noise(times, MOST_LATENCY_NOISE)
     return {
         name: {"value": value, "low": round(value / noise, 3), "high": round(value * noise, 3)}
-        for name, (value, noise) in found.items()
-        if value and 0 < value < math.inf
+        for name, noise in noises.items()
+        if 0 < (value := report[name] or 0) < math.inf
     }
 
 

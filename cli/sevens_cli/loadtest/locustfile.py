@@ -27,6 +27,8 @@ from sevens_cli.loadtest.options import TABLE_OPTIONS, Options
 from sevens_cli.loadtest.report import report_of
 from sevens_cli.loadtest.run import Workers
 
+LAST_COUNTS_SECONDS = 20
+
 
 class SevensTable(User):
     """One Locust user is one table, which a worker process of Sevens plays."""
@@ -57,9 +59,8 @@ class LocustProcess:
 
         hooks = environment.events
         hooks.test_start.add_listener(self._start)
-        hooks.test_stopping.add_listener(lambda **_: self._close("finish"))
-        hooks.quitting.add_listener(lambda **_: self._close("hurry"))
-        self._runner.register_message("close", lambda msg, **_: self.workers.call(msg.data["how"]))
+        hooks.test_stopping.add_listener(self._stop)
+        self._runner.register_message("hurry", lambda **_: self.workers.call("hurry"))
         self._runner.register_message("counts", self._add_counts)
         if not isinstance(self._runner, WorkerRunner):
             hooks.quit.add_listener(self._print_report)
@@ -118,13 +119,12 @@ class LocustProcess:
         if self._counters.failure and not had_failed:
             gevent.spawn(self._give_up)
 
-    def _close(self, command: str) -> None:
+    def _stop(self, **_: object) -> None:
         """Stop play, and return once the counts are complete."""
         if isinstance(self._runner, MasterRunner):
-            self._runner.send_message("close", {"how": command})
-        self.workers.call(command)
-        seconds = 5 if command == "hurry" else 2 * self._counters.options.timeout + 8
-        with gevent.Timeout(seconds, False):
+            self._runner.send_message("hurry")
+        self.workers.call("hurry")
+        with gevent.Timeout(LAST_COUNTS_SECONDS, False):
             while self._playing:
                 gevent.sleep(0.01)
         if self._playing:
@@ -133,7 +133,10 @@ class LocustProcess:
 
     def _fill_games_tab(self, response: Response) -> Response:
         if request.path.endswith("/stats/requests") and response.is_json:
-            rows = render.as_figures(report_of(self._counters, live=True))
+            totals, wins = self._counters.run["totals"], self._counters.run["wins"]
+            figures = {"Games": totals["games"], "Moves": totals["moves"] + totals["setup_moves"]}
+            figures |= {f"Wins of {bot}": won for bot, won in wins.items()}
+            rows = [{"name": name, "value": f"{value:,}"} for name, value in figures.items()]
             extended = {"extended_stats": [{"key": "games", "data": rows}]}
             response.set_data(json.dumps(response.get_json() | extended))
         return response

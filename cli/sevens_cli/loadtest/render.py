@@ -32,33 +32,38 @@ def as_html(report: Report) -> str:
     return template.render(page, report=report)
 
 
-def as_figures(report: Report) -> list[dict[str, str]]:
-    """The rows of a tab of Locust's web view."""
-    wins = [[f"Wins of {bot}", f"{won}, {rate}"] for bot, _, won, rate in _wins(report)[1:]]
-    return [{"name": name, "value": value} for name, value in _totals(report) + wins]
-
-
 def _headline(report: Report) -> str:
     tables = f"{counted(report['tables'], 'table')} of {report['players']} at {report['url']}"
     return f"{tables} for {report['seconds']:.1f} s: {SCENARIOS[report['scenario']]}"
 
 
 def _grids(report: Report) -> list[Grid]:
+    """The totals, and then grids that have a header."""
+    totals = [name for name in _TOTALS.split() if report[name] is not None]
+    figures = [{"figure": label(name)} | each for name, each in report["intervals"].items()]
     corrected = {name: report[field] for name, field in _CORRECTED.items()}
     routes = [*report["routes"], report | {"route": "All"}, corrected | {"route": "Corrected"}]
-    step_fields = "rate", "moves_per_second", "dropped", "errors", *_CORRECTED.values(), "passed"
+    steps = "rate", "moves_per_second", "dropped", "errors", *_CORRECTED.values(), "passed"
+    seats = report["seats_by_bot"]
+    bots = [
+        {"bot": bot, "seats": seats[bot], "wins": won, "win_rate": f"{won / seats[bot]:.1%}"}
+        for bot, won in report["wins_by_bot"].items()
+    ]
     grids = (
-        _totals(report),
-        _intervals(report),
+        [[label(name), f"{report[name]:,.0f}"] for name in totals],
+        _grid(figures),
         _grid(routes, "route", "requests", "errors", *PERCENTILES),
-        _grid(report["steps"], *step_fields),
-        _wins(report),
+        _grid(report["steps"], *steps),
+        _grid(bots),
     )
-    return [grid for grid in grids if len(grid) > 1]
+    return [grid for grid in grids if grid]
 
 
 def _grid(rows: list[Report], *fields: str) -> Grid:
-    """A header, and these fields of each row."""
+    """A header, and these fields of each row, or else all."""
+    if not rows:
+        return []
+    fields = fields or tuple(rows[0])
     header = [label(field.removeprefix("corrected_")) for field in fields]
     return [header, *([_cell(row.get(field)) for field in fields] for row in rows)]
 
@@ -72,26 +77,6 @@ def _cell(value: object) -> str:
         case float():
             return f"{value:,.1f}"
     return str(value or "-")
-
-
-def _totals(report: Report) -> Grid:
-    """The one grid with no header."""
-    known = [name for name in _TOTALS.split() if report[name] is not None]
-    return [[label(name), f"{report[name]:,.0f}"] for name in known]
-
-
-def _intervals(report: Report) -> Grid:
-    """The main figures with their intervals, beside the baseline's if there is one."""
-    rows = [{"figure": label(name)} | each for name, each in report["intervals"].items()]
-    return _grid(rows, *rows[0]) if rows else []
-
-
-def _wins(report: Report) -> Grid:
-    grid = [["Bot", "Seats", "Wins", "Win rate"]]
-    for bot, seats in report["seats_by_bot"].items():
-        won = report["wins_by_bot"][bot]
-        grid.append([bot, f"{seats:,}", f"{won:,}", f"{won / seats:.1%}"])
-    return grid
 
 
 def _remarks(report: Report) -> list[str]:

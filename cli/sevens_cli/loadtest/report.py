@@ -20,8 +20,8 @@ LATE_SHARE = 0.25
 KEPT_UP_SHARE = 0.95
 
 
-def report_of(counters: Counters, live: bool = False) -> Report:
-    """The run as it stands, with its verdict. A `live` one skips the timeline, which is slow."""
+def report_of(counters: Counters) -> Report:
+    """A run's results, with its verdict."""
     asked, seconds = asdict(counters.options), counters.longest("seconds")
     totals, wins, seats = counters.run["totals"], counters.run["wins"], counters.run["seats"]
     report: Report = {
@@ -46,14 +46,14 @@ def report_of(counters: Counters, live: bool = False) -> Report:
         ],
         "errors_by_code": dict(sum(counters.route_errors.values(), Counter()).most_common()),
         "error_details": counters.details,
-        "wins_by_bot": {bot: wins[bot] for bot in seats},
-        "seats_by_bot": dict(sorted(seats.items())),
+        "wins_by_bot": {bot: wins[bot] for bot in sorted(seats)},
+        "seats_by_bot": seats,
         "intervals": {},
         "baseline": None,
         "interrupted": counters.interrupted,
         "failures": [counters.failure] if counters.failure else [],
     }
-    _add_timing(report, Counters(counters.options) if live else counters)
+    _add_timing(report, counters)
     _add_verdict(report, counters)
     return report
 
