@@ -66,6 +66,7 @@ def test_a_search_is_compared_by_its_capacity_to_within_a_step():
     options = Options(tables=10, rate=rates)
     assert worse(search(800), search(700), 0, options) == []
     assert worse(search(800), search(500), 10, options) == ["Capacity"]
+    assert worse(search(200), search(100), 10, options) == ["Capacity"]
     assert worse(search(800), search(None), 10, options) == ["Capacity"]
     with pytest.raises(click.UsageError, match="without a rate or a capacity"):
         worse(search(None), search(800), 10, options)

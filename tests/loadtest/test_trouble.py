@@ -14,7 +14,7 @@ import pytest
 
 from tests.clients.staging import Staging
 from tests.harness.processes import Server, eventually, free_port
-from tests.loadtest.proxy import proxy
+from tests.loadtest.proxy import proxy, slowly
 from tests.loadtest.runs import Counters, finish, locust, played, report, run, start
 
 STALE = {"status": 409, "code": "stale_version", "title": "", "detail": "It has moved on."}
@@ -163,11 +163,12 @@ def test_a_socket_follows_no_redirect_since_its_token_would_go_with_it(service):
     assert not elsewhere.requests
 
 
-def test_a_worker_that_is_killed_fails_the_run(service):
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGSTOP])
+def test_a_worker_that_is_killed_or_hangs_fails_the_run(service, number):
     counters = Counters(service)
-    with start(service.url, "--json --seconds=600 --workers=2") as process:
+    with start(service.url, "--json --seconds=600 --workers=2 --timeout=2") as process:
         counters.wait_for_play()
-        psutil.Process(process.pid).children()[0].kill()
+        psutil.Process(process.pid).children()[0].send_signal(number)
         done = finish(process)
 
     assert done.returncode == 1
@@ -292,6 +293,31 @@ def test_the_locustfile_stops_and_fails_when_it_cannot_play(service, tmp_path):
 
     assert done.returncode == 1
     assert "Failed. Invalid value for '--players': 9 is not in the range" in done.stderr
+
+
+def test_the_locustfile_fails_on_a_service_that_is_frozen_at_the_end(tmp_path):
+    with Server() as service:
+        counters = Counters(service)
+        with locust(f"--headless -u 4 -r 4 -t 5 --timeout 5 -H {service.url}", tmp_path) as process:
+            counters.wait_for_play()
+            service.worker().suspend()
+            done = finish(process)
+
+    assert done.returncode == 1
+    assert "Failed. " in done.stderr
+
+
+def test_a_game_is_counted_before_its_spectators_have_seen_its_end(service):
+    counters = Counters(service)
+    with (
+        proxy(service, slowly(lambda request: 8 * ("after=" in request.path))) as relay,
+        start(relay.url, "--json --spectators=1 --seconds=600") as process,
+    ):
+        eventually(lambda: counters.games_and_moves()[0] == 2, seconds=60)
+        process.terminate()
+        found = json.loads(finish(process).stdout)
+
+    assert (found["games"], found["moves"]) == counters.games_and_moves()
 
 
 def test_it_gives_up_on_a_service_that_freezes_and_one_that_dies():

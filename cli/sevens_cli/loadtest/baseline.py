@@ -8,15 +8,13 @@ from typing import Any
 import click
 
 from sevens_cli.flags import flag
-from sevens_cli.loadtest.options import Options
+from sevens_cli.loadtest.options import TABLE_OPTIONS, Options
 from sevens_cli.loadtest.report import Report, label
 from sevens_engine.text import printable
 
-WORKLOAD = (
-    "tables rate scenario bots server_bot players hands_to_win spectators batch_size think_ms"
-)
+WORKLOAD = ["tables", "rate", *(each.name for each in TABLE_OPTIONS if each.name != "timeout")]
 """The options that two runs must share to be compared."""
-SEARCH_WORKLOAD = f"{WORKLOAD} step_seconds max_errors max_p50_ms max_p99_ms max_ms"
+SEARCH_WORKLOAD = [*WORKLOAD, "step_seconds", "max_errors", "max_p50_ms", "max_p99_ms", "max_ms"]
 PARTS = 5
 """A run is cut into this many, whose differences are its noise."""
 MOST_RATE_NOISE, MOST_LATENCY_NOISE = 1.5, 3
@@ -32,7 +30,7 @@ def read_baseline(content: bytes, options: Options) -> Report:
         old = json.loads(content)
         baseline = {name: old.get(name) for name in ("date", "versions", "url", "passed")}
         baseline["intervals"] = intervals(old)
-        for name in (SEARCH_WORKLOAD if options.is_search else WORKLOAD).split():
+        for name in SEARCH_WORKLOAD if options.is_search else WORKLOAD:
             was = _shown((old["options"] | old["thresholds"])[name])
             if was != (now := _shown(getattr(options, name))):
                 differences.append(f"{flag(name.replace('bots', 'bot'))} was {was}, and is {now}")
@@ -71,8 +69,8 @@ def intervals(report: Report) -> dict[str, dict[str, float]]:
     """
     options = report["options"]
     if report["steps"]:
-        capacity, step = report["capacity"], options["rate"][1] - options["rate"][0]
-        noises = {"capacity": capacity and 1 + step / capacity}
+        step = options["rate"][1] - options["rate"][0]
+        noises = {"capacity": min(1 + step / (report["capacity"] or step), MOST_RATE_NOISE)}
     else:
         start, end = options["warmup"], options["warmup"] + options["seconds"]
         seconds = report["timeline"][math.ceil(start) : math.floor(end)]
@@ -84,7 +82,7 @@ def intervals(report: Report) -> dict[str, dict[str, float]]:
     return {
         name: {"value": value, "low": round(value / noise, 3), "high": round(value * noise, 3)}
         for name, noise in noises.items()
-        if 0 < (value := report[name] or 0) < math.inf
+        if (value := report[name]) and 0 < value < math.inf
     }
 
 

@@ -27,8 +27,6 @@ from sevens_cli.loadtest.options import TABLE_OPTIONS, Options
 from sevens_cli.loadtest.report import report_of
 from sevens_cli.loadtest.run import Workers
 
-LAST_COUNTS_SECONDS = 20
-
 
 class SevensTable(User):
     """One Locust user is one table, which a worker process of Sevens plays."""
@@ -59,8 +57,9 @@ class LocustProcess:
 
         hooks = environment.events
         hooks.test_start.add_listener(self._start)
-        hooks.test_stopping.add_listener(self._stop)
-        self._runner.register_message("hurry", lambda **_: self.workers.call("hurry"))
+        hooks.test_stopping.add_listener(lambda **_: self._close("finish"))
+        hooks.quitting.add_listener(lambda **_: self._close("hurry"))
+        self._runner.register_message("close", lambda msg, **_: self.workers.call(msg.data["how"]))
         self._runner.register_message("counts", self._add_counts)
         if not isinstance(self._runner, WorkerRunner):
             hooks.quit.add_listener(self._print_report)
@@ -119,17 +118,19 @@ class LocustProcess:
         if self._counters.failure and not had_failed:
             gevent.spawn(self._give_up)
 
-    def _stop(self, **_: object) -> None:
+    def _close(self, how: str) -> None:
         """Stop play, and return once the counts are complete."""
         if isinstance(self._runner, MasterRunner):
-            self._runner.send_message("hurry")
-        self.workers.call("hurry")
-        with gevent.Timeout(LAST_COUNTS_SECONDS, False):
+            self._runner.send_message("close", {"how": how})
+        self.workers.call(how)
+        with gevent.Timeout(2 * self._counters.options.timeout + 8, False):
             while self._playing:
                 gevent.sleep(0.01)
         if self._playing:
             self._counters.add({"failure": "A worker did not send its last counts."})
             self._playing.clear()
+        if how == "hurry" and self._counters.failure:
+            self._environment.process_exit_code = 1
 
     def _fill_games_tab(self, response: Response) -> Response:
         if request.path.endswith("/stats/requests") and response.is_json:
@@ -151,7 +152,6 @@ class LocustProcess:
         if self._environment.web_ui:
             self._runner.stop()
         else:
-            self._environment.process_exit_code = 1
             self._runner.quit()
 
 

@@ -11,10 +11,9 @@ from sevens_cli.text import align, counted
 
 Grid = list[list[str]]
 
-_TOTALS = (
-    "games unfinished_games moves setup_moves moves_per_second steady_moves_per_second"
-    " offered_moves_per_second dropped longest_stall_ms errors records_checked"
-)
+_COUNTS = "games", "unfinished_games", "moves", "setup_moves", "records_checked"
+_RATES = "moves_per_second", "steady_moves_per_second", "offered_moves_per_second"
+_TOTALS = *_COUNTS, *_RATES, "longest_stall_ms", "dropped", "errors"
 _CORRECTED = {name: f"corrected_{name}" for name in PERCENTILES}
 
 
@@ -39,7 +38,7 @@ def _headline(report: Report) -> str:
 
 def _grids(report: Report) -> list[Grid]:
     """The totals, and then grids that have a header."""
-    totals = [name for name in _TOTALS.split() if report[name] is not None]
+    totals = [name for name in _TOTALS if report[name] is not None]
     figures = [{"figure": label(name)} | each for name, each in report["intervals"].items()]
     corrected = {name: report[field] for name, field in _CORRECTED.items()}
     routes = [*report["routes"], report | {"route": "All"}, corrected | {"route": "Corrected"}]

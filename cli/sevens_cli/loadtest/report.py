@@ -33,7 +33,7 @@ def report_of(counters: Counters) -> Report:
         "seconds": round(seconds, 3),
         **{name: totals[name] for name in ("games", "setup_moves", "errors", "records_checked")},
         "moves": totals["moves"] + totals["setup_moves"],
-        "unfinished_games": max(totals["games_started"] - totals["games"], 0),
+        "unfinished_games": totals["games_started"] - totals["games"],
         "moves_per_second": round(totals["moves"] / seconds, 1) if seconds else 0,
         "requests": counters.run["requests"].total(),
         **percentiles(sum(counters.route_times.values(), Histogram())),

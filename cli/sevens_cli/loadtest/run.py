@@ -1,14 +1,16 @@
 """Runs a load test: starts its worker processes, sums their counts, and tells them when to stop."""
 
+import math
 import pickle
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from functools import cache
-from queue import Queue
+from queue import Empty, Queue
 from subprocess import PIPE, Popen
 from threading import Lock, Thread
+from time import monotonic
 from typing import Any
 
 from click import ClickException, UsageError, echo
@@ -17,6 +19,8 @@ from sevens_cli.loadtest.counters import Counters
 from sevens_cli.loadtest.options import Options
 from sevens_cli.loadtest.report import judge_steps
 
+LOADING_SECONDS, SILENT_SECONDS = 120, 10
+"""How long to wait for a worker's first message, and past `--timeout`, for each later one."""
 LOG_EVERY_SECONDS = 5
 
 
@@ -26,28 +30,34 @@ class Workers:
     def __init__(self, options: Options) -> None:
         self._inbox = Queue[Any]()
         self._writing = Lock()
-        self._processes = []
+        self._patience = options.timeout + SILENT_SECONDS
+        self._deadlines: dict[Popen[bytes], float] = {}
+        """For each that is running: when it will be killed, unless it is heard from."""
         command = [sys.executable, "-Pum", "sevens_cli.loadtest.worker"]
         for number in range(options.workers):
             # In a session of its own, a worker leaves it to us to decide what a signal does.
             process = Popen(command, stdin=PIPE, stdout=PIPE, start_new_session=True)
-            self._processes.append(process)
+            self._deadlines[process] = monotonic() + LOADING_SECONDS
             self._write(process, (options, range(number, options.tables or 0, options.workers)))
             Thread(target=self._read, args=[process], daemon=True).start()
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        for _ in self._processes:  # Each ends with None.
-            yield from iter(self._inbox.get, None)
+        while self._deadlines or not self._inbox.empty():
+            with suppress(Empty):
+                yield self._inbox.get(timeout=0.1)
+            self.close(due_by=monotonic())
 
     def call(self, *command: object) -> None:
         """Call a method of each process's `Worker`, by its name and arguments."""
-        for process in self._processes:
+        for process in [*self._deadlines]:
             self._write(process, command)
 
-    def close(self) -> None:
-        for process in self._processes:
-            process.kill()
-            process.wait()
+    def close(self, due_by: float = math.inf) -> None:
+        """Kill the processes, or only those whose deadlines are before this time."""
+        for process, deadline in [*self._deadlines.items()]:
+            if deadline < due_by:
+                process.kill()
+                process.wait()
 
     def _write(self, process: Any, message: object) -> None:
         with self._writing, suppress(OSError):  # `_read` reports a worker that has ended.
@@ -57,10 +67,11 @@ class Workers:
     def _read(self, process: Any) -> None:
         try:
             while message := pickle.load(process.stdout):
+                self._deadlines[process] = monotonic() + self._patience
                 self._inbox.put(message)
         except (EOFError, pickle.UnpicklingError):
             self._inbox.put({"failure": "A worker process ended or hung, and counts are missing."})
-        self._inbox.put(None)
+        del self._deadlines[process]
 
 
 def run_load_test(options: Options, quiet: bool) -> Counters:

@@ -1,7 +1,6 @@
 """A worker process. It reads pickled commands on standard input, and writes its counts."""
 
 import asyncio
-import faulthandler
 import os
 import pickle
 from contextlib import suppress
@@ -22,8 +21,6 @@ from sevens_service.runtime.tuning import new_event_loop, tune_interpreter
 
 OPENED_AT_ONCE, MOST_CONNECTIONS = 25, 1_000_000
 REPORT_SECONDS = 0.05
-HUNG_SECONDS = 120
-"""A worker that sends no counts for so long, as when a bot never loads, ends itself."""
 
 
 class Worker(RunState):
@@ -66,7 +63,6 @@ class Worker(RunState):
 
 async def main(commands: BinaryIO, output: BinaryIO) -> None:
     options, numbers = pickle.load(commands)
-    faulthandler.dump_traceback_later(HUNG_SECONDS, exit=True)
     try:
         worker, loop = Worker(options), asyncio.get_running_loop()
         tune_interpreter()
@@ -82,7 +78,6 @@ async def main(commands: BinaryIO, output: BinaryIO) -> None:
             for name, at in ("seconds", now), ("loaded", min(now, worker.closed_at)):
                 worker.clock[name] = max(worker.clock[name], at - counters.started_at)
             pickle.dump(counters.take(), output)
-            faulthandler.dump_traceback_later(HUNG_SECONDS, exit=True)
         await playing
     except ClickException as error:
         pickle.dump({"failure": error.message, "is_wrong_usage": True}, output)

@@ -35,7 +35,8 @@ class Bots:
         """Run some of a bot's code. A fault ends the run, and no bot's code is run after it."""
         if name in BUILT_IN:
             return function(*arguments)
-        threads, turns = place = self._programs if name.startswith("exec:") else self._python
+        is_program = name.startswith("exec:")
+        threads, turns = self._programs if is_program else self._python
         async with turns:
             began, seconds = perf_counter(), self._state.options.timeout
             try:
@@ -46,6 +47,6 @@ class Bots:
                 cause, self._has_failed = str(fault) or f"It gave no answer in {seconds} s.", True
                 self._state.abort(f"The bot {name} failed. {cause}")
             finally:
-                kind = "python_bot_seconds" if place is self._python else "program_seconds"
+                kind = "program_seconds" if is_program else "python_bot_seconds"
                 self._state.counters.count(kind, perf_counter() - began)
         raise GameAbandoned

@@ -20,7 +20,8 @@ T = TypeVar("T")
 
 DEFAULT_HEADERS = {"User-Agent": "sevens-loadtest", "Accept-Encoding": "identity"}
 GAME = "/v1/games/{game_id}"
-CREATE, BATCH, RECORD = "POST /v1/games", "POST /v1/moves", f"GET {GAME}/record"
+CREATE, BATCH = "POST /v1/games", "POST /v1/moves"
+READ, RECORD = f"GET {GAME}", f"GET {GAME}/record"
 
 
 class HttpClient:
@@ -32,6 +33,7 @@ class HttpClient:
 
     def __init__(self, state: RunState, sent_at: dict[int, float]) -> None:
         self._state, self._sent_at = state, sent_at
+        self._wait = {"wait": min(state.options.timeout, LONGEST_WAIT)}
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(keepalive_timeout=3600, ttl_dns_cache=0),
             headers=DEFAULT_HEADERS | state.headers,
@@ -43,44 +45,42 @@ class HttpClient:
         self.aclose = self._session.close
 
     async def create(self, body: object) -> CreatedGame:
-        return await self._call(CREATE, CreatedGame, body=body)
+        return await self._call(CREATE, CreatedGame, "", "", body)
 
-    async def join(self, token: Any, view: Game) -> Game:
+    async def join(self, token: str, view: Game) -> Game:
         """This token's first view of a game."""
-        return await self._call(f"GET {GAME}", Game, token, view)
+        return await self._call(READ, Game, token, view["id"])
 
-    async def follow(self, token: Any, view: Game) -> Game:
+    async def follow(self, token: str, view: Game) -> Game:
         """A later view: a seat's once it can act, or a spectator's once the game has changed."""
-        query = "wait" if token else "after&wait"
-        return await self._call(f"GET {GAME}?{query}", Game, token, view)
+        query = self._wait if token else {"after": view["version"]} | self._wait
+        return await self._call(READ, Game, token, view["id"], **query)
 
     async def move(self, token: str, view: Game, move: str) -> Game:
         action, body = move_request(view, move)
-        query = "?wait" if self._state.options.scenario == "seats" else ""
-        return await self._call(f"POST {GAME}/{action}{query}", Game, token, view, body)
+        query = self._wait if self._state.options.scenario == "seats" else {}
+        return await self._call(f"POST {GAME}/{action}", Game, token, view["id"], body, **query)
 
-    async def record(self, token: str, view: Game) -> Record:
-        return await self._call(RECORD, Record, token, view)
+    async def record(self, token: str, game_id: str) -> Record:
+        return await self._call(RECORD, Record, token, game_id)
 
     async def _call(
-        self, route: str, shape: type[T], token: str = "", view: Any = None, body: object = None
+        self, route: str, shape: type[T], token: str, game: str, body: object = None, **query: int
     ) -> T:
-        """The answer to a request, about the game in any view. It is counted and retried."""
-        state, target = self._state, route
-        wait = min(state.options.timeout, LONGEST_WAIT) if route.endswith("wait") else 0
-        if view:
-            target = route.replace("after", f"after={view['version']}")
-            target = target.replace("wait", f"wait={wait}").format(game_id=view["id"])
-        method, path = target.split()
+        """The answer to a request, which is counted and retried. `game` is a game's id."""
+        state = self._state
+        method, path = route.format(game_id=game).split()
+        url = state.url + path
+        route += f"?{'&'.join(query)}" if query else ""
         headers = {"Idempotency-Key": str(uuid4())} if body else {}
         headers |= {"Authorization": f"Bearer {token}"} if token else {}
         headers |= state.key_header if route == CREATE else {}
 
         async def attempt() -> Any:
             since = perf_counter()
-            async with asyncio.timeout(state.options.timeout + wait):
+            async with asyncio.timeout(state.options.timeout + query.get("wait", 0)):
                 response = await self._session.request(
-                    method, state.url + path, json=body, headers=headers, allow_redirects=False
+                    method, url, params=query, json=body, headers=headers, allow_redirects=False
                 )
                 content = await response.read()
             if response.status >= 300:
@@ -89,10 +89,11 @@ class HttpClient:
                 refusal.request = httpx.Request(method, state.url)
                 raise errors.from_response(refusal)
             answer: Any = decode(content, shape)
-            if wait:
-                is_over = can_act(answer) if token else answer["version"] > view["version"]
-                ended_by = max(self._sent_at, default=0) if token else view["version"]
-                since = max(since, self._sent_at.get(ended_by, 0)) if is_over else 0
+            if query:
+                after = query.get("after")
+                has_news = answer["version"] > after if after else can_act(answer)
+                moved_at = self._sent_at.get(after or max(self._sent_at, default=0), 0)
+                since = max(since, moved_at) if has_news else 0
             state.count_request(route, since)
             return answer
 
@@ -122,7 +123,7 @@ class BatchClient(HttpClient):
         return await self._state.retry(BATCH, attempt)
 
     async def _send_batch(self, moves: list[object]) -> list[MoveResult]:
-        results = (await self._call(BATCH, BatchResults, body={"moves": moves}))["results"]
+        results = (await self._call(BATCH, BatchResults, "", "", {"moves": moves}))["results"]
         if len(results) != len(moves):
             raise bad_answer(f"it has {len(results)} results for {len(moves)} moves")
         return results

@@ -33,11 +33,11 @@ class SocketClient:
         self._state, self._sent_at = state, sent_at
         self._socket: Any = None
 
-    async def join(self, token: Any, view: Game) -> Game:
+    async def join(self, token: str, view: Game) -> Game:
         await self.aclose()
         return await self._exchange(token, view, {"type": "hello"})
 
-    async def follow(self, token: Any, view: Game) -> Game:
+    async def follow(self, token: str, view: Game) -> Game:
         latest = await self._exchange(token, view, {"type": "game"})
         if not token:
             self._state.count_request("WS game", self._sent_at.get(view["version"], 0))

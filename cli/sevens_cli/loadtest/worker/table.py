@@ -73,9 +73,6 @@ class Table:
             created = await self._create()
             last = await self._play_to_end(created)
             self._pacer.stop()
-            self._counters.count("games")
-            self._counters.run["seats"].update(self._names)
-            self._counters.run["wins"][self._names[last["winner"]]] += 1
             if next(self._state.games_ended) % CHECK_EVERY == 0:
                 self._pacer.start()
                 await self._check_record(created, last)
@@ -97,16 +94,16 @@ class Table:
         created = await self._host.create(game)
         self._counters.count("games_started")
         self._moves_counted = 0
-        self._count_moves(created["game"], "setup_moves" if is_first else "moves")
+        self._count(created["game"], "setup_moves" if is_first else "moves")
         return created
 
-    async def _play_to_end(self, created: CreatedGame) -> Any:
+    async def _play_to_end(self, created: CreatedGame) -> Game:
         """The last view, once every seat and spectator has had it."""
-        view, tokens = created["game"], created["seat_tokens"]
+        view, tokens = created["game"], [token for token in created["seat_tokens"] if token]
         if self._options.scenario in ("host", "batch"):
             tokens = [created["host_token"]]
-        clients = [*zip(self._seats or [self._mover], tokens, strict=False)]
-        clients += [(spectator, None) for spectator in self._spectators]
+        clients = [*zip(self._seats or [self._mover], tokens, strict=True)]
+        clients += [(spectator, "") for spectator in self._spectators]
         views = [view] * len(clients)
         if self._seats or not self.ready.is_set():  # All connect before the clock starts.
             views = await _together(client.join(token, view) for client, token in clients)
@@ -114,7 +111,7 @@ class Table:
         last, *_ = await _together(map(self._sit, clients, views))
         return last
 
-    async def _sit(self, place: tuple[HttpClient | SocketClient, Any], view: Game) -> Game:
+    async def _sit(self, place: tuple[HttpClient | SocketClient, str], view: Game) -> Game:
         """Make the moves that a token may, to the game's end. A spectator has no token."""
         client, token = place
         while view["status"] != "finished":
@@ -122,7 +119,7 @@ class Table:
                 view = await client.move(token, view, await self._choose(view))
             else:
                 view = await client.follow(token, view)
-            self._count_moves(view)
+            self._count(view)
         return view
 
     async def _choose(self, view: Any) -> Any:
@@ -139,14 +136,19 @@ class Table:
         self._sent_at[view["version"]] = perf_counter()
         return choice
 
-    def _count_moves(self, view: Game, event: str = "moves") -> None:
-        """Count the moves that no earlier answer showed, whoever made them."""
-        new = max(games.moves_made(view) - self._moves_counted, 0)
+    def _count(self, view: Any, event: str = "moves") -> None:
+        """Count the moves that no earlier answer showed, whoever made them, and any ending."""
+        if (new := games.moves_made(view) - self._moves_counted) <= 0:
+            return
         self._moves_counted += new
         self._counters.count(event, new)
+        if view["status"] == "finished":
+            self._counters.count("games")
+            self._counters.run["seats"].update(self._names)
+            self._counters.run["wins"][self._names[view["winner"]]] += 1
 
     async def _check_record(self, created: CreatedGame, last: Game) -> None:
-        record = await self._host.record(created["host_token"], last)
+        record = await self._host.record(created["host_token"], last["id"])
         self._counters.count("records_checked")
         try:
             games.check_record(record, created["game"], last)
