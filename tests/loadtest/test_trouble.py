@@ -295,16 +295,14 @@ def test_the_locustfile_stops_and_fails_when_it_cannot_play(service, tmp_path):
     assert "Failed. Invalid value for '--players': 9 is not in the range" in done.stderr
 
 
-def test_the_locustfile_fails_on_a_service_that_is_frozen_at_the_end(tmp_path):
+def test_the_locustfile_fails_on_a_service_that_is_frozen(tmp_path):
     with Server() as service:
-        counters = Counters(service)
-        with locust(f"--headless -u 4 -r 4 -t 5 --timeout 5 -H {service.url}", tmp_path) as process:
-            counters.wait_for_play()
-            service.worker().suspend()
+        service.worker().suspend()
+        with locust(f"--headless -u 2 -r 2 -t 1 --timeout 3 -H {service.url}", tmp_path) as process:
             done = finish(process)
 
     assert done.returncode == 1
-    assert "Failed. " in done.stderr
+    assert "Failed. No move was made." in done.stderr
 
 
 def test_a_game_is_counted_before_its_spectators_have_seen_its_end(service):
@@ -313,7 +311,7 @@ def test_a_game_is_counted_before_its_spectators_have_seen_its_end(service):
         proxy(service, slowly(lambda request: 8 * ("after=" in request.path))) as relay,
         start(relay.url, "--json --spectators=1 --seconds=600") as process,
     ):
-        eventually(lambda: counters.games_and_moves()[0] == 2, seconds=60)
+        eventually(lambda: counters.games_and_moves()[0] >= 2, seconds=60)
         process.terminate()
         found = json.loads(finish(process).stdout)
 

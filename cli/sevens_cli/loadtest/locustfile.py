@@ -19,11 +19,10 @@ from locust import User, events, task
 from locust.argument_parser import LocustArgumentParser
 from locust.env import Environment
 from locust.runners import STATE_INIT, MasterRunner, WorkerRunner
-from locust.stats import console_logger
 
-from sevens_cli.loadtest import render
 from sevens_cli.loadtest.counters import Counters
 from sevens_cli.loadtest.options import TABLE_OPTIONS, Options
+from sevens_cli.loadtest.render import as_text
 from sevens_cli.loadtest.report import report_of
 from sevens_cli.loadtest.run import Workers
 
@@ -58,12 +57,10 @@ class LocustProcess:
         hooks = environment.events
         hooks.test_start.add_listener(self._start)
         hooks.test_stopping.add_listener(lambda **_: self._close("finish"))
-        hooks.quitting.add_listener(lambda **_: self._close("hurry"))
+        hooks.quitting.add_listener(self._quit)
         self._runner.register_message("close", lambda msg, **_: self.workers.call(msg.data["how"]))
         self._runner.register_message("counts", self._add_counts)
-        if not isinstance(self._runner, WorkerRunner):
-            hooks.quit.add_listener(self._print_report)
-        elif self._runner.worker_state != STATE_INIT:
+        if isinstance(self._runner, WorkerRunner) and self._runner.worker_state != STATE_INIT:
             self._start()  # A worker connects before it listens, so a quick master may have begun.
         if (web_ui := environment.web_ui) and web_ui.app:
             columns = [{"key": "name", "title": "Figure"}, {"key": "value", "title": "Value"}]
@@ -129,8 +126,6 @@ class LocustProcess:
         if self._playing:
             self._counters.add({"failure": "A worker did not send its last counts."})
             self._playing.clear()
-        if how == "hurry" and self._counters.failure:
-            self._environment.process_exit_code = 1
 
     def _fill_games_tab(self, response: Response) -> Response:
         if request.path.endswith("/stats/requests") and response.is_json:
@@ -142,10 +137,14 @@ class LocustProcess:
             response.set_data(json.dumps(response.get_json() | extended))
         return response
 
-    def _print_report(self, **_: object) -> None:
+    def _quit(self, environment: Any, **_: object) -> None:
+        """Set the exit code by the verdict, and print the report after Locust's own."""
+        self._close("hurry")
         if self._counters.workers or self._counters.failure:
             report = report_of(self._counters) | {"tables": self._runner.target_user_count}
-            console_logger.info("%s\n", render.as_text(report))
+            environment.events.quit.add_listener(lambda **_: click.echo(as_text(report), err=True))
+            if not report["passed"]:
+                environment.process_exit_code = environment.parsed_options.exit_code_on_error
 
     def _give_up(self) -> None:
         logging.error(self._counters.failure)
