@@ -16,9 +16,9 @@ class _Server(ThreadingHTTPServer):
     request_queue_size = 256
 
 
-def copy(source, sink):
+def copy(source, sink, is_cut=lambda: False):
     with suppress(OSError):
-        while data := source.recv(65_536):
+        while (data := source.recv(65_536)) and not is_cut():
             sink.sendall(data)
         sink.shutdown(socket.SHUT_WR)
 
@@ -49,7 +49,8 @@ def proxy(
 ):
     """`spoil` returns the answer to pass on, or None to hang up instead.
 
-    A request that `is_refused` gets a 503. With `sockets_to`, each socket is redirected there.
+    A request that `is_refused` gets a 503, and an open socket is cut at its next message.
+    With `sockets_to`, each socket is redirected there.
 
     It also serves as an HTTP proxy, which takes every host to be the service.
     """
@@ -83,7 +84,10 @@ def proxy(
                 upstream.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 upstream.sendall(first)
                 threading.Thread(target=copy, args=(upstream, self.connection), daemon=True).start()
-                copy(self.connection, upstream)
+                copy(self.connection, upstream, self.is_failing)
+
+        def is_failing(self):
+            return is_refused(SimpleNamespace(connection=self.number, at=time.monotonic()))
 
         def relay(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
