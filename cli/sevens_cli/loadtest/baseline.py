@@ -65,7 +65,7 @@ def add_comparison(report: Report, baseline: Report, tolerance: float) -> None:
 def intervals(report: Report) -> dict[str, dict[str, float]]:
     """The main figures that a report has, each with where a repeat may come out.
 
-    A search has only its capacity, to within a step, since its thresholds bound the latency.
+    A search has only its capacity, to within a step.
     """
     options = report["options"]
     if report["steps"]:
