@@ -8,13 +8,13 @@ from typing import Any
 import click
 
 from sevens_cli.flags import flag
-from sevens_cli.loadtest.options import TABLE_OPTIONS, Options
+from sevens_cli.loadtest.options import TABLE_OPTIONS, THRESHOLDS, Options
 from sevens_cli.loadtest.report import Report, label
 from sevens_engine.text import printable
 
 WORKLOAD = ["tables", "rate", *(each.name for each in TABLE_OPTIONS if each.name != "timeout")]
 """The options that two runs must share to be compared."""
-SEARCH_WORKLOAD = [*WORKLOAD, "step_seconds", "max_errors", "max_p50_ms", "max_p99_ms", "max_ms"]
+SEARCH_WORKLOAD = [*WORKLOAD, "step_seconds", *(name for name in THRESHOLDS if "max" in name)]
 PARTS = 5
 """A run is cut into this many, whose differences are its noise."""
 MOST_RATE_NOISE, MOST_LATENCY_NOISE = 1.5, 3

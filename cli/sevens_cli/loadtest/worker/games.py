@@ -1,11 +1,12 @@
 """What a load test knows of Sevens: how a game begins, moves, is counted and is checked."""
 
 import random
+from collections import Counter
 from typing import Any
 
 from sevens_cli.loadtest.options import Options
 from sevens_client.generated.shapes import Game
-from sevens_engine import BadRecord, HouseRules, Match, record_of, replay
+from sevens_engine import BadRecord, Match, record_of, replay
 from sevens_engine.rules import MAX_HANDS_TO_PLAY
 from sevens_engine.shuffle import digest
 
@@ -18,12 +19,14 @@ def game_under_way(options: Options, table: int, rng: random.Random) -> dict[str
     Multiples of the golden ratio spread any number of tables evenly, so that from the start games
     end at the rate at which they would hours later.
     """
-    seed, rules = rng.randbytes(16).hex(), HouseRules(hands_to_win=options.hands_to_win)
-    match = Match.new(options.players, rules=rules, seed=seed)
-    while match.status != "finished":
-        match.deal()
-        match.playout("random", rng)
-    hands_left, share_left = divmod((table + 0.5) * GOLDEN_RATIO % 1 * match.hand_number, 1)
+    wins = Counter[int]()
+    while max(wins.values(), default=0) < options.hands_to_win:
+        wins[rng.randrange(options.players)] += 1
+    hands_left, share_left = divmod((table + 0.5) * GOLDEN_RATIO % 1 * wins.total(), 1)
+    seed = rng.randbytes(16).hex()
+    match = Match.new(options.players, seed=seed)
+    match.deal()
+    match.playout("random", rng)
     moves = record_of(match)["hands"][0]["moves"]
     game = {"seed": seed, "setup": {"moves": moves[: int((1 - share_left) * len(moves))]}}
     if options.hands_to_win == 1:

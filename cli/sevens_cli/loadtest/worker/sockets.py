@@ -15,6 +15,7 @@ from sevens_cli.loadtest.worker.http import decode
 from sevens_cli.loadtest.worker.run_state import RunState
 from sevens_client.errors import from_problem
 from sevens_client.generated.shapes import Game, Problem
+from sevens_client.request import game_path
 from sevens_client.websocket import AsyncWebSocket
 
 _tls = cache(ssl.create_default_context)
@@ -93,7 +94,7 @@ class SocketClient:
         is_secure, host = url.scheme == "https", headers.pop("Host", url.netloc)
         target: Any = {"host": url.hostname, "port": url.port or (443 if is_secure else 80)}
         return AsyncWebSocket(
-            f"{'wss' if is_secure else 'ws'}://{host}{url.path}/v1/games/{game_id}/socket",
+            f"{'wss' if is_secure else 'ws'}://{host}{url.path}{game_path(game_id, '/socket')}",
             additional_headers=headers,
             proxy=proxy,
             ssl=_tls() if is_secure else None,
