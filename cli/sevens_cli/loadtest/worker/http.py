@@ -115,7 +115,8 @@ class BatchClient(HttpClient):
             [result] = await self._batcher.submit([entry | {"move": move}])
             game, error = result["game"], result["error"]
             # A batch has no idempotency key, so a repeat of a move that was applied is refused.
-            is_excused = not error or self._state.failures > failures
+            may_be_repeat = self._state.failures > failures
+            is_excused = not error or (may_be_repeat and error["code"] == "stale_version")
             if is_excused and game and moves_made(game) == moves_made(view) + 1:
                 return game
             raise errors.from_problem(error) if error else bad_answer("a move was not made once")
